@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+
+REAL_DATA = os.environ.get("WORKBENCH_DATA")
+
+
+def missing(what):
+    """Skip on a developer's machine; in CI everything must be there."""
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing")
+    pytest.skip(f"{what} is missing")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Looks up a real data set: `real_data("msrc")`."""
+
+    def locate(name):
+        if not REAL_DATA or not (Path(REAL_DATA) / name).exists():
+            missing(f"$WORKBENCH_DATA/{name}")
+        return Path(REAL_DATA) / name
+
+    return locate
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_folder(tmp_path_factory):
+    """One scratch cache for the whole run, shared by pytest-xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    folder = Path(os.environ.get("WORKBENCH_TEST_CACHE") or shared / "cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORKBENCH_CACHE", str(folder))
+        yield folder

@@ -1,0 +1,26 @@
+"""A workbench for multiple kernel learning and metric learning on images."""
+
+from importlib import import_module
+from typing import Any
+
+from workbench.base.version import __version__
+
+# Imported on first use, so that an estimator costs neither Panel nor OpenCV.
+_HOMES = {
+    "LMNN": "workbench.learn.lmnn",
+    "MKLMNN": "workbench.learn.mklmnn",
+    "SKM": "workbench.learn.skm",
+    "WorkbenchError": "workbench.base.errors",
+}
+
+__all__ = ["__version__", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

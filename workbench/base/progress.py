@@ -1,0 +1,14 @@
+"""How long work reports on itself, and how it is cancelled."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Called with a stage's name and the fraction done. It cancels by raising `Cancelled`."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to abandon the work."""
+
+
+def silent(stage: str, fraction: float) -> None:
+    """The progress callback of a caller who doesn't listen."""

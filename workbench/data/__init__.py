@@ -1,0 +1,1 @@
+"""Readers, generated sets and splits."""

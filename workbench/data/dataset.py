@@ -1,0 +1,159 @@
+"""The three kinds of data set that every reader produces. Pixels are read only when asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from workbench.base.arrays import Array
+
+VOID = -1
+"""A pixel whose class is unknown: neither trained on nor scored."""
+BACKGROUND = -2
+"""A pixel known to show none of the classes."""
+
+Task = Literal["localize", "classify"]
+Box = tuple[float, float, float, float]
+"""x, y, width and height, in pixels from 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class TrueObject:
+    label: int
+    box: Box
+    mask: Array | None = None
+    """Boolean, cropped to the box, which is then whole-numbered. None where only a box is known."""
+    difficult: bool = False
+    """Not trained on, and neither required nor penalised in detection: VOC's flag, COCO's crowd."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    labels: Array
+    """(height, width) int16: a class index, VOID or BACKGROUND."""
+    objects: tuple[TrueObject, ...]
+    boxes_only: bool = False
+    """The labels were painted from boxes: good enough to train on, not to score pixels by."""
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    name: str
+    """Unique in its data set. For a scene it is the file's stem, and names the output files."""
+    fingerprint: str
+    """A hash of the content, the annotation's included."""
+    read: Callable[[], Array]
+    """(height, width, 3) uint8 RGB, upright and at the original size."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Photo):
+    truth: Callable[[], Truth]
+    present: tuple[int, ...] | None = None
+    """The classes shown, where the reader knows them without decoding a mask."""
+
+
+@dataclass(frozen=True, eq=False)
+class GivenSplit:
+    """Item indices as the data set's authors divided them. `validation` may be empty."""
+
+    train: Array
+    validation: Array
+    test: Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Described:
+    name: str
+    format: str
+    classes: tuple[str, ...]
+    given_split: GivenSplit | None = None
+    warnings: tuple[str, ...] = ()
+
+    def _digest(self, *parts: str | Array) -> str:
+        split = self.given_split
+        lists = (split.train, split.validation, split.test) if split else ()
+        digest = sha256()
+        for part in (repr(self.classes), *lists, *parts):
+            if isinstance(part, str):
+                digest.update(f"{len(part)}:{part}".encode())
+            else:
+                digest.update(f"{part.dtype}{part.shape}".encode())
+                digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SceneSet(_Described):
+    """Photographs with labelled regions."""
+
+    task: ClassVar[Task] = "localize"
+    photos: tuple[Scene, ...]
+    has_background: bool = False
+    """Whether truths hold BACKGROUND pixels, which the learner then gets as one more class."""
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self._digest(*(f"{photo.name}/{photo.fingerprint}" for photo in self.photos))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ImageSet(_Described):
+    """Photographs with one label each."""
+
+    task: ClassVar[Task] = "classify"
+    photos: tuple[Photo, ...]
+    labels: Array
+    groups: Array
+    """Items cut from one photograph share a number, and stay on one side of any split."""
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    @property
+    def item_names(self) -> tuple[str, ...]:
+        return tuple(photo.name for photo in self.photos)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        photos = (f"{photo.name}/{photo.fingerprint}" for photo in self.photos)
+        return self._digest(self.labels, self.groups, *photos)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    values: Array
+    """(items, features), or (items, items) for a precomputed kernel."""
+    similarity: Literal["gaussian", "chi2", "precomputed"] = "gaussian"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ViewSet(_Described):
+    """Several views of the same items, each of which becomes a kernel."""
+
+    task: ClassVar[Task] = "classify"
+    views: Mapping[str, View]
+    item_names: tuple[str, ...]
+    labels: Array
+    groups: Array
+    photos: tuple[Photo, ...] = ()
+    """Pictures to show for the items, if there are any. They play no part in learning."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        parts: list[str | Array] = [repr(self.item_names), self.labels, self.groups]
+        for name, view in self.views.items():
+            parts += [name, view.similarity, view.values]
+        return self._digest(*parts)
+
+
+Dataset = SceneSet | ImageSet | ViewSet

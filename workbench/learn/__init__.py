@@ -1,0 +1,1 @@
+"""Kernels, learners and the CRF. Nothing here sees an image."""

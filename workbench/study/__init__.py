@@ -1,0 +1,1 @@
+"""Frozen settings in, an immutable result out."""

@@ -1,0 +1,1 @@
+"""Segments and descriptors: from pixels to vectors."""
