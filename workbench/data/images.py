@@ -1,0 +1,85 @@
+"""Decoding photographs. Pillow does all of it, so rotations and palettes are treated one way."""
+
+import io
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.data.limits import enforce, limit, refusal
+from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
+
+ImageSource = str | Path | bytes | IO[bytes]
+
+IMAGE_SUFFIXES = frozenset(
+    {".avif", ".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".pnm", ".ppm"}
+    | {".tif", ".tiff", ".webp"}
+)
+# Named, because some of Pillow's other formats hand the file to an outside program.
+_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
+_DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, struct.error)
+
+
+@contextmanager
+def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Image]:
+    """An image within the pixel limit. A failure to decode it in the block names the file."""
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    name = file if isinstance(file, str | Path) else getattr(file, "name", "The image")
+    if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit must not undercut ours
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, limit("pixels", options))
+    try:
+        with Image.open(file, formats=_FORMATS) as image:
+            enforce("pixels", image.width * image.height, name, options)
+            yield image
+    except WorkbenchError:
+        raise
+    except Image.DecompressionBombError:
+        raise refusal("pixels", name, options) from None
+    except UnidentifiedImageError:
+        raise WorkbenchError(
+            f"{name}: not an image in a known format ({', '.join(_FORMATS)})."
+        ) from None
+    except _DECODING_ERRORS as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WorkbenchError(f"{name}: the image cannot be read ({cause}).") from None
+
+
+def read_image(source: ImageSource, options: ReadOptions = DEFAULT_OPTIONS) -> Array:
+    """A path, an open file or a file's bytes as (height, width, 3) uint8 RGB, upright.
+
+    Transparent parts are shown on white.
+    """
+    with opened_image(source, options) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith(("I", "F")):
+            return np.repeat(_eight_bits(np.asarray(image))[..., None], 3, axis=2)
+        if image.has_transparency_data:
+            white = Image.new("RGBA", image.size, "white")
+            return np.array(Image.alpha_composite(white, image.convert("RGBA")).convert("RGB"))
+        return np.array(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _eight_bits(grey: Array) -> Array:
+    """Scale by the smallest usual range that holds the values: sensors often fill only 12 bits."""
+    values = np.nan_to_num(grey.astype(np.float32), posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    peak = float(values.max())
+    white = next((top for top in (1, 255, 4095, 65535) if peak <= top), peak)
+    return np.rint(values * (255 / white)).astype(np.uint8)
+
+
+def upright_shape(path: Path, options: ReadOptions) -> tuple[tuple[int, int], int]:
+    """The (height, width) that `read_image` gives, and the EXIF orientation, from 1 to 8."""
+    with opened_image(path, options) as image:
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        width, height = image.size
+        # Pillow reports a TIFF's size as already turned.
+        if orientation in (5, 6, 7, 8) and image.format != "TIFF":
+            width, height = height, width
+        return (height, width), orientation

@@ -1,0 +1,87 @@
+"""Decoding masks to one integer code a pixel.
+
+A palette index or a grey level is its own code. Any other colour is `COLOURED + 0xRRGGBB`, so a
+grey mask that was saved as RGB reads as before.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.data.images import opened_image
+from workbench.data.options import ReadOptions
+
+COLOURED = 1 << 24
+
+
+def colour_codes(rgb: Array) -> Array:
+    """(..., 3) colours as (...) codes."""
+    red, green, blue = (rgb[..., channel].astype(np.int32) for channel in range(3))
+    return np.where((red == green) & (green == blue), red, COLOURED | red << 16 | green << 8 | blue)
+
+
+def colour_name(code: int) -> str:
+    return f"#{code - COLOURED if code >= COLOURED else code * 0x010101:06x}"
+
+
+@cache
+def voc_palette() -> tuple[int, ...]:
+    """The codes of PASCAL VOC's 256 colours, which most labelling tools have adopted.
+
+    An index's bits are dealt in turn to red, green and blue, from each channel's top bit down.
+    """
+    indices = np.arange(256)
+    colours = np.zeros((256, 3), np.int32)
+    for bit in range(8):
+        colours[:, bit % 3] |= (indices >> bit & 1) << (7 - bit // 3)
+    return tuple(colour_codes(colours).tolist())
+
+
+def read_mask(path: Path, options: ReadOptions) -> tuple[Array, Array | None]:
+    """(height, width) codes and, if they are palette indices, the (256,) codes of their colours."""
+    with opened_image(path, options) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode == "P":
+            colours = np.zeros((256, 3), np.uint8)
+            stored = np.reshape(image.getpalette("RGB") or [], (-1, 3))
+            colours[: len(stored)] = stored
+            return np.asarray(image).astype(np.int32), colour_codes(colours)
+        if len(image.getbands()) == 1:
+            return _whole_numbers(np.asarray(image), path), None
+        return _visible_colours(image), None
+
+
+def read_mask_colours(path: Path, options: ReadOptions) -> Array:
+    """(height, width) codes of the colours seen, with or without a palette."""
+    codes, palette = read_mask(path, options)
+    return codes if palette is None else palette[codes]
+
+
+def _whole_numbers(values: Array, path: Path) -> Array:
+    if values.dtype.kind == "f" and not np.array_equal(values, np.rint(values)):
+        raise WorkbenchError(f"{path}: a mask must hold whole numbers, and this one has fractions.")
+    return values.astype(np.int32)
+
+
+def _visible_colours(image: Image.Image) -> Array:
+    if not image.has_transparency_data:
+        return colour_codes(np.asarray(image.convert("RGB")))
+    rgba = np.asarray(image.convert("RGBA"))
+    return np.where(rgba[..., 3] == 0, 0, colour_codes(rgba))
+
+
+def distinct(codes: Array) -> Array:
+    """The sorted codes in a mask. Only the start of each run is sorted, which is far quicker."""
+    flat = codes.ravel()
+    return np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[0]))
+
+
+def relabel(codes: Array, labels: dict[int, int], otherwise: int) -> Array:
+    """(height, width) int16: each code's label."""
+    found = distinct(codes)
+    table = np.array([labels.get(code, otherwise) for code in found.tolist()], np.int16)
+    return table[np.searchsorted(found, codes)]

@@ -1,0 +1,203 @@
+"""PASCAL VOC: one XML file of boxes for each photograph, and masks for some.
+
+Boxes count from 1 and include both ends. An object's `part`s are not objects.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from xml.etree import ElementTree
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.data.assembly import scene_set
+from workbench.data.class_lists import class_order
+from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, TrueObject, Truth
+from workbench.data.images import upright_shape
+from workbench.data.limits import enforce
+from workbench.data.masks import distinct, read_mask, relabel, voc_palette
+from workbench.data.options import ReadOptions
+from workbench.data.reading import Reading, plain, some, unreadable
+from workbench.data.split_lists import listed_sides
+from workbench.data.truths import Shape, clipped, painted_truth, size_mismatch, window
+
+CLASSES = (
+    *("aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair", "cow"),
+    *("diningtable", "dog", "horse", "motorbike", "person", "pottedplant", "sheep", "sofa"),
+    *("train", "tvmonitor"),
+)
+_IMAGE_FOLDERS = ("jpegimages", "images")
+_BORDER = 255
+_FLAGS = {"": False, "0": False, "false": False, "unspecified": False, "1": True, "true": True}
+
+
+@dataclass(frozen=True)
+class _Object:
+    name: str
+    box: Box
+    difficult: bool
+
+
+@dataclass(frozen=True)
+class _Annotation:
+    path: Path
+    image: Path
+    shape: Shape | None
+    objects: tuple[_Object, ...]
+    class_mask: Path | None
+    object_mask: Path | None
+
+
+def recognise(reading: Reading, folder: Path) -> bool:
+    annotations = reading.folder(folder, "annotations") or folder
+    images = reading.folder(folder, *_IMAGE_FOLDERS) or folder
+    return bool(reading.files(annotations, {".xml"}) and reading.images(images))
+
+
+def read(reading: Reading, folder: Path) -> SceneSet:
+    images = reading.by_stem(reading.images_in(folder, *_IMAGE_FOLDERS) or reading.images(folder))
+    class_masks = reading.by_stem(reading.images_in(folder, "segmentationclass"))
+    object_masks = reading.by_stem(reading.images_in(folder, "segmentationobject"))
+    files = reading.files(reading.folder(folder, "annotations") or folder, {".xml"})
+
+    def annotation(path: Path) -> _Annotation:
+        root = _parse(path)
+        # The XML's own name comes first: <filename> is often stale, and never opened as a path.
+        stated = PureWindowsPath(root.findtext("filename", "").strip()).stem
+        stem = plain(path.stem) if plain(path.stem) in images else plain(stated)
+        if stem not in images:
+            raise WorkbenchError(f"{path}: has no image of the same name.")
+        objects = tuple(_object(element, path) for element in root.findall("object"))
+        masks = class_masks.get(stem), object_masks.get(stem)
+        return _Annotation(path, images[stem], _shape(root, path), objects, *masks)
+
+    annotations = reading.each(annotation, files)
+    described: dict[str, Path] = {plain(path.stem): path for path in files}
+    for one in annotations:
+        first = described.setdefault(plain(one.image.stem), one.path)
+        if first != one.path:
+            reading.problem(one.path, f"describes {one.image.name}, as {first.name} does.")
+    if bare := [path.name for stem, path in images.items() if stem not in described]:
+        reading.warnings.append(f"Images with no XML file are not used: {some(bare)}.")
+
+    names = {thing.name for one in annotations for thing in one.objects}
+    official = names <= set(CLASSES) and (bool(class_masks) or len(names) == len(CLASSES))
+    classes = class_order(reading, folder, names, CLASSES if official else ())
+    labels = {name: label for label, name in enumerate(classes)}
+
+    def scene(one: _Annotation) -> Scene:
+        files = [path for path in (one.path, one.class_mask, one.object_mask) if path]
+        present = [labels[thing.name] for thing in one.objects if not thing.difficult]
+        truth = partial(_truth, one, labels, reading.options)
+        depends_on: list[Path | str] = [*files, repr(classes)]
+        return reading.scene(one.image, one.class_mask or one.path, truth, depends_on, present)
+
+    scenes = reading.each(scene, annotations)
+    lists = reading.folder(folder, "imagesets") or folder
+    sides = listed_sides(reading, reading.folder(lists, "main") or lists, list(images))
+    return scene_set(reading, "voc", classes, scenes, sides, has_background=True)
+
+
+def _parse(path: Path) -> ElementTree.Element:
+    try:
+        root = ElementTree.parse(path).getroot()
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise WorkbenchError(f"{path}: broken XML ({error}).") from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if root.tag != "annotation":
+        raise WorkbenchError(f"{path}: not a VOC file, which starts with <annotation>.")
+    return root
+
+
+def _number(element: ElementTree.Element, tag: str, path: Path) -> float:
+    text = element.findtext(tag, "").strip()
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise WorkbenchError(f"{path}: <{tag}> must be a number such as 12 or 12.5, not {text!r}.")
+    return number
+
+
+def _shape(root: ElementTree.Element, path: Path) -> Shape | None:
+    """The stated size. Some tools leave it out, or write 0."""
+    if not (root.findtext("size/height", "").strip() and root.findtext("size/width", "").strip()):
+        return None
+    height, width = (round(_number(root, f"size/{tag}", path)) for tag in ("height", "width"))
+    return (height, width) if height > 0 and width > 0 else None
+
+
+def _object(element: ElementTree.Element, path: Path) -> _Object:
+    name = plain(element.findtext("name", "").strip())
+    if not name:
+        raise WorkbenchError(f"{path}: an <object> has no <name>.")
+    tags = ("xmin", "ymin", "xmax", "ymax")
+    left, top, right, bottom = (_number(element, f"bndbox/{tag}", path) for tag in tags)
+    if right < left or bottom < top:
+        raise WorkbenchError(f"{path}: the box of a {name} ends before it starts.")
+    flag = element.findtext("difficult", "").strip().lower()
+    if flag not in _FLAGS:
+        raise WorkbenchError(f"{path}: <difficult> must be 0 or 1, not {flag!r}.")
+    return _Object(name, (left - 1, top - 1, right - left + 1, bottom - top + 1), _FLAGS[flag])
+
+
+def _truth(annotation: _Annotation, labels: dict[str, int], options: ReadOptions) -> Truth:
+    shape = annotation.shape or upright_shape(annotation.image, options)[0]
+    enforce("pixels", shape[0] * shape[1], annotation.path, options)
+    objects = []
+    for thing in annotation.objects:
+        box = clipped(thing.box, shape)
+        if box is None:
+            raise WorkbenchError(f"{annotation.path}: a {thing.name} lies outside the image.")
+        objects.append(TrueObject(labels[thing.name], box, difficult=thing.difficult))
+    if annotation.class_mask is None:
+        return replace(painted_truth(shape, objects), boxes_only=True)
+
+    def indices(mask: Path) -> Array:
+        found = _palette_indices(mask, options)
+        if found.shape != shape:
+            raise size_mismatch(mask, found.shape, annotation.image, shape)
+        return found
+
+    pixels = _class_labels(indices(annotation.class_mask), len(labels), annotation.class_mask)
+    instances = indices(annotation.object_mask) if annotation.object_mask else None
+    return Truth(pixels, tuple(_with_mask(thing, pixels, instances) for thing in objects))
+
+
+def _palette_indices(mask: Path, options: ReadOptions) -> Array:
+    codes, palette = read_mask(mask, options)
+    if palette is not None:
+        return codes
+    # A mask that was saved in colour: grey levels are indices, unless they are VOC's own greys.
+    by_colour = {code: index for index, code in enumerate(voc_palette())}
+    return relabel(codes, {level: level for level in range(256)} | by_colour, -1)
+
+
+def _class_labels(indices: Array, n_classes: int, mask: Path) -> Array:
+    meanings = {index + 1: index for index in range(n_classes)} | {0: BACKGROUND, _BORDER: VOID}
+    if not meanings.keys() >= set(distinct(indices).tolist()):
+        raise WorkbenchError(
+            f"{mask}: has values or colours beyond the {n_classes} classes. "
+            "List the classes in classes.txt, in the order of their values from 1."
+        )
+    return relabel(indices, meanings, VOID)
+
+
+def _with_mask(thing: TrueObject, pixels: Array, instances: Array | None) -> TrueObject:
+    """The object's class within its box or, given instances, the one that fits the box best."""
+    rows, columns = place = window(thing.box)
+    mask = pixels[place] == thing.label
+    if instances is not None and mask.any():
+        numbers, inside = np.unique(instances[place][mask], return_counts=True)
+        areas = np.array([np.count_nonzero(instances == number) for number in numbers])
+        overlaps = inside / (areas + mask.size - inside)
+        mask &= instances[place] == numbers[overlaps.argmax()]
+    if not mask.any():
+        return thing
+    box = columns.start, rows.start, mask.shape[1], mask.shape[0]
+    return replace(thing, box=box, mask=mask)

@@ -1,0 +1,230 @@
+"""One pass over a user's folder. Readers reach files through it, and note problems in it."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import TypeVar
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import blocks, parallel_stream
+from workbench.data.dataset import Photo, Scene, Truth
+from workbench.data.images import IMAGE_SUFFIXES, read_image
+from workbench.data.limits import Quantity, enforce
+from workbench.data.options import ReadOptions
+from workbench.data.truths import aligned_truth
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "@eadir"}
+_UNSUPPORTED_PHOTOS = {".heic", ".heif", ".jxl", ".jp2", ".dng", ".cr2", ".nef", ".arw", ".dcm"}
+_ITEMS_PER_TASK = 32  # hashing one small file costs less than handing it to a thread
+
+
+def plain(name: str) -> str:
+    """A name as valid text with composed accents: macOS stores them decomposed."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sorting key by which 2 precedes 10."""
+    parts = re.split(r"([0-9]{1,18})", name)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def some(names: Iterable[object], shown: int = 5) -> str:
+    """The first few of many names, for a message."""
+    texts = list(map(str, names))
+    rest = f" and {len(texts) - shown:,} more" if len(texts) > shown else ""
+    return ", ".join(texts[:shown]) + rest
+
+
+def raise_problems(name: str, problems: Sequence[str]) -> None:
+    if len(problems) == 1:
+        raise WorkbenchError(problems[0])
+    if problems:
+        lines = "".join(f"\n- {problem}" for problem in problems)
+        raise WorkbenchError(f"{name} has {len(problems):,} problems:{lines}")
+
+
+class Reading:
+    """Lists, confines and hashes files, and collects what is wrong so that all is told at once."""
+
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self.name = name
+        self.options = options
+        self.problems: list[str] = []
+        self.warnings: list[str] = []
+        self._allowed = [os.path.realpath(folder) for folder in options.confine_to]
+        self._listings: dict[Path, tuple[list[Path], list[Path]]] = {}
+
+    def problem(self, subject: object, cause: str) -> None:
+        self.problems.append(f"{subject}: {cause}")
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """Note a WorkbenchError in the block, and carry on after it."""
+        try:
+            yield
+        except WorkbenchError as error:
+            self.problems.append(str(error))
+
+    def enforce(self, quantity: Quantity, count: int) -> None:
+        enforce(quantity, count, self.name, self.options)
+
+    def confine(self, path: Path) -> None:
+        if self._allowed:
+            target = Path(os.path.realpath(path))
+            if not any(target.is_relative_to(folder) for folder in self._allowed):
+                raise WorkbenchError(f"{path}: leads outside the folders that may be read.")
+
+    def _listing(self, folder: Path) -> tuple[list[Path], list[Path]]:
+        if folder in self._listings:
+            return self._listings[folder]
+        folders, files = self._listings[folder] = [], []
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: plain(entry.name))
+        except OSError as error:
+            self.problem(folder, f"the folder cannot be read ({error.strerror}).")
+            return folders, files
+        for entry in entries:
+            if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
+                continue
+            path = folder / entry.name
+            with self.noting_problems():
+                if entry.is_symlink():
+                    self._check_link(path)
+                if entry.is_dir():
+                    folders.append(path)
+                elif entry.is_file():
+                    files.append(path)
+        return folders, files
+
+    def _check_link(self, link: Path) -> None:
+        self.confine(link)
+        if not link.exists():
+            raise WorkbenchError(f"{link}: a link to something that does not exist.")
+        if any(link.samefile(parent) for parent in link.absolute().parents):
+            raise WorkbenchError(f"{link}: a link to a folder that contains it.")
+
+    def folders(self, folder: Path) -> list[Path]:
+        """The folders in a folder, sorted, without hidden ones and the litter of archivers."""
+        return self._listing(folder)[0]
+
+    def files(self, folder: Path, suffixes: Collection[str], deep: bool = False) -> list[Path]:
+        """The files with one of the lower-case `suffixes`, sorted. `deep` enters subfolders."""
+        found = [path for path in self._listing(folder)[1] if path.suffix.lower() in suffixes]
+        for inner in self.folders(folder) if deep else ():
+            found += self.files(inner, suffixes, deep)
+            self.enforce("items", len(found))
+        return found
+
+    def images(self, folder: Path, deep: bool = False) -> list[Path]:
+        """Image files, with those in formats that cannot be read, so that they get reported."""
+        return self.files(folder, IMAGE_SUFFIXES | _UNSUPPORTED_PHOTOS, deep)
+
+    def images_in(self, parent: Path, *names: str) -> list[Path]:
+        """The images in and below a named folder, or none if there is no such folder."""
+        folder = self.folder(parent, *names)
+        return self.images(folder, deep=True) if folder else []
+
+    def folder(self, parent: Path, *names: str) -> Path | None:
+        """The first of the lower-case `names` that is a folder in `parent`, in any case."""
+        return _first_named(self.folders(parent), names)
+
+    def file(self, parent: Path, *names: str) -> Path | None:
+        return _first_named(self._listing(parent)[1], names)
+
+    def by_stem(self, paths: Iterable[Path]) -> dict[str, Path]:
+        """Files by their stems, which must differ, since outputs are named after them."""
+        found: dict[str, Path] = {}
+        for path in paths:
+            first = found.setdefault(plain(path.stem), path)
+            if first != path:
+                self.problem(path, f"has the same name as {first}. Rename or remove one.")
+        return found
+
+    def text(self, path: Path) -> str:
+        try:
+            return unicodedata.normalize("NFC", path.read_text(self.options.encoding))
+        except UnicodeError:
+            raise WorkbenchError(
+                f"{path}: not {self.options.encoding.removesuffix('-sig').upper()} text. "
+                'Save it as UTF-8, or set the option encoding, such as to "cp1252" or "utf-16".'
+            ) from None
+        except OSError as error:
+            raise unreadable(path, error) from None
+
+    def lines(self, path: Path) -> list[str]:
+        """A list's lines, stripped and without blank ones."""
+        return [line.strip() for line in self.text(path).split("\n") if line.strip()]
+
+    def each(self, function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+        """`function` over `items` on all cores, without those for which it raises a problem."""
+        self.enforce("items", len(items))
+
+        def attempt(item: Item) -> Value | WorkbenchError:
+            try:
+                return function(item)
+            except WorkbenchError as error:
+                return error.with_traceback(None)
+
+        def attempt_block(block: slice) -> list[Value | WorkbenchError]:
+            return [attempt(item) for item in items[block]]
+
+        values = []
+        for outcomes in parallel_stream(attempt_block, blocks(len(items), _ITEMS_PER_TASK)):
+            for outcome in outcomes:
+                if isinstance(outcome, WorkbenchError):
+                    self.problems.append(str(outcome))
+                else:
+                    values.append(outcome)
+        return values
+
+    def photo(self, name: str, path: Path) -> Photo:
+        return Photo(plain(name), content_hash(path), partial(read_image, path, self.options))
+
+    def scene(
+        self,
+        image: Path,
+        annotation: Path,
+        read_truth: Callable[[], Truth],
+        depends_on: Iterable[Path | str],
+        present: Iterable[int] | None = None,
+    ) -> Scene:
+        """`depends_on` holds the files and the values that decide what `read_truth` returns."""
+        return Scene(
+            name=plain(image.stem),
+            fingerprint=content_hash(image, *depends_on),
+            read=partial(read_image, image, self.options),
+            truth=partial(aligned_truth, image, annotation, read_truth, self.options),
+            present=None if present is None else tuple(sorted(set(present))),
+        )
+
+
+def _first_named(paths: list[Path], names: Sequence[str]) -> Path | None:
+    return next((path for name in names for path in paths if path.name.lower() == name), None)
+
+
+def unreadable(path: Path, error: OSError) -> WorkbenchError:
+    return WorkbenchError(f"{path}: the file cannot be read ({error.strerror}).")
+
+
+def content_hash(*parts: Path | str) -> str:
+    """A hash of the content of files, and of texts."""
+    digest = sha256()
+    for part in parts:
+        if isinstance(part, str):
+            digest.update(sha256(part.encode(errors="backslashreplace")).digest())
+            continue
+        try:
+            with part.open("rb", buffering=0) as file:
+                digest.update(file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise unreadable(part, error) from None
+    return digest.hexdigest()

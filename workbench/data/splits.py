@@ -1,0 +1,151 @@
+"""Dividing a data set into training and test items."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import parallel_map
+from workbench.data.dataset import Dataset, Scene, SceneSet
+from workbench.data.masks import distinct
+from workbench.data.reading import some
+
+HELD_OUT_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Array
+    test: Array
+    """Sorted item indices."""
+    note: str
+    """One sentence that says what the split is."""
+
+
+def split_dataset(
+    dataset: Dataset,
+    *,
+    seed: int = 0,
+    n_train: int | None = None,
+    evaluate_on: Literal["test", "validation"] = "test",
+) -> Split:
+    """The given split, or else a seeded one that is stratified and keeps groups whole.
+
+    `n_train` keeps that many training items a class; for one seed, smaller sets lie within larger.
+    With `evaluate_on="validation"`, both sides come from what would otherwise be trained on.
+    """
+    if evaluate_on not in ("test", "validation"):
+        raise WorkbenchError(f'evaluate_on must be "test" or "validation", not {evaluate_on!r}.')
+    if n_train is not None and n_train < 1:
+        raise WorkbenchError(f"At least 1 training item a class is needed, not {n_train}.")
+    if seed < 0:
+        raise WorkbenchError(f"The seed must be 0 or more, not {seed}.")
+    draw = _Draw(dataset, seed)
+    given, everything = dataset.given_split, np.arange(len(dataset))
+    validating = evaluate_on == "validation"
+    already_sized = False
+
+    if given is not None and validating and len(given.validation):
+        train, test, note = given.train, given.validation, "The given training and validation lists"
+        validating = False
+    elif given is not None:
+        train, test, note = np.union1d(given.train, given.validation), given.test, "The given split"
+    elif n_train is not None and not isinstance(dataset, SceneSet):
+        train = draw.some_of_each_class(draw.without_a_test_group(everything), n_train)
+        test = everything[~np.isin(draw.groups, draw.groups[train])]
+        note = f"No split is given, so seed {seed} draws {draw.describe_size(train, n_train)}"
+        note += f" and the rest are tested{draw.describe_groups()}"
+        already_sized = True
+    else:
+        train, test = draw.hold_out(everything)
+        note = f"No split is given, so seed {seed} draws a stratified one{draw.describe_groups()}"
+
+    if validating:
+        train, test = draw.hold_out(train)
+        note += f"; seed {seed} holds out part of the training items for validation"
+    if n_train is not None and not already_sized:
+        train = draw.some_of_each_class(train, n_train)
+        note += f"; seed {seed} draws {draw.describe_size(train, n_train)}"
+    if not len(train) or not len(test):
+        raise WorkbenchError(
+            f"{dataset.name} has too few independent items to keep some for {evaluate_on}. "
+            "Give each class at least two, from different photographs or groups."
+        )
+    counts = f"{len(train):,} training and {len(test):,} {evaluate_on} items"
+    return Split(np.sort(train), np.sort(test), f"{note}: {counts}.")
+
+
+class _Draw:
+    """One seeded order of a data set's groups, from which every choice is made."""
+
+    def __init__(self, dataset: Dataset, seed: int) -> None:
+        self.dataset = dataset
+        if isinstance(dataset, SceneSet):
+            self.groups = np.arange(len(dataset))
+        else:
+            self.groups = np.unique(dataset.groups, return_inverse=True)[1]
+        self.n_groups = int(self.groups.max(initial=-1)) + 1
+        self._ranks = np.random.default_rng(seed).permutation(self.n_groups)[self.groups]
+        self._shown: dict[int, tuple[int, ...]] = {}
+
+    def _members(self, items: Array) -> list[Array]:
+        """For each class, the items that show it, in the drawn order."""
+        ordered = items[np.argsort(self._ranks[items], kind="stable")]
+        if not isinstance(self.dataset, SceneSet):
+            labels = self.dataset.labels[ordered]
+            return [ordered[labels == label] for label in range(len(self.dataset.classes))]
+        new = [item for item in ordered.tolist() if item not in self._shown]
+        shown = parallel_map(_classes_shown, [self.dataset.photos[item] for item in new])
+        self._shown.update(zip(new, shown, strict=True))
+        members: list[list[int]] = [[] for _ in self.dataset.classes]
+        for item in ordered.tolist():
+            for label in self._shown[item]:
+                members[label].append(item)
+        return [np.array(found, np.int64) for found in members]
+
+    def hold_out(self, items: Array) -> tuple[Array, Array]:
+        """Deal out whole groups class by class, the rarest first, and then those of no class."""
+        dealt, held = np.zeros(self.n_groups, bool), np.zeros(self.n_groups, bool)
+        members = sorted(self._members(items), key=len)
+        classless = np.setdiff1d(items, np.concatenate(members))
+        for found in (*members, classless[np.argsort(self._ranks[classless])]):
+            groups = self.groups[found]
+            sizes = np.bincount(groups, minlength=self.n_groups)
+            free = list(dict.fromkeys(groups[~dealt[groups]].tolist()))
+            is_trained_on = (dealt & ~held)[groups].any()
+            wanted = max(1, round(HELD_OUT_SHARE * len(found))) - np.count_nonzero(held[groups])
+            is_tested = held[groups].any()
+            for group in free if is_trained_on else free[1:]:
+                if 2 * wanted >= sizes[group] or not is_tested:
+                    held[group] = is_tested = True
+                    wanted -= sizes[group]
+            dealt[groups] = True
+        is_held = held[self.groups[items]]
+        return items[~is_held], items[is_held]
+
+    def without_a_test_group(self, items: Array) -> Array:
+        """Set aside each class's last group, unless some class would have nothing to train on."""
+        by_class = [self.groups[found] for found in self._members(items) if len(found)]
+        needed = {groups[0] for groups in by_class}
+        spare = [groups[-1] for groups in by_class if groups[-1] not in needed]
+        return items[~np.isin(self.groups[items], spare)]
+
+    def some_of_each_class(self, items: Array, count: int) -> Array:
+        return np.unique(np.concatenate([found[:count] for found in self._members(items)]))
+
+    def describe_size(self, train: Array, count: int) -> str:
+        sizes = zip(self.dataset.classes, map(len, self._members(train)), strict=True)
+        short = [name for name, size in sizes if size < count]
+        shortfall = f" (fewer for {some(short)}, which have too few)" if short else ""
+        return f"{count:,} a class for training{shortfall}"
+
+    def describe_groups(self) -> str:
+        return ", with each group on one side" if self.n_groups < len(self.groups) else ""
+
+
+def _classes_shown(scene: Scene) -> tuple[int, ...]:
+    if scene.present is not None:
+        return scene.present
+    return tuple(label for label in distinct(scene.truth().labels).tolist() if label >= 0)
