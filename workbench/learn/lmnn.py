@@ -1,0 +1,100 @@
+"""`LMNN`: one linear map of a feature matrix, learned by MKLMNN's solver."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import single_threaded_blas
+from workbench.learn.basis import project
+from workbench.learn.checks import encode_groups, encode_labels
+from workbench.learn.mklmnn import find_neighbours, solve_full
+from workbench.learn.mklmnn.learner import MetricLearner, warn_of_zero_metric
+from workbench.learn.mklmnn.solution import Callback
+
+
+class LMNN(MetricLearner):
+    """Large margin nearest neighbour (Algorithm 1 of McFee, Galleguillos and Lanckriet 2011).
+
+    The parameters are those of `MKLMNN`. More than `rank` features are first reduced by PCA.
+    `components_` (d, n_features) is the learned map: W = components_ᵀ components_.
+
+    >>> LMNN().fit(X_train, y_train).predict(X_test)
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int = 15,
+        n_impostors: int = 100,
+        n_votes: int = 10,
+        beta: float = 1.0,
+        gamma: float | str = 0.0,
+        normalize: str | None = "variance",
+        rank: int = 128,
+        tol: float = 0.05,
+        max_iter: int = 2000,
+        calibration: str | None = "quick",
+        floor: float = 1e-3,
+        warm_start: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_neighbors, self.n_impostors, self.n_votes = n_neighbors, n_impostors, n_votes
+        self.beta, self.gamma, self.normalize, self.rank = beta, gamma, normalize, rank
+        self.tol, self.max_iter, self.warm_start = tol, max_iter, warm_start
+        self.calibration, self.floor, self.random_state = calibration, floor, random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None, *, callback: Callback | None = None) -> Self:
+        """Learn from features (n, n_features) and labels (n,). `groups` marks items of one image."""
+        self._check_settings()
+        if self.calibration == "cv":
+            raise WorkbenchError("LMNN has no calibration='cv'; use CalibratedClassifierCV.")
+        classes, labels = encode_labels(y)
+        X = self._read(X, reset=True)
+        if len(X) != len(labels):
+            raise WorkbenchError(f"X has shape {X.shape}; expected {len(labels)} rows, as in y.")
+        groups, mean = encode_groups(groups, len(X)), X.mean(axis=0)
+        centred = X - mean
+        basis = self._basis(centred)
+        neighbours = find_neighbours(centred, labels, groups, self.n_neighbors, self.n_impostors)
+        known = getattr(self, "_factor", None) if self.warm_start else None
+        solution = solve_full(
+            [project(centred, basis)],
+            *neighbours,
+            start=[known if known is not None and len(known) == basis.shape[1] else None],
+            callback=callback,
+            **self._options(*neighbours),
+        )
+        self.classes_, self.mean_, self._factor = classes, mean, solution.factors[0]
+        if self._factor.any():
+            basis = project(basis, self._factor)
+        else:
+            warn_of_zero_metric()
+        self.components_ = basis.T
+        self._seat_voters(project(centred, basis), labels, groups)
+        self._record(solution, *neighbours)
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """The items in the learned space, (n, d)."""
+        check_is_fitted(self, "components_")
+        return project(self._read(X, reset=False) - self.mean_, self.components_.T)
+
+    def _read(self, X: Any, *, reset: bool) -> Array:
+        try:
+            return validate_data(self, X, reset=reset, dtype=(np.float64, np.float32))
+        except ValueError as error:
+            raise WorkbenchError(str(error)) from error
+
+    def _basis(self, centred: Array) -> Array:
+        """Orthogonal axes (n_features, r) that span the features, scaled as `normalize` says."""
+        basis = np.eye(centred.shape[1]) if centred.shape[1] <= self.rank else None
+        if basis is None:
+            with single_threaded_blas():
+                size = min(self.rank, len(centred))
+                basis = randomized_svd(centred, size, n_iter=2, random_state=self._seed())[2].T
+        variance = float(centred.var(axis=0).sum()) if self.normalize else 1.0
+        return basis / np.sqrt(variance or 1.0)

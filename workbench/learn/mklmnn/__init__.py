@@ -1,0 +1,26 @@
+"""Multiple kernel large margin nearest neighbour: the estimator, and the functions it wraps."""
+
+from workbench.learn.mklmnn.diagonal import solve_diagonal
+from workbench.learn.mklmnn.estimator import MKLMNN
+from workbench.learn.mklmnn.full import solve_full
+from workbench.learn.mklmnn.inputs import choose_landmarks
+from workbench.learn.mklmnn.neighbours import find_neighbours, find_neighbours_in_kernel
+from workbench.learn.mklmnn.solution import Record, Solution, Step
+from workbench.learn.mklmnn.subgradient import solve_subgradient
+from workbench.learn.mklmnn.summaries import distance_shares
+from workbench.learn.mklmnn.triplets import auto_gamma
+
+__all__ = [
+    "MKLMNN",
+    "Record",
+    "Solution",
+    "Step",
+    "auto_gamma",
+    "choose_landmarks",
+    "distance_shares",
+    "find_neighbours",
+    "find_neighbours_in_kernel",
+    "solve_diagonal",
+    "solve_full",
+    "solve_subgradient",
+]

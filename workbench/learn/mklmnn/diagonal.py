@@ -1,0 +1,165 @@
+"""Algorithm 3 with a diagonal W: a linear programme, solved on a working set of its columns."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import parallel_map, single_threaded_blas
+from workbench.learn.mklmnn.descent import minimise
+from workbench.learn.mklmnn.scatter import scatter_diagonal
+from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
+from workbench.learn.mklmnn.triplets import Triplets
+
+NEW_COLUMNS = 64
+C, SEED, PRUNE = 0.1, 0.03, 1e-3
+
+
+def solve_diagonal(
+    kernels: Sequence[Array],
+    targets: Array,
+    impostors: Array,
+    *,
+    self_similarities: Sequence[Array] | None = None,
+    scales: Sequence[float] | None = None,
+    beta: float = 1.0,
+    gamma: float = 100.0,
+    tol: float = 0.05,
+    max_iter: int = 1000,
+    start: Sequence[Array | None] | None = None,
+    callback: Callback | None = None,
+) -> Solution:
+    """Learn `weights` (m, n_columns) for the columns of each of the `kernels` (n, n_columns).
+
+    Where the columns are landmarks, `self_similarities` gives each one's kernel value with
+    itself. Each kernel counts as divided by its entry in `scales`, which saves copying it: the
+    embedding is the concatenation of `kernel / scale * sqrt(weights)`. `start` holds earlier
+    weights (n_columns,) for each kernel, or None for a new kernel.
+    """
+    triplets = Triplets(targets, impostors, beta)
+    with single_threaded_blas():
+        columns = Columns(kernels, self_similarities, scales, triplets, gamma)
+        structure = DiagonalStructure(columns, triplets)
+        point = structure.first_point(columns.flatten(start))
+        return minimise(structure, point, triplets, Monitor(tol, max_iter, callback))
+
+
+class Columns:
+    """The scaled kernels side by side, with what a unit of weight on each column costs."""
+
+    def __init__(
+        self,
+        kernels: Sequence[Array],
+        self_similarities: Sequence[Array] | None,
+        scales: Sequence[float] | None,
+        triplets: Triplets,
+        gamma: float,
+    ) -> None:
+        self._neighbours = triplets.neighbours
+        shapes = {kernel.shape for kernel in kernels}
+        n_items = len(self._neighbours)
+        if self_similarities is None:
+            self_similarities = [kernel.diagonal() for kernel in kernels]
+            width = n_items
+        else:
+            width = len(self_similarities[0])
+        if shapes != {(n_items, width)}:
+            raise WorkbenchError(f"Expected kernels of shape {(n_items, width)}, got {shapes}.")
+        self.shape = (len(kernels), width)
+        self._kernels = [np.ascontiguousarray(kernel, dtype=np.float32) for kernel in kernels]
+        self._scales = np.repeat(np.ones(len(kernels)) if scales is None else scales, width)
+        traces = np.concatenate(self_similarities) / self._scales
+        costs = self.scatter(triplets.pulls) + gamma * traces
+        if not np.isfinite(costs).all():
+            raise WorkbenchError("The kernels hold NaN or infinity.")
+        # With γ = 0 a column can be free, and its weight unbounded.
+        self.costs = np.maximum(costs, 1e-9 * costs.max() or 1e-9)
+
+    def scatter(self, weights: Array) -> Array:
+        """Σ weights × squared differences over the pairs, for each column."""
+        sums = parallel_map(lambda K: scatter_diagonal(self._neighbours, weights, K), self._kernels)
+        return np.concatenate(sums) / self._scales**2
+
+    def take(self, chosen: Array, multipliers: Array) -> Array:
+        """The columns with those ascending indices, each multiplied: float32 (n, len(chosen))."""
+        owners, places = np.divmod(chosen, self.shape[1])
+        parts = [K.take(places[owners == index], axis=1) for index, K in enumerate(self._kernels)]
+        taken = np.hstack(parts)
+        return (taken - taken[0]) * (multipliers / self._scales[chosen]).astype(np.float32)
+
+    def flatten(self, start: Sequence[Array | None] | None) -> Array:
+        """A weight for every column, from those known for some kernels."""
+        weights = np.zeros(self.shape)
+        if start is not None and len(start) != len(weights):
+            raise WorkbenchError(f"Expected {len(weights)} starts, got {len(start)}.")
+        for index, known in enumerate(() if start is None else start):
+            if known is not None and known.shape != self.shape[1:]:
+                raise WorkbenchError(f"A start has shape {known.shape}, not {self.shape[1:]}.")
+            weights[index] = 0 if known is None else known
+        return weights.ravel()
+
+
+class DiagonalStructure:
+    """A point holds the square root of weight × cost, for each column in the working set."""
+
+    def __init__(self, columns: Columns, triplets: Triplets) -> None:
+        self._columns = columns
+        self._triplets = triplets
+
+    def first_point(self, weights: Array) -> Array:
+        if weights.any():
+            return self._focus(np.sqrt(weights * self._columns.costs))
+        at_zero = self._triplets.margins(np.zeros_like(self._triplets.pulls), 1.0)
+        self.violation(at_zero.pushes)
+        roots = np.zeros_like(weights)
+        best = np.argsort(-self._ratios, kind="stable")[:NEW_COLUMNS]
+        roots[best] = np.sqrt(self._triplets.pulls.sum() / len(best))
+        return self._focus(roots)
+
+    def embed(self, point: Array) -> Array:
+        return self._working * point.astype(np.float32)
+
+    def push(self, point: Array, embedding: Array, pushes: Array) -> Array:
+        return point * scatter_diagonal(self._triplets.neighbours, pushes, self._working)
+
+    def scaling(self, point: Array) -> Array:
+        return 0.05 / (point**2 / (_typical(point)) + C)
+
+    def violation(self, pushes: Array) -> float:
+        self._ratios = self._columns.scatter(pushes) / self._columns.costs
+        return float(self._ratios.max())
+
+    def revise(self, point: Array, threshold: float) -> Array | None:
+        typical = _typical(point)
+        roots = np.zeros_like(self._ratios)
+        roots[self._chosen] = np.abs(point)
+        roots[(roots**2 < PRUNE * typical) & (self._ratios < 1)] = 0
+        seeds = np.sqrt(SEED * typical * np.clip(self._ratios - 1, 0, 1))
+        wanted = np.flatnonzero((self._ratios > threshold) & (roots < seeds / 2))
+        if not wanted.size:
+            return None
+        new = wanted[
+            np.argsort(-self._ratios[wanted], kind="stable")[: max(NEW_COLUMNS, len(point) // 2)]
+        ]
+        roots[new] = seeds[new]
+        return self._focus(roots)
+
+    def reader(self, point: Array) -> Callable[[], list[Array]]:
+        chosen, columns = self._chosen, self._columns
+
+        def read() -> list[Array]:
+            weights = np.zeros_like(columns.costs)
+            weights[chosen] = point**2 / columns.costs[chosen]
+            return list(weights.reshape(columns.shape))
+
+        return read
+
+    def _focus(self, roots: Array) -> Array:
+        self._chosen = np.flatnonzero(roots)
+        self._working = self._columns.take(self._chosen, self._columns.costs[self._chosen] ** -0.5)
+        return roots[self._chosen]
+
+
+def _typical(point: Array) -> float:
+    return float(point @ point) / max(len(point), 1) or 1.0

@@ -1,0 +1,126 @@
+"""The paper's own solver, from its appendix: projected subgradient descent on each W.
+
+It is here to be read and compared with; `solve_full` and `solve_diagonal` are far quicker.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.threads import single_threaded_blas
+from workbench.learn.mklmnn.scatter import Laplacian, scatter_diagonal
+from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
+from workbench.learn.mklmnn.triplets import Triplets
+
+_SHARP = 1e-6  # a hinge this narrow has the appendix's slopes, 0 and 1
+_CERTIFY_EVERY = 10
+
+
+def solve_subgradient(
+    features: Sequence[Array],
+    targets: Array,
+    impostors: Array,
+    *,
+    traces: Sequence[Array] | None = None,
+    beta: float = 1.0,
+    gamma: float = 100.0,
+    tol: float = 0.05,
+    max_iter: int = 1000,
+    start: Sequence[Array | None] | None = None,
+    callback: Callback | None = None,
+) -> Solution:
+    """Solve the problem of `solve_full`, given coordinates as `features`.
+
+    For that of `solve_diagonal`, give the kernels as `features` and their columns'
+    self-similarities as `traces`.
+    """
+    triplets, monitor = Triplets(targets, impostors, beta), Monitor(tol, max_iter, callback)
+    with single_threaded_blas():
+        metrics = [
+            _Metric(each, triplets, gamma, None if traces is None else traces[z])
+            for z, each in enumerate(features)
+        ]
+        for metric, known in zip(metrics, start or [None] * len(metrics), strict=True):
+            metric.start_at(known)
+        reach = _first_step(metrics, triplets)
+        mean_pushes, mean_alpha_sum = np.zeros_like(triplets.pulls), 0.0
+        for iteration in count():
+            embedding = np.ascontiguousarray(np.hstack([each.embed() for each in metrics]))
+            margins = triplets.margins(triplets.distances(embedding), _SHARP)
+            objective = sum(np.vdot(each.cost, each.W) for each in metrics) + margins.hinge
+            monitor.report(float(objective), _reader(metrics))
+
+            # One iterate's slopes are a poor dual point; their running mean converges.
+            share = 4 / (iteration + 4)
+            mean_pushes += share * (margins.pushes - mean_pushes)
+            mean_alpha_sum += share * (margins.alpha_sum - mean_alpha_sum)
+            if monitor.finished or iteration % _CERTIFY_EVERY == 0:
+                ratio = max(each.violation(mean_pushes) for each in metrics)
+                monitor.certify(mean_alpha_sum / max(ratio, 1))
+            if monitor.finished:
+                break
+
+            gradients = [each.cost - each.scatter(margins.pushes) for each in metrics]
+            norm = np.sqrt(sum(np.vdot(each, each) for each in gradients)) or 1.0
+            for metric, gradient in zip(metrics, gradients, strict=True):
+                metric.project(metric.W - reach / np.sqrt(iteration + 1) * gradient / norm)
+    return monitor.solution()
+
+
+class _Metric:
+    """One kernel's W: a matrix, or with a `trace` the vector of its diagonal."""
+
+    def __init__(self, features: Array, triplets: Triplets, gamma: float, trace: Array | None):
+        self.features = np.ascontiguousarray(features - features.mean(axis=0), dtype=np.float32)
+        self.neighbours = triplets.neighbours
+        self.is_diagonal = trace is not None
+        regulariser = np.eye(features.shape[1]) if trace is None else trace
+        self.cost = self.scatter(triplets.pulls) + gamma * regulariser  # ∂f₁/∂W + γ ∂f₃/∂W
+
+    def start_at(self, known: Array | None) -> None:
+        if known is None:
+            self.project(np.zeros_like(self.cost))
+        else:
+            self.project(known if self.is_diagonal else known @ known.T)
+
+    def scatter(self, weights: Array) -> Array:
+        if self.is_diagonal:
+            return scatter_diagonal(self.neighbours, weights, self.features)
+        return Laplacian(self.neighbours, weights).scatter(self.features)
+
+    def project(self, W: Array) -> None:
+        """Move to the positive semidefinite matrix nearest to `W`."""
+        if self.is_diagonal:
+            self.W = self.result = np.maximum(W, 0)
+        else:
+            values, vectors = np.linalg.eigh(W)
+            self.result = vectors[:, values > 0] * np.sqrt(values[values > 0])
+            self.W = self.result @ self.result.T
+
+    def embed(self) -> Array:
+        if self.is_diagonal:
+            return (self.features[:, self.W > 0] * np.sqrt(self.W[self.W > 0])).astype(np.float32)
+        return self.features @ self.result.astype(np.float32)
+
+    def violation(self, pushes: Array) -> float:
+        """The most that any direction gains from the pushes, for each unit that it costs."""
+        gains, tiny = self.scatter(pushes), 1e-9 * self.cost.max(initial=0) or 1e-9
+        if self.is_diagonal:
+            return float(np.max(gains / np.maximum(self.cost, tiny)))
+        values, vectors = np.linalg.eigh(self.cost)
+        axes = vectors / np.sqrt(np.maximum(values, tiny))
+        return float(np.linalg.eigvalsh(axes.T @ gains @ axes).max(initial=0))
+
+
+def _first_step(metrics: Sequence[_Metric], triplets: Triplets) -> float:
+    """A step's length in W, such that the margins move by about their own size."""
+    impostors = (triplets.neighbours >= 0).astype(np.float32) - triplets.pulls
+    spread = np.sqrt(sum(np.square(each.scatter(impostors)).sum() for each in metrics))
+    return float(impostors.sum() / spread) if spread else 0.0
+
+
+def _reader(metrics: Sequence[_Metric]) -> Callable[[], list[Array]]:
+    return partial(list, [each.result for each in metrics])
