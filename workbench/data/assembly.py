@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.data.dataset import ImageSet, Photo, Scene, SceneSet
+from workbench.data.names import repeated, some
 from workbench.data.reading import Reading
 from workbench.data.split_lists import given_split
 
@@ -46,6 +47,10 @@ def scene_set(
 ) -> SceneSet:
     """`sides` gives the side of the split by a scene's name."""
     reading.enforce("classes", len(classes))
+    if twice := repeated(scene.name for scene in scenes):
+        reading.problem(reading.name, f"images share a name, so rename some: {some(twice)}.")
+    if scenes and not classes:
+        reading.problem(reading.name, "no image has a labelled object.")
     split = given_split([sides.get(scene.name) for scene in scenes], reading.warnings)
     return SceneSet(
         name=reading.name,

@@ -1,11 +1,11 @@
 """`classes.txt` and its like: the names of the classes, one a line."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from workbench.data.dataset import BACKGROUND, VOID
-from workbench.data.reading import Reading, natural_order, some
+from workbench.data.names import natural_order, repeated, some
+from workbench.data.reading import Reading
 
 _NOT_CLASSES = {
     "background": BACKGROUND,
@@ -31,7 +31,7 @@ def class_order(
         with reading.noting_problems():
             lines = reading.lines(path)
             listed = [name for name in lines if name in found or reserved_label(name) is None]
-            if twice := [name for name, count in Counter(listed).items() if count > 1]:
+            if twice := repeated(listed):
                 reading.problem(path, f"names classes twice: {some(twice)}.")
             if missing := sorted(set(found) - set(listed)):
                 reading.warnings.append(

@@ -6,13 +6,13 @@ from typing import Literal
 from workbench.base.errors import WorkbenchError
 from workbench.data.options import ReadOptions
 
-Quantity = Literal["pixels", "classes", "items", "values"]
+Quantity = Literal["pixels", "classes", "items", "bytes"]
 
 DEFAULT_LIMITS: dict[Quantity, int] = {
     "pixels": 150_000_000,  # in one image
     "classes": 2_000,
     "items": 200_000,
-    "values": 1_000_000_000,  # in one .npz file, which may unpack to far more than its size
+    "bytes": 4_000_000_000,  # in one table, JSON file or unpacked .npz file
 }
 
 

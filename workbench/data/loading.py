@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Dataset, Task
 from workbench.data.digits import load_digits
 from workbench.data.manifest import data_folder, manifest
+from workbench.data.names import plain, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.readers import READERS, Reader
-from workbench.data.reading import Reading, plain, raise_problems, some
+from workbench.data.reading import Reading, raise_problems
 
 _MAX_ENCLOSING_FOLDERS = 4
 _MAX_FOLDERS_SEARCHED = 200
@@ -22,13 +22,14 @@ _MAX_FOLDERS_SEARCHED = 200
 class AvailableDataset:
     name: str
     title: str
-    task: Task | None
-    """None for a folder whose layout is not recognised."""
+    task: Task
     present: bool
 
 
 def _scenes() -> Dataset:
-    return import_module("workbench.data.scenes").generate_scenes()
+    from workbench.data.scenes import generate_scenes  # only this set needs the drawing code
+
+    return generate_scenes()
 
 
 _BUILT_IN: dict[str, tuple[str, Task, Callable[[], Dataset]]] = {
@@ -71,21 +72,26 @@ def _locate(reading: Reading, source: str | Path) -> Path:
     text = str(source).strip().strip('"')  # as a file manager's "copy as path" gives it
     if not text or "\0" in text:
         raise WorkbenchError("Give the name of a data set, or the path of a folder.")
-    path = Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
-    named = data_folder() / text
-    is_name = isinstance(source, str) and Path(text).name == text and text != ".."
-    if is_name and (text in manifest() or not os.path.exists(path) or reading.options.confine_to):  # noqa: PTH110
-        for candidate in (named, named.with_name(f"{text}.npz")):
-            if os.path.exists(candidate):  # noqa: PTH110
-                path = candidate
-                break
-        else:
-            if not os.path.exists(path) or reading.options.confine_to:  # noqa: PTH110
-                raise _not_there(text)
-    reading.confine(path)
-    if not os.path.exists(path):  # noqa: PTH110
-        raise WorkbenchError(f"{path}: there is no such folder or file.")
+    try:
+        path = Path(os.path.normpath(Path(text).expanduser().absolute()))
+        if isinstance(source, str) and Path(text).name == text and text not in ("..", "~"):
+            path = _locate_name(text, path, confined=bool(reading.options.confine_to))
+        reading.confine(path)  # first, so that the answer reveals nothing of what is outside
+        path.stat()
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WorkbenchError(f"{text}: cannot be opened ({cause}).") from None
     return path
+
+
+def _locate_name(name: str, here: Path, confined: bool) -> Path:
+    """A public set's name means the data folder first; any other name, the working folder."""
+    named = [data_folder() / name, data_folder() / f"{name}.npz"]
+    nearby = [] if confined else [here]
+    for path in named + nearby if name in manifest() else nearby + named:
+        if path.exists():
+            return path
+    raise _not_there(name)
 
 
 def _not_there(name: str) -> WorkbenchError:
@@ -119,7 +125,7 @@ def _reader(reading: Reading, path: Path) -> Reader | None:
 
 
 def available_datasets() -> list[AvailableDataset]:
-    """The built-in sets, the manifest's, and whatever else is in the data folder."""
+    """The built-in sets, the manifest's, and the others in the data folder."""
     entries = {
         name: AvailableDataset(name, title, task, present=True)
         for name, (title, task, _) in _BUILT_IN.items()
@@ -128,4 +134,17 @@ def available_datasets() -> list[AvailableDataset]:
         entries[name] = AvailableDataset(
             name, entry.title, entry.task, (data_folder() / name).exists()
         )
+    reading = Reading("", DEFAULT_OPTIONS)
+    if data_folder().is_dir():
+        for path in reading.folders(data_folder()) + reading.files(data_folder(), {".npz"}):
+            if path.name not in entries and (task := _task(path)):
+                entries[path.name] = AvailableDataset(path.name, path.name, task, present=True)
     return list(entries.values())
+
+
+def _task(path: Path) -> Task | None:
+    try:
+        reader, _ = _find_layout(Reading(path.name, DEFAULT_OPTIONS), path)
+    except WorkbenchError:
+        return None
+    return reader.TASK

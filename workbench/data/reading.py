@@ -1,20 +1,21 @@
 """One pass over a user's folder. Readers reach files through it, and note problems in it."""
 
+import json
 import os
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_stream
 from workbench.data.dataset import Photo, Scene, Truth
 from workbench.data.images import IMAGE_SUFFIXES, read_image
 from workbench.data.limits import Quantity, enforce
+from workbench.data.names import plain
 from workbench.data.options import ReadOptions
 from workbench.data.truths import aligned_truth
 
@@ -24,24 +25,6 @@ Value = TypeVar("Value")
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "@eadir"}
 _UNSUPPORTED_PHOTOS = {".heic", ".heif", ".jxl", ".jp2", ".dng", ".cr2", ".nef", ".arw", ".dcm"}
 _ITEMS_PER_TASK = 32  # hashing one small file costs less than handing it to a thread
-
-
-def plain(name: str) -> str:
-    """A name as valid text with composed accents: macOS stores them decomposed."""
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
-
-
-def natural_order(name: str) -> tuple[list[str | int], str]:
-    """A sorting key by which 2 precedes 10."""
-    parts = re.split(r"([0-9]{1,18})", name)
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
-
-
-def some(names: Iterable[object], shown: int = 5) -> str:
-    """The first few of many names, for a message."""
-    texts = list(map(str, names))
-    rest = f" and {len(texts) - shown:,} more" if len(texts) > shown else ""
-    return ", ".join(texts[:shown]) + rest
 
 
 def raise_problems(name: str, problems: Sequence[str]) -> None:
@@ -62,6 +45,7 @@ class Reading:
         self.warnings: list[str] = []
         self._allowed = [os.path.realpath(folder) for folder in options.confine_to]
         self._listings: dict[Path, tuple[list[Path], list[Path]]] = {}
+        self._documents: dict[Path, dict[str, Any]] = {}
 
     def problem(self, subject: object, cause: str) -> None:
         self.problems.append(f"{subject}: {cause}")
@@ -77,15 +61,21 @@ class Reading:
     def enforce(self, quantity: Quantity, count: int) -> None:
         enforce(quantity, count, self.name, self.options)
 
+    def allows(self, path: Path) -> bool:
+        if not self._allowed:
+            return True
+        target = Path(os.path.realpath(path))
+        return any(target.is_relative_to(folder) for folder in self._allowed)
+
     def confine(self, path: Path) -> None:
-        if self._allowed:
-            target = Path(os.path.realpath(path))
-            if not any(target.is_relative_to(folder) for folder in self._allowed):
-                raise WorkbenchError(f"{path}: leads outside the folders that may be read.")
+        if not self.allows(path):
+            raise WorkbenchError(f"{path}: leads outside the folders that may be read.")
 
     def _listing(self, folder: Path) -> tuple[list[Path], list[Path]]:
         if folder in self._listings:
             return self._listings[folder]
+        if folder.is_file():  # a data set in one file is a folder of that file alone
+            return [], [folder]
         folders, files = self._listings[folder] = [], []
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: plain(entry.name))
@@ -151,6 +141,7 @@ class Reading:
 
     def text(self, path: Path) -> str:
         try:
+            enforce("bytes", path.stat().st_size, path, self.options)
             return unicodedata.normalize("NFC", path.read_text(self.options.encoding))
         except UnicodeError:
             raise WorkbenchError(
@@ -159,6 +150,12 @@ class Reading:
             ) from None
         except OSError as error:
             raise unreadable(path, error) from None
+
+    def json(self, path: Path) -> dict[str, Any]:
+        """A file's JSON object, kept because a large one is both recognised and read."""
+        if path not in self._documents:
+            self._documents[path] = read_json(path, self.options)
+        return self._documents[path]
 
     def lines(self, path: Path) -> list[str]:
         """A list's lines, stripped and without blank ones."""
@@ -196,10 +193,11 @@ class Reading:
         read_truth: Callable[[], Truth],
         depends_on: Iterable[Path | str],
         present: Iterable[int] | None = None,
+        name: str | None = None,
     ) -> Scene:
         """`depends_on` holds the files and the values that decide what `read_truth` returns."""
         return Scene(
-            name=plain(image.stem),
+            name=name or plain(image.stem),
             fingerprint=content_hash(image, *depends_on),
             read=partial(read_image, image, self.options),
             truth=partial(aligned_truth, image, annotation, read_truth, self.options),
@@ -208,11 +206,25 @@ class Reading:
 
 
 def _first_named(paths: list[Path], names: Sequence[str]) -> Path | None:
-    return next((path for name in names for path in paths if path.name.lower() == name), None)
+    return next(
+        (path for name in names for path in paths if plain(path.name).lower() == name), None
+    )
 
 
 def unreadable(path: Path, error: OSError) -> WorkbenchError:
     return WorkbenchError(f"{path}: the file cannot be read ({error.strerror}).")
+
+
+def read_json(path: Path, options: ReadOptions) -> dict[str, Any]:
+    """A file's JSON object, or an empty one if it holds some other value."""
+    try:
+        enforce("bytes", path.stat().st_size, path, options)
+        document = json.loads(path.read_bytes())
+    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+        raise WorkbenchError(f"{path}: broken JSON ({error}).") from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+    return document if isinstance(document, dict) else {}
 
 
 def content_hash(*parts: Path | str) -> str:

@@ -1,14 +1,16 @@
 """The split that a data set's authors gave, in list files, folder names or a column."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from workbench.data.dataset import GivenSplit
 from workbench.data.images import IMAGE_SUFFIXES
-from workbench.data.reading import Reading, some
+from workbench.data.names import some
+from workbench.data.reading import Reading
 
 SIDES = {
     "train": "train",
@@ -36,6 +38,27 @@ def given_split(sides: Sequence[str | None], warnings: list[str]) -> GivenSplit 
         warnings.append("No test items are given, so the validation items serve as the test set.")
         validation, test = test, validation
     return GivenSplit(train, validation, test)
+
+
+def side_in_name(path: Path) -> str | None:
+    """The side that a relative path names, as `val/a.jpg` and `instances_train2017.json` do."""
+    words = re.findall(r"[a-z]+", path.as_posix().lower())
+    return next((SIDES[word] for word in words if word in SIDES), None)
+
+
+def side_folders(reading: Reading, folder: Path) -> list[Path]:
+    return [inner for inner in reading.folders(folder) if inner.name.lower() in SIDES]
+
+
+def scene_sides(reading: Reading, root: Path, names: Mapping[Path, str]) -> dict[str, str]:
+    """Each scene's side by its name: from the lists, or else from the folder it is in."""
+    sides = {}
+    for path, name in names.items():
+        folders = path.parent.relative_to(root).parts if path.is_relative_to(root) else ()
+        if named := [SIDES[part.lower()] for part in folders if part.lower() in SIDES]:
+            sides[name] = named[0]
+    lists = reading.folder(root, "splits", "imagesets") or root
+    return sides | listed_sides(reading, lists, list(names.values()))
 
 
 def listed_sides(reading: Reading, folder: Path, names: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map
 from workbench.data.dataset import Dataset, Scene, SceneSet
 from workbench.data.masks import distinct
-from workbench.data.reading import some
+from workbench.data.names import some
 
 HELD_OUT_SHARE = 0.3
 
@@ -122,6 +122,8 @@ class _Draw:
                     held[group] = is_tested = True
                     wanted -= sizes[group]
             dealt[groups] = True
+        if isinstance(self.dataset, SceneSet) and len(items) > 1 and not held.any():
+            held[items[self._ranks[items].argmax()]] = True  # each scene has a class of its own
         is_held = held[self.groups[items]]
         return items[~is_held], items[is_held]
 

@@ -63,19 +63,22 @@ def connected_objects(labels: Array, min_area: int = 1) -> Iterator[TrueObject]:
 
 
 def _area(thing: TrueObject) -> float:
-    return thing.box[2] * thing.box[3] if thing.mask is None else np.count_nonzero(thing.mask)
+    return thing.box[2] * thing.box[3] if thing.mask is None else int(thing.mask.sum())
 
 
-def painted_truth(shape: Shape, objects: Iterable[TrueObject]) -> Truth:
-    """Objects painted on BACKGROUND, the smaller in front.
+def painted_truth(shape: Shape, objects: Iterable[TrueObject], in_order: bool = False) -> Truth:
+    """Objects painted on BACKGROUND, the smaller in front or, `in_order`, the later.
 
     Where some have masks, a box alone is painted VOID behind them: it says only that the pixels
     may not be background. Where none has, the boxes are painted with their classes.
+    Regions labelled VOID or BACKGROUND are painted, but are not objects.
     """
-    things = tuple(objects)
+    regions = tuple(objects)
+    things = tuple(thing for thing in regions if thing.label >= 0)
     boxes_only = bool(things) and all(thing.mask is None for thing in things)
     labels = np.full(shape, BACKGROUND, np.int16)
-    for thing in sorted(things, key=lambda thing: (thing.mask is not None, -_area(thing))):
+    ordered = regions if in_order else sorted(regions, key=_area, reverse=True)
+    for thing in sorted(ordered, key=lambda thing: thing.mask is not None):
         if thing.mask is not None:
             labels[window(thing.box)][thing.mask] = thing.label
         else:

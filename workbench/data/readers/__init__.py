@@ -1,14 +1,28 @@
-"""One reader for each layout. A reader is a module with `recognise` and `read`."""
+"""One reader for each layout. A reader is a module with `TASK`, `recognise` and `read`."""
 
 from pathlib import Path
 from typing import Protocol
 
-from workbench.data.dataset import Dataset
-from workbench.data.readers import caltech, class_folders, msrc, voc
+from workbench.data.dataset import Dataset, Task
+from workbench.data.readers import (
+    caltech,
+    class_folders,
+    coco,
+    graz,
+    images_and_masks,
+    inria,
+    labelme,
+    msrc,
+    npz,
+    tables,
+    voc,
+)
 from workbench.data.reading import Reading
 
 
 class Reader(Protocol):
+    TASK: Task
+
     def recognise(self, reading: Reading, folder: Path, /) -> bool:
         """Whether the folder has this layout."""
 
@@ -20,6 +34,13 @@ READERS: dict[str, Reader] = {
     "MSRC": msrc,
     "PASCAL VOC": voc,
     "Caltech": caltech,
-    "class folders": class_folders,
+    "Graz-02": graz,
+    "INRIA Person": inria,
+    "LabelMe": labelme,
+    "COCO": coco,
+    "images/ with masks/": images_and_masks,
+    "two or more class folders": class_folders,
+    "CSV tables": tables,
+    "an .npz file": npz,
 }
 """Tried in order, the most particular layout first."""

@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
-from workbench.data.dataset import ImageSet
+from workbench.data.dataset import ImageSet, Task
 from workbench.data.readers.class_folders import ClassFolder, read_folders
 from workbench.data.reading import Reading
+
+TASK: Task = "classify"
 
 _FORMATS = {"101_ObjectCategories": "caltech101", "256_ObjectCategories": "caltech256"}
 _CLUTTER = {"BACKGROUND_Google": "caltech101", "257.clutter": "caltech256"}

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.data.assembly import LabelledPhoto, image_set
-from workbench.data.dataset import ImageSet
-from workbench.data.reading import Reading, plain, some
-from workbench.data.split_lists import SIDES, listed_sides
+from workbench.data.dataset import ImageSet, Task
+from workbench.data.names import plain, some
+from workbench.data.reading import Reading
+from workbench.data.split_lists import SIDES, listed_sides, side_folders
+
+TASK: Task = "classify"
 
 
 class ClassFolder(NamedTuple):
@@ -17,20 +20,20 @@ class ClassFolder(NamedTuple):
     side: str | None = None
 
 
-def _side_folders(reading: Reading, folder: Path) -> list[Path]:
-    found = [inner for inner in reading.folders(folder) if inner.name.lower() in SIDES]
+def _split_parents(reading: Reading, folder: Path) -> list[Path]:
+    found = side_folders(reading, folder)
     return found if any(reading.folders(inner) for inner in found) else []
 
 
 def recognise(reading: Reading, folder: Path) -> bool:
-    parents = _side_folders(reading, folder) or [folder]
+    parents = _split_parents(reading, folder) or [folder]
     inner = [path for parent in parents for path in reading.folders(parent)]
     names = {path.name.lower() for path in inner if reading.images(path)}
-    return len(names - SIDES.keys()) >= 2
+    return len(names - SIDES.keys()) >= 2 and "images" not in names
 
 
 def read(reading: Reading, folder: Path) -> ImageSet:
-    parents = _side_folders(reading, folder)
+    parents = _split_parents(reading, folder)
     if parents and (others := set(reading.folders(folder)) - set(parents)):
         reading.warnings.append(f"Folders beside the split's are not used: {some(sorted(others))}.")
     folders = []
@@ -64,11 +67,11 @@ def read_folders(
         folder, path = file
         name = names[path]
         side = folder.side or listed.get(name)
-        return LabelledPhoto(reading.photo(name, path), labels[folder.name], _group(name), side)
+        return LabelledPhoto(reading.photo(name, path), labels[folder.name], crop_group(name), side)
 
     return image_set(reading, format, classes, reading.each(item, files))
 
 
-def _group(name: str) -> str:
+def crop_group(name: str) -> str:
     """Crops of one photograph are commonly named 12a.png, 12b.png and so on."""
     return re.sub(r"(?<=\d)[a-z]\.\w+$", "", name)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
-from workbench.data.dataset import VOID, Scene, SceneSet, Truth
+from workbench.data.dataset import VOID, Scene, SceneSet, Task, Truth
 from workbench.data.masks import read_mask_colours, relabel, voc_palette
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
 from workbench.data.split_lists import listed_sides
 from workbench.data.truths import connected_objects
+
+TASK: Task = "localize"
 
 # MSRC's colours are entries 1 to 23 of the palette that VOC also uses.
 _PAINTED = (

@@ -15,15 +15,17 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.class_lists import class_order
-from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, TrueObject, Truth
+from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, Task, TrueObject, Truth
 from workbench.data.images import upright_shape
 from workbench.data.limits import enforce
 from workbench.data.masks import distinct, read_mask, relabel, voc_palette
+from workbench.data.names import plain, some
 from workbench.data.options import ReadOptions
-from workbench.data.reading import Reading, plain, some, unreadable
+from workbench.data.reading import Reading, unreadable
 from workbench.data.split_lists import listed_sides
 from workbench.data.truths import Shape, clipped, painted_truth, size_mismatch, window
 
+TASK: Task = "localize"
 CLASSES = (
     *("aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair", "cow"),
     *("diningtable", "dog", "horse", "motorbike", "person", "pottedplant", "sheep", "sofa"),

@@ -1,0 +1,137 @@
+"""Decoding a whole data set to find everything that is wrong with it, in one pass."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress, silent
+from workbench.base.threads import parallel_map
+from workbench.data.dataset import Dataset, Photo, Scene, SceneSet, Task, ViewSet
+from workbench.data.loading import read_source
+from workbench.data.names import some
+from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
+from workbench.data.reading import raise_problems
+from workbench.data.splits import Split, split_dataset
+
+_STAGE = "checking"
+
+
+@dataclass(frozen=True)
+class Report:
+    """What was found. `format` and `task` are None if nothing could be read."""
+
+    format: str | None = None
+    task: Task | None = None
+    items: int = 0
+    classes: list[str] = field(default_factory=list)
+    objects: dict[str, int] = field(default_factory=dict)
+    """For each class, its objects (localize) or its items (classify)."""
+    warnings: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """What must be mended before the set can be used."""
+    split: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain values, ready for `json.dumps`."""
+        return asdict(self)
+
+
+@dataclass
+class _Decoded:
+    digest: bytes | None = None
+    object_labels: list[int] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def _decode(photo: Photo) -> _Decoded:
+    decoded = _Decoded()
+    try:
+        decoded.digest = sha256(photo.read().tobytes()).digest()
+    except WorkbenchError as error:
+        decoded.problems.append(str(error))
+    try:
+        if isinstance(photo, Scene):
+            decoded.object_labels = [thing.label for thing in photo.truth().objects]
+    except WorkbenchError as error:
+        decoded.problems.append(str(error))
+    return decoded
+
+
+def _decode_all(dataset: Dataset, progress: Progress) -> list[_Decoded]:
+    photos = () if isinstance(dataset, ViewSet) else dataset.photos
+    return parallel_map(_decode, photos, progress, _STAGE)
+
+
+def _problems(decoded: list[_Decoded]) -> list[str]:
+    return list(dict.fromkeys(problem for one in decoded for problem in one.problems))
+
+
+def check_dataset(dataset: Dataset, progress: Progress = silent) -> None:
+    """Decode every photograph and annotation, and raise one error that names each bad file."""
+    raise_problems(dataset.name, _problems(_decode_all(dataset, progress)))
+
+
+def inspect_dataset(
+    source: str | Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = silent
+) -> Report:
+    """Read and decode all that can be, and report on it. Problems are listed, not raised."""
+    dataset, reading = read_source(source, options)
+    if dataset is None:
+        return Report(warnings=reading.warnings, problems=reading.problems)
+    decoded = _decode_all(dataset, progress)
+    problems = list(dict.fromkeys(reading.problems + _problems(decoded)))
+    if isinstance(dataset, SceneSet):
+        counts = Counter(label for one in decoded for label in one.object_labels)
+    else:
+        counts = Counter(dataset.labels.tolist())
+    objects = {name: counts[label] for label, name in enumerate(dataset.classes)}
+    warnings = [*dataset.warnings, *_class_warnings(objects)]
+    split = None
+    try:
+        split = split_dataset(dataset) if len(dataset) else None
+    except WorkbenchError as error:
+        if str(error) not in problems:
+            warnings.append(str(error))
+    warnings += _leak_warnings(dataset, decoded, split)
+    note = split.note if split else None
+    classes = list(dataset.classes)
+    return Report(
+        dataset.format, dataset.task, len(dataset), classes, objects, warnings, problems, note
+    )
+
+
+def _class_warnings(objects: dict[str, int]) -> Iterator[str]:
+    if empty := [name for name, count in objects.items() if count == 0]:
+        yield f"Classes with no examples: {some(empty)}."
+    if single := [name for name, count in objects.items() if count == 1]:
+        yield f"Classes with one example, too few to both train and test on: {some(single)}."
+    spellings = Counter(name.casefold() for name in objects)
+    if alike := [name for name in objects if spellings[name.casefold()] > 1]:
+        yield f"Classes whose names differ only in case are kept apart: {some(alike)}."
+
+
+def _leak_warnings(dataset: Dataset, decoded: list[_Decoded], split: Split | None) -> Iterator[str]:
+    train, test = (set(split.train.tolist()), set(split.test.tolist())) if split else (set(), set())
+    copies = defaultdict(list)
+    for item, one in enumerate(decoded):
+        if one.digest is not None:
+            copies[one.digest].append(item)
+    across: list[str] = []
+    within: list[str] = []
+    for items in copies.values():
+        if len(items) > 1:
+            names = " = ".join(dataset.photos[item].name for item in items)
+            is_across = not train.isdisjoint(items) and not test.isdisjoint(items)
+            (across if is_across else within).append(names)
+    if across:
+        yield f"Duplicate images are in both the training and the test set: {some(across)}."
+    if within:
+        yield f"Some images are duplicates: {some(within)}."
+    if split and not isinstance(dataset, SceneSet):
+        shared = set(dataset.groups[split.train]) & set(dataset.groups[split.test])
+        if shared:
+            yield f"Groups with items on both sides of the given split: {len(shared):,}."

@@ -1,0 +1,138 @@
+"""Downloading a public data set. It appears in the data folder whole, or not at all."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+from tempfile import gettempdir
+from urllib.request import Request, urlopen
+
+from filelock import FileLock, Timeout
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress, silent
+from workbench.base.version import __version__
+from workbench.data.archives import unpack
+from workbench.data.manifest import Download, ManifestEntry, data_folder, manifest_entry
+
+_CHUNK = 1 << 18
+_TIMEOUT_SECONDS = 30
+
+
+def fetch_dataset(name: str, progress: Progress = silent) -> Path:
+    """Download, verify and unpack a manifest's set, unless it is there. Returns its folder.
+
+    An archive that is already in the data folder, under its usual name, is not downloaded.
+    """
+    entry = manifest_entry(name)
+    target = data_folder() / name
+    if _is_present(target):
+        return target
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(_lock_path(target), timeout=0):
+            if not _is_present(target):
+                _fetch(entry, target, progress)
+    except Timeout:
+        raise WorkbenchError(f"{name} is already being fetched. Wait for that to end.") from None
+    except (WorkbenchError, OSError) as error:
+        files = " and ".join(download.file for download in entry.downloads)
+        raise WorkbenchError(
+            f"{entry.title} could not be fetched, and nothing was kept. {str(error).rstrip('.')}. "
+            f"Try again; or get {files} by hand, put that in {target.parent} and fetch again; "
+            f"or put an unpacked copy in {target}."
+        ) from None
+    return target
+
+
+def _is_present(target: Path) -> bool:
+    return target.is_dir() and any(target.iterdir())
+
+
+def _lock_path(target: Path) -> Path:
+    """Outside the data folder, since a lock file outlives its use."""
+    key = hashlib.sha256(os.fsencode(target.resolve())).hexdigest()[:16]
+    return Path(gettempdir()) / f"mkl-workbench-{key}.lock"
+
+
+def _fetch(entry: ManifestEntry, target: Path, progress: Progress) -> None:
+    staging = target.with_name(f".{target.name}.partial")
+    shutil.rmtree(staging, ignore_errors=True)  # left by a process that was killed
+    content = staging / "content"
+    try:
+        content.mkdir(parents=True)
+        for download in entry.downloads:
+            archive = target.parent / download.file
+            if not archive.is_file():
+                archive = staging / download.file
+                _download(download, archive, partial(progress, f"downloading {download.file}"))
+            _install(download, archive, content, progress)
+            (staging / download.file).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            target.rmdir()
+        content.rename(target)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _download(download: Download, archive: Path, report: Callable[[float], None]) -> None:
+    failures = []
+    for address in download.addresses:
+        report(0.0)
+        request = Request(address, headers={"User-Agent": f"mkl-workbench/{__version__}"})
+        try:
+            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response, archive.open("wb") as file:
+                size = int(response.headers.get("Content-Length") or 0)
+                while chunk := response.read1(_CHUNK):
+                    file.write(chunk)
+                    report(min(file.tell() / size, 1.0) if size else 0.0)
+                if file.tell() < size:
+                    raise OSError(f"the connection was cut at {file.tell():,} of {size:,} bytes")
+            return
+        except (OSError, HTTPException) as error:
+            failures.append(f"{address} failed ({error})")
+    raise WorkbenchError(f"The download of {', and '.join(failures)}.")
+
+
+def _install(download: Download, archive: Path, content: Path, progress: Progress) -> None:
+    verifying = partial(progress, f"verifying {download.file}")
+    unpacking = partial(progress, f"unpacking {download.file}")
+    if not download.checksum_of:
+        _verify(download, [archive], verifying)
+    folder = content.with_name("lists") if download.lists_into else content
+    unpack(archive, folder, unpacking)
+    if download.checksum_of:
+        files = [path for pattern in download.checksum_of for path in _matches(folder, pattern)]
+        _verify(download, files, verifying)
+    for name in download.inner:
+        unpack(folder / name, (folder / name).parent, unpacking)
+        (folder / name).unlink()
+    if download.lists_into:
+        for path in _matches(folder, "**/[!.]*.txt"):
+            path.replace(content / download.lists_into / path.name)
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    return sorted(folder.glob(pattern), key=lambda path: os.fsencode(path.name))
+
+
+def _verify(download: Download, files: Iterable[Path], report: Callable[[float], None]) -> None:
+    algorithm, _, expected = download.checksum.partition(":")
+    digest = hashlib.new(algorithm, usedforsecurity=False)
+    sizes = {path: path.stat().st_size for path in files}
+    done, total = 0, sum(sizes.values())
+    for path in sizes:
+        with path.open("rb") as file:
+            while chunk := file.read(_CHUNK):
+                digest.update(chunk)
+                done += len(chunk)
+                report(done / total)
+    if digest.hexdigest() != expected.lower():
+        raise WorkbenchError(
+            f"{download.file} has the wrong checksum: {algorithm} {digest.hexdigest()}, "
+            f"not {expected}."
+        )

@@ -1,0 +1,44 @@
+"""Names of files and classes: cleaned, ordered, told apart and quoted in messages."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+Name = TypeVar("Name", bound=Hashable)
+
+
+def plain(name: str) -> str:
+    """A name as valid text with composed accents: macOS stores them decomposed."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sorting key by which 2 precedes 10."""
+    parts = re.split(r"([0-9]{1,18})", name)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def some(names: Iterable[object], shown: int = 5) -> str:
+    """The first few of many names, for a message."""
+    texts = list(map(str, names))
+    rest = f" and {len(texts) - shown:,} more" if len(texts) > shown else ""
+    return ", ".join(texts[:shown]) + rest
+
+
+def repeated(names: Iterable[Name]) -> list[Name]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def scene_names(images: Sequence[Path]) -> dict[Path, str]:
+    """Each image's stem or, if stems repeat, its folders and stem, as in `train-0001`."""
+    names = {image: plain(image.stem) for image in images}
+    if not repeated(names.values()):
+        return names
+    root = os.path.commonpath(images)
+    return {
+        image: plain("-".join(image.relative_to(root).with_suffix("").parts)) for image in images
+    }

@@ -1,0 +1,104 @@
+"""`images/` beside `masks/`, with a mask of the same name for each photograph."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from workbench.base.errors import WorkbenchError
+from workbench.data.assembly import scene_set
+from workbench.data.class_lists import class_list
+from workbench.data.dataset import BACKGROUND, VOID, Scene, SceneSet, Task, Truth
+from workbench.data.mask_legend import Legend, MaskSurvey, make_legend, survey_mask, unnamed_values
+from workbench.data.masks import distinct, read_mask, read_mask_colours, relabel
+from workbench.data.names import plain, scene_names, some
+from workbench.data.options import ReadOptions
+from workbench.data.reading import Reading
+from workbench.data.split_lists import scene_sides, side_folders
+from workbench.data.truths import connected_objects, masked_object
+
+TASK: Task = "localize"
+
+_IMAGE_FOLDERS = ("images", "image", "imgs", "img", "jpegimages")
+_MASK_FOLDERS = ("masks", "mask", "labels", "annotations", "groundtruth", "gt", "segmentationclass")
+_MASK_ENDING = re.compile(r"[_.-](mask|gt|labels?|seg)$", re.IGNORECASE)
+
+
+def _folder_pairs(reading: Reading, folder: Path) -> list[tuple[Path, Path]]:
+    pairs = []
+    for parent in (folder, *side_folders(reading, folder)):
+        images = reading.folder(parent, *_IMAGE_FOLDERS)
+        masks = reading.folder(parent, *_MASK_FOLDERS)
+        if images and masks and (masks.name.lower() == "masks" or reading.images(masks, deep=True)):
+            pairs.append((images, masks))
+    return pairs
+
+
+def recognise(reading: Reading, folder: Path) -> bool:
+    return bool(_folder_pairs(reading, folder))
+
+
+def read(reading: Reading, folder: Path) -> SceneSet:
+    image_of: dict[Path, Path] = {}
+    for images, masks in _folder_pairs(reading, folder):
+        image_of |= _match_masks(reading, images, masks)
+    surveys = reading.each(partial(survey_mask, options=reading.options), list(image_of))
+    legend = make_legend(reading, surveys, class_list(reading, folder))
+    reading.enforce("classes", len(legend.classes))
+    if surveys and not legend.classes:
+        raise WorkbenchError(
+            f"{folder}: every mask value counts as unlabelled. If 255 marks the objects, set the "
+            "option ignore_values to an empty list, and background_values to 0."
+        )
+    pairs = _folder_pairs(reading, folder)
+    names = scene_names([path for images, _ in pairs for path in reading.images(images, deep=True)])
+
+    def scene(survey: MaskSurvey) -> Scene:
+        if complaint := unnamed_values(survey, legend):
+            raise WorkbenchError(f"{survey.path}: {complaint}")
+        image, mask = image_of[survey.path], survey.path
+        labels = [legend.labels[code] for code in legend.codes(survey)]
+        truth = partial(_truth, mask, legend, reading.options)
+        meaning = repr((labels, reading.options.values_as_instances))
+        present = [label for label in labels if label >= 0]
+        return reading.scene(image, mask, truth, [mask, meaning], present, names[image])
+
+    scenes = reading.each(scene, surveys)
+    sides = scene_sides(reading, folder, names)
+    has_background = BACKGROUND in legend.labels.values()
+    return scene_set(reading, "images-and-masks", legend.classes, scenes, sides, has_background)
+
+
+def _by_relative_stem(reading: Reading, folder: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in reading.images(folder, deep=True):
+        first = found.setdefault(plain(path.relative_to(folder).with_suffix("").as_posix()), path)
+        if first != path:
+            reading.problem(path, f"has the same name as {first.name}. Rename or remove one.")
+    return found
+
+
+def _match_masks(reading: Reading, image_folder: Path, mask_folder: Path) -> dict[Path, Path]:
+    """The image of each mask, in the order of the images."""
+    images = _by_relative_stem(reading, image_folder)
+    masks = _by_relative_stem(reading, mask_folder)
+    shortened = {_MASK_ENDING.sub("", stem): path for stem, path in masks.items()}
+    image_of = {}
+    for stem, image in images.items():
+        mask = masks.get(stem) or masks.get(stem + image.suffix) or shortened.get(stem)
+        if mask is None:
+            reading.problem(image, f"has no mask of the same name in {mask_folder.name}.")
+        else:
+            image_of[mask] = image
+    if spare := [mask.name for mask in masks.values() if mask not in image_of]:
+        reading.warnings.append(f"Masks with no image are not used: {some(spare)}.")
+    return image_of
+
+
+def _truth(mask: Path, legend: Legend, options: ReadOptions) -> Truth:
+    codes = read_mask_colours(mask, options) if legend.by_colour else read_mask(mask, options)[0]
+    labels = relabel(codes, legend.labels, VOID)
+    if not options.values_as_instances:
+        return Truth(labels, tuple(connected_objects(labels)))
+    instances = [code for code in distinct(codes).tolist() if legend.labels.get(code) == 0]
+    objects = (masked_object(0, codes == code) for code in instances)
+    return Truth(labels, tuple(filter(None, objects)))

@@ -1,0 +1,82 @@
+"""A NumPy archive of labels and views: features, kernels or a stack of kernels."""
+
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from workbench.base.arrays import Arrays
+from workbench.base.errors import WorkbenchError
+from workbench.data.dataset import Task, ViewSet
+from workbench.data.limits import enforce
+from workbench.data.names import some
+from workbench.data.reading import Reading
+from workbench.data.views import ROLES, view_set
+
+TASK: Task = "classify"
+
+_ROLES = ROLES | {"classes": ("classes", "class_names", "target_names")}
+
+
+def recognise(reading: Reading, folder: Path) -> bool:
+    return len(reading.files(folder, {".npz"})) == 1 and not reading.folders(folder)
+
+
+def read(reading: Reading, folder: Path) -> ViewSet:
+    (path,) = reading.files(folder, {".npz"})
+    arrays = _load(reading, path)
+    chosen = reading.options.label_column
+    roles = _ROLES | ({"labels": (chosen.lower(),)} if chosen else {})
+    described = {}
+    for role, names in roles.items():
+        keys = [key for name in names for key in arrays if key.lower() == name]
+        # "image" or "name" may also be a view, which has more than one number an item.
+        if keys and (role == "labels" or arrays[keys[0]].squeeze().ndim <= 1):
+            described[role] = arrays.pop(keys[0])
+    if "labels" not in described:
+        raise WorkbenchError(
+            f"{path}: has no array named {' or '.join(roles['labels'])}. "
+            f"Set the option label_column to one of: {some(arrays, 20)}."
+        )
+    return view_set(reading, "npz", _views(reading, arrays, described["labels"].size), **described)
+
+
+def _load(reading: Reading, path: Path) -> Arrays:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
+            enforce("bytes", sum(member.file_size for member in members), path, reading.options)
+            arrays = {}
+            for member in members:
+                with archive.open(member) as file:
+                    arrays[member.filename.removesuffix(".npy")] = np.lib.format.read_array(file)
+            return arrays
+    except WorkbenchError:
+        raise
+    except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+        if "allow_pickle" in str(error):
+            raise WorkbenchError(
+                f"{path}: {member.filename} holds Python objects, which are unsafe to load. "
+                "Save it with .astype(str) or .astype(float)."
+            ) from None
+        raise WorkbenchError(f"{path}: not a readable .npz file ({error}).") from None
+
+
+def _views(reading: Reading, arrays: Arrays, count: int) -> Arrays:
+    views: Arrays = {}
+    unused = []
+    for name, array in arrays.items():
+        # One number an item is more often an index or a second label than a feature.
+        if array.dtype.kind in "US" or array.ndim < 2:
+            unused.append(name)
+        elif array.ndim == 3 and (count, count) in (array.shape[:2], array.shape[1:]):
+            kernels = np.moveaxis(array, 2, 0) if array.shape[:2] == (count, count) else array
+            views |= {f"{name}{number}": kernel for number, kernel in enumerate(kernels, 1)}
+        else:
+            views[name] = array
+    if unused:
+        reading.warnings.append(
+            f"Arrays that are not tables of numbers are unused: {some(unused)}."
+        )
+    return views
