@@ -1,0 +1,78 @@
+"""Probabilities from one-vs-rest decision values: a softmax with one fitted temperature.
+
+Decisions are (n, n_classes), or (n, 1) for two classes with class 1 positive. One temperature
+never changes which class wins, and a few hundred items are enough to fit it. They must be held
+out: an SVM puts its own training items beyond the margin, right or wrong.
+
+>>> folds = held_out_folds(y, groups)
+>>> solution = solve_one_vs_rest(kernels, y, n_classes, folds=folds)
+>>> temperature = fit_temperature(solution.held_out, y[folds >= 0])
+>>> probabilities(decision_values(rows, solution), temperature)
+"""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp, softmax
+
+from workbench.base.arrays import Array
+
+_FOLDS = 5
+_UNFITTED = 0.5  # with nothing to hold out: an item on the margin of two classes gets 88%
+
+
+def held_out_folds(y: Array, groups: Array | None = None, *, enough: int = 150) -> Array:
+    """(n,) fold numbers, -1 for items never held out, from class and group indices (n,).
+
+    Five folds keep groups whole and spread each class; only as many are used as hold `enough`
+    items. No fold takes the last items of a class.
+    """
+    groups = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    rarest_first = np.argsort(np.bincount(y)[y], kind="stable")
+    group_class = y[rarest_first][np.unique(groups[rarest_first], return_index=True)[1]]
+    shuffled = np.random.default_rng(0).permutation(len(group_class))
+    dealt = shuffled[np.argsort(group_class[shuffled], kind="stable")]
+    folds = (np.argsort(dealt) % _FOLDS)[groups]
+    for label in np.unique(y):
+        members = np.flatnonzero(y == label)
+        if np.ptp(folds[members]) == 0:
+            folds[groups == groups[members[0]]] = -1
+    held = np.cumsum(np.bincount(folds[folds >= 0], minlength=_FOLDS))
+    return np.where(folds <= np.searchsorted(held, enough), folds, -1)
+
+
+def fit_temperature(decisions: Array, y: Array) -> float:
+    """The temperature under which held-out `decisions` best predict the class indices `y`.
+
+    As in Platt's method, the targets allow for one unseen mistake, so that a sample with none
+    doesn't give certainty.
+    """
+    if len(y) == 0:
+        return _UNFITTED
+    scores = _class_scores(decisions)
+    scores = scores - scores.max(axis=1, keepdims=True)
+    spread = -scores.mean()
+    if spread == 0:
+        return _UNFITTED
+    own = scores[np.arange(len(y)), y]
+    others = (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
+    doubt = 1 / (len(y) + 2)
+    target = np.mean((1 - doubt) * own + doubt * others)
+
+    def log_loss(log_temperature: float) -> float:
+        temperature = spread * np.exp(log_temperature)
+        return logsumexp(scores / temperature, axis=1).mean() - target / temperature
+
+    best = minimize_scalar(log_loss, bounds=(-7, 5), method="bounded", options={"xatol": 1e-3})
+    return float(spread * np.exp(best.x))
+
+
+def probabilities(decisions: Array, temperature: float) -> Array:
+    """(n, n_classes), each row summing to 1."""
+    return softmax(_class_scores(decisions) / temperature, axis=1)
+
+
+def _class_scores(decisions: Array) -> Array:
+    scores = np.asarray(decisions, np.float64)
+    if scores.ndim == 2 and scores.shape[1] > 1:
+        return scores
+    return np.column_stack([-scores, scores]) / 2

@@ -1,0 +1,26 @@
+"""Support Kernel Machines: the estimator, and the array functions that it wraps."""
+
+from workbench.learn.skm.estimator import SKM
+from workbench.learn.skm.one_vs_rest import DEFAULT_C, SOLVERS, Step, solve_one_vs_rest
+from workbench.learn.skm.solution import (
+    History,
+    Solution,
+    decision_parts,
+    decision_values,
+    learned_coordinates,
+    point_weights,
+)
+
+__all__ = [
+    "DEFAULT_C",
+    "SKM",
+    "SOLVERS",
+    "History",
+    "Solution",
+    "Step",
+    "decision_parts",
+    "decision_values",
+    "learned_coordinates",
+    "point_weights",
+    "solve_one_vs_rest",
+]

@@ -1,0 +1,121 @@
+"""Newton's method on the kernel weights, with an SVM solve at each step.
+
+It minimises J(η), the optimum of the SVM on Σ ηⱼKⱼ/dⱼ², over ‖η‖ₚ = 1. The variables are the
+shares θ = ηᵖ, which lie on the simplex for every p and in which J is still convex.
+"""
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.learn.skm.problem import Iterate, Problem, Work, yardstick
+from workbench.learn.skm.quadratic import simplex_step
+from workbench.learn.skm.svm import MixedSVM
+
+_MAX_STEPS = 100
+_MAX_RETREATS = 6
+_CG_STEPS = 10
+_SMALLEST_SHARE = 1e-12
+
+
+def solve(
+    problem: Problem, svm: MixedSVM, coef: Array, weights: Array, tol: float, path: list[Iterate]
+) -> Work[None]:
+    """Start from `coef` and `weights`, and append each step to `path`."""
+    responses = yield from problem.responses(coef)
+    lone = problem.fixed_weights is not None or len(weights) == 1
+    svm_tol = 0.9 * tol if lone else max(FIRST, 0.3 * tol)
+    base, retreats = None, 0
+    for _ in range(_MAX_STEPS):
+        svm.use(weights * problem.scales)
+        coef, _ = yield from svm.solve(problem, coef, weights @ responses, svm_tol)
+        responses = yield from problem.responses(coef)
+        point = problem.certify(coef, weights, responses)
+        path.append(point)
+        if point.error <= tol:
+            return
+
+        imbalance = _imbalance(problem, point)
+        if lone or imbalance < 0.6 * tol:
+            svm_tol = min(svm_tol / 2, 0.3 * tol)
+            base = None
+            continue
+        svm_tol = min(svm_tol, max(0.3 * tol, FORCE * imbalance * min(imbalance, 1)))
+        if base is not None and retreats < _MAX_RETREATS and _overshot(problem, base, point):
+            weights = _retreat(problem, base, point)
+            retreats += 1
+        else:
+            curvature = yield from _hessian(problem, svm, coef, responses)
+            weights = _newton_step(point, curvature, problem.p)
+            base, retreats = point, 0
+
+
+FIRST = 0.3
+FORCE = 0.3
+
+
+def _svm_value(problem: Problem, point: Iterate) -> float:
+    """J(η), from below."""
+    return float(problem.signs @ point.coef - point.weights @ point.strengths)
+
+
+def _imbalance(problem: Problem, point: Iterate) -> float:
+    """The part of the error that only a change of η can remove."""
+    excess = _svm_value(problem, point) - point.bound
+    return excess / yardstick(point.regulariser, point.objective)
+
+
+def _overshot(problem: Problem, base: Iterate, point: Iterate) -> bool:
+    climbing = point.strengths @ (point.weights - base.weights) < 0
+    return bool(climbing) and _svm_value(problem, point) > _svm_value(problem, base)
+
+
+def _retreat(problem: Problem, base: Iterate, point: Iterate) -> Array:
+    """The weights between the two at which J's slope, interpolated, is zero."""
+    step = point.weights - base.weights
+    descent, ascent = max(base.strengths @ step, 0), -point.strengths @ step
+    weights = base.weights + np.clip(descent / (descent + ascent), 0.1, 0.7) * step
+    return weights / np.linalg.norm(weights / weights.max(), problem.p) / weights.max()
+
+
+def _hessian(problem: Problem, svm: MixedSVM, coef: Array, responses: Array) -> Work[Array]:
+    """∇²J = Gᵀ K⁻¹ G over the free support vectors, within Σ coef = 0.
+
+    A few steps of conjugate gradients are accurate enough, cost less than a factorisation, and
+    don't mind a singular K.
+    """
+    free = np.flatnonzero((problem.lower < coef) & (coef < problem.upper))
+    if len(free) < 2:
+        return np.zeros((len(responses), len(responses)))
+    K = yield from svm.block(problem, free)
+    targets = responses[:, free] - responses[:, free].mean(axis=1, keepdims=True)
+    ridge = 1e-6 * K.diagonal().mean()
+    residual, direction = targets.copy(), targets.copy()
+    solution = np.zeros_like(targets)
+    size = np.vecdot(residual, residual)
+    for _ in range(min(_CG_STEPS, len(free) - 1)):
+        image = (K @ direction.T.astype(np.float32)).T + ridge * direction
+        image -= image.mean(axis=1, keepdims=True)
+        length = _ratio(size, np.vecdot(direction, image))
+        solution += length * direction
+        residual -= length * image
+        previous, size = size, np.vecdot(residual, residual)
+        direction = residual + _ratio(size, previous) * direction
+        yield
+    # This form's error is quadratic in that of the solution.
+    hessian = solution @ (targets + residual).T
+    values, vectors = np.linalg.eigh((hessian + hessian.T) / 2)
+    return (vectors * np.abs(values)) @ vectors.T
+
+
+def _ratio(top: Array, bottom: Array) -> Array:
+    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)[:, None]
+
+
+def _newton_step(point: Iterate, hessian: Array, p: float) -> Array:
+    if p == 1:
+        return simplex_step(point.weights, point.strengths, hessian, np.zeros(len(hessian)))
+    shares = np.maximum(point.weights**p, _SMALLEST_SHARE)
+    rate = shares ** (1 / p - 1) / p  # dη/dθ, which is infinite at zero: hence the lower bound
+    slope = point.strengths * rate
+    curvature = hessian * np.outer(rate, rate) + np.diag(slope * (1 - 1 / p) / shares)
+    return simplex_step(shares, slope, curvature, shares / 10) ** (1 / p)

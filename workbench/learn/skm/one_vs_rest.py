@@ -1,0 +1,218 @@
+"""The solvers' one entry point: every class against the rest, on plain arrays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.learn.checks import check_shapes
+from workbench.learn.skm import newton, smo
+from workbench.learn.skm.problem import Iterate, Problem, Work
+from workbench.learn.skm.schedule import run_in_lanes
+from workbench.learn.skm.solution import History, Solution
+from workbench.learn.skm.svm import MixedSVM
+
+SOLVERS = {"newton": newton.solve, "smo": smo.solve}
+DEFAULT_C = 10.0
+DEFAULT_TOL = 0.01
+_HELD_OUT_TOL = 0.3
+
+
+@dataclass(frozen=True)
+class Step:
+    """Progress: the share of the problems solved, and the largest gap among those begun."""
+
+    fraction: float
+    gap: float
+
+
+def solve_one_vs_rest(
+    kernels: Sequence[Array],
+    y: Array,
+    n_classes: int,
+    *,
+    C: float = DEFAULT_C,
+    d: ArrayLike | None = None,
+    p: float = 1.0,
+    solver: str = "newton",
+    tol: float = DEFAULT_TOL,
+    fixed_weights: ArrayLike | None = None,
+    start: Solution | None = None,
+    class_weight: ArrayLike | str | None = None,
+    folds: Array | None = None,
+    callback: Callable[[Step], None] | None = None,
+) -> Solution:
+    """Solve the paper's problem (P) for m float32 `kernels` (n, n) and class indices `y` (n,).
+
+    The kernels' entries are taken on trust, and a gap above `tol` is returned without a warning.
+
+    d: (m,) weights of the block norm. d = √variance normalises the kernels without a copy.
+    p: η has unit ℓp norm. 1 is the paper's, and the only value that `smo` takes.
+    fixed_weights: (m,) η, used as given, for a plain SVM on Σ ηⱼKⱼ/dⱼ².
+    start: an earlier solution, for any kernels or C. One for other items or classes is ignored.
+    class_weight: (n_classes,) factors on C, or "balanced" to even out each problem's two sides.
+    folds: (n,) fold numbers, -1 for none. Each fold's decisions from an SVM refitted without it,
+        at the final η, are returned as `held_out`.
+    callback: called from this thread about 20 times a second. It cancels by raising.
+    """
+    _check_settings(C, p, solver, tol)
+    y, n, m = np.asarray(y), len(y), len(kernels)
+    check_shapes([f"K{j}" for j in range(m)], kernels, (n, n), "a row and a column for each label")
+    kernels = [np.require(K, np.float32, ["C", "W"]) for K in kernels]
+    scales = 1 / per_kernel("d", d, m) ** 2
+    fixed = None if fixed_weights is None else _checked_mix(fixed_weights, m)
+    positives = [1] if n_classes == 2 else range(n_classes)
+    if start is not None and start.dual_coef.shape != (len(positives), n):
+        start = None
+    solve = SOLVERS[solver if fixed is None else "newton"]
+    paths: list[list[Iterate]] = [[] for _ in positives]
+    outcomes: dict[int, _Outcome] = {}
+
+    def lane(jobs: Iterator[int]) -> Work[None]:
+        svm = MixedSVM(n)
+        for job in jobs:
+            signs = np.where(y == positives[job], 1.0, -1.0)
+            limits = signs * C * _item_weights(class_weight, y, n_classes, signs)
+            box = np.minimum(limits, 0), np.maximum(limits, 0)
+            problem = Problem(kernels, scales, signs, *box, p, fixed)
+            coef, weights = _starting_point(problem, start, job)
+            svm.forget()
+            if _is_one_sided(problem):
+                paths[job].append(_constant_classifier(problem, weights))
+            else:
+                yield from solve(problem, svm, coef, weights, tol, paths[job])
+            outcomes[job] = yield from _conclude(problem, svm, paths[job], folds)
+            del paths[job][:-1]
+
+    def report() -> None:
+        if callback is not None:
+            gap = max((path[-1].gap for path in paths if path), default=1.0)
+            callback(Step(len(outcomes) / len(paths), gap))
+
+    run_in_lanes(lane, len(paths), report)
+    return _assemble([outcomes[job] for job in range(len(paths))], scales)
+
+
+def per_kernel(name: str, given: ArrayLike | None, m: int) -> Array:
+    """(m,) positive numbers; ones by default."""
+    values = np.ones(m) if given is None else np.asarray(given, np.float64)
+    if values.shape != (m,) or not np.all((values > 0) & np.isfinite(values)):
+        raise WorkbenchError(f"{name} needs {m} positive numbers, one a kernel; got {given}.")
+    return values
+
+
+def _checked_mix(given: ArrayLike, m: int) -> Array:
+    weights = np.asarray(given, np.float64)
+    if weights.shape != (m,) or weights.min() < 0 or not 0 < weights.sum() < np.inf:
+        raise WorkbenchError(
+            f"fixed_weights needs {m} numbers, none negative and not all zero; got {given}."
+        )
+    return weights
+
+
+def _check_settings(C: float, p: float, solver: str, tol: float) -> None:
+    for name, value in (("C", C), ("tol", tol)):
+        if not 0 < value < np.inf:
+            raise WorkbenchError(f"{name} must be a positive number; got {value}.")
+    if not 1 <= p < np.inf:
+        raise WorkbenchError(f"p must be finite and at least 1; got {p}.")
+    if solver not in SOLVERS:
+        raise WorkbenchError(f"Unknown solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
+    if solver == "smo" and p != 1:
+        raise WorkbenchError(f"The smo solver is for p = 1. Use newton for p = {p}.")
+
+
+def _item_weights(
+    class_weight: ArrayLike | str | None, y: Array, n_classes: int, signs: Array
+) -> Array:
+    if class_weight is None:
+        return np.ones(len(y))
+    if isinstance(class_weight, str):
+        if class_weight != "balanced":
+            raise WorkbenchError(f"Unknown class_weight {class_weight!r}. Did you mean 'balanced'?")
+        return len(y) / (len(y) + signs * signs.sum())
+    weights = np.asarray(class_weight, np.float64)
+    if weights.shape != (n_classes,) or not np.all((weights > 0) & np.isfinite(weights)):
+        raise WorkbenchError(f"class_weight needs {n_classes} positive numbers; got {weights}.")
+    return weights[y]
+
+
+def _starting_point(problem: Problem, start: Solution | None, job: int) -> tuple[Array, Array]:
+    m, p = len(problem.kernels), problem.p
+    coef = np.zeros(len(problem.signs)) if start is None else problem.feasible(start.dual_coef[job])
+    if problem.fixed_weights is not None:
+        return coef, problem.fixed_weights
+    shares = np.ones(m)
+    if start is not None and start.kernel_weights.shape[1] == m:
+        earlier = start.kernel_weights[job]
+        shares = (earlier / earlier.max()) ** p + (1e-3 if p > 1 else 0)
+    return coef, (shares / shares.sum()) ** (1 / p)
+
+
+def _is_one_sided(problem: Problem) -> bool:
+    """A class may have no training item, such as one that occurs only in the test split."""
+    return not (problem.upper.any() and problem.lower.any())
+
+
+def _constant_classifier(problem: Problem, weights: Array) -> Iterate:
+    coef, intercept = np.zeros(len(problem.signs)), 1.0 if problem.upper.any() else -1.0
+    return Iterate(coef, weights, intercept, np.zeros(len(weights)), 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    best: Iterate
+    history: History
+    held_out: Array | None
+
+
+def _conclude(
+    problem: Problem, svm: MixedSVM, path: list[Iterate], folds: Array | None
+) -> Work[_Outcome]:
+    """Settle on the best step, which is the last unless the solver ran out of steps."""
+    best = min(reversed(path), key=lambda point: point.error)
+    if best is not path[-1]:
+        path.append(best)
+    history = History(
+        np.array([point.weights for point in path]),
+        np.array([point.objective for point in path]),
+        np.array([point.gap for point in path]),
+    )
+    held_out = None if folds is None else (yield from _held_out(problem, svm, best, folds))
+    return _Outcome(best, history, held_out)
+
+
+def _held_out(problem: Problem, svm: MixedSVM, best: Iterate, folds: Array) -> Work[Array]:
+    """Refit with each fold's α held at zero. The rows are already mixed, so it costs little."""
+    svm.use(best.weights * problem.scales)
+    decisions = np.zeros(len(folds))
+    for fold in np.unique(folds[folds >= 0]):
+        kept = folds != fold
+        rest = replace(problem, lower=problem.lower * kept, upper=problem.upper * kept)
+        if _is_one_sided(rest):
+            decisions[~kept] = _constant_classifier(rest, best.weights).intercept
+            continue
+        coef = rest.feasible(best.coef)
+        outputs = yield from svm.outputs(rest, coef)
+        _, outputs = yield from svm.solve(rest, coef, outputs, _HELD_OUT_TOL)
+        decisions[~kept] = outputs[~kept] + rest.best_intercept(rest.signs - outputs)
+    return decisions[folds >= 0]
+
+
+def _assemble(outcomes: list[_Outcome], scales: Array) -> Solution:
+    points = [outcome.best for outcome in outcomes]
+    weights = np.array([point.weights for point in points])
+    held_out = [outcome.held_out for outcome in outcomes if outcome.held_out is not None]
+    return Solution(
+        dual_coef=np.array([point.coef for point in points]),
+        intercept=np.array([point.intercept for point in points]),
+        kernel_weights=weights,
+        mixing=weights * scales,
+        objective=np.array([point.objective for point in points]),
+        gap=np.array([point.gap for point in points]),
+        history=tuple(outcome.history for outcome in outcomes),
+        held_out=np.column_stack(held_out) if held_out else None,
+    )

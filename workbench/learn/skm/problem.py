@@ -1,0 +1,119 @@
+"""One two-class problem, and the certificate by which every solver stops.
+
+Throughout, `coef` is α·y, and kernel j enters as Kⱼ/dⱼ². docs/skm.md has the derivations.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.threads import blocks
+from workbench.learn.skm.rows import add_rows
+
+Value = TypeVar("Value")
+Work = Generator[None, None, Value]
+"""A computation that yields every few milliseconds, so that it can be paused or abandoned."""
+
+ENTRIES_PER_PAUSE = 2**23
+
+
+@dataclass(frozen=True)
+class Iterate:
+    """A primal and a dual point, and how far apart their values are."""
+
+    coef: Array  # (n,)
+    weights: Array  # (m,) η
+    intercept: float
+    strengths: Array  # (m,) sⱼ = ½ coefᵀKⱼ coef / dⱼ²
+    objective: float
+    bound: float
+    regulariser: float
+
+    @property
+    def gap(self) -> float:
+        """The relative duality gap."""
+        return max(self.objective - self.bound, 0.0) / (self.objective or 1.0)
+
+    @property
+    def error(self) -> float:
+        """The gap on the scale of `yardstick`. It is never below `gap`."""
+        return self.gap * self.objective / (yardstick(self.regulariser, self.objective) or 1.0)
+
+
+def yardstick(regulariser: float, objective: float) -> float:
+    """What solvers hold the gap against.
+
+    At a small C the loss is nearly all of the objective, and a gap relative to that would
+    accept any η. The floor serves problems whose best classifier is w = 0.
+    """
+    return max(regulariser, 0.01 * objective)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`signs` (n,) are ±1, and coef lies between `lower` and `upper`. `scales` (m,) is 1/d²."""
+
+    kernels: Sequence[Array]
+    scales: Array
+    signs: Array
+    lower: Array
+    upper: Array
+    p: float = 1.0
+    fixed_weights: Array | None = None
+
+    def feasible(self, coef: Array) -> Array:
+        """`coef` clipped to the box, with the heavier class scaled down to balance the other."""
+        coef = np.clip(coef, self.lower, self.upper)
+        positive, negative = coef[coef > 0].sum(), -coef[coef < 0].sum()
+        if abs(positive - negative) > 1e-12 * positive:
+            heavier = coef > 0 if positive > negative else coef < 0
+            coef[heavier] *= min(positive, negative) / max(positive, negative)
+        return coef
+
+    def responses(self, coef: Array) -> Work[Array]:
+        """(m, n): Kⱼ·coef / dⱼ², from the kernels themselves, so that no rounding builds up."""
+        support = np.flatnonzero(coef)
+        responses = np.zeros((len(self.kernels), len(coef)))
+        needed = self.scales if self.fixed_weights is None else self.fixed_weights
+        for block in blocks(len(support), 1 + ENTRIES_PER_PAUSE // responses.size):
+            items = support[block]
+            values = coef[items]
+            for j in np.flatnonzero(needed):
+                add_rows(self.kernels[j], items, values, responses[j])
+            yield
+        return responses * self.scales[:, None]
+
+    def best_intercept(self, residuals: Array) -> float:
+        """The b that minimises the loss, given y − f without it: a weighted quantile."""
+        order = np.argsort(residuals)
+        passed = np.cumsum((self.upper - self.lower)[order])
+        target = self.upper.sum()
+        ends = np.searchsorted(passed, [target * (1 - 1e-12), target * (1 + 1e-12)])
+        return float(residuals[order[np.minimum(ends, len(order) - 1)]].mean())
+
+    def loss(self, residuals: Array) -> float:
+        """C Σ ξ, given y − f."""
+        return float(np.maximum(self.upper * residuals, self.lower * residuals).sum())
+
+    def certify(self, coef: Array, weights: Array, responses: Array) -> Iterate:
+        """Value (P) at wⱼ = ηⱼ/dⱼ² Σ coefᵢ Φⱼ(xᵢ), and its dual at `coef`."""
+        strengths = np.maximum(responses @ coef / 2, 0)
+        residuals = self.signs - weights @ responses
+        intercept = self.best_intercept(residuals)
+        if self.fixed_weights is None:
+            block_norms = weights * np.sqrt(2 * strengths)
+            regulariser = _norm(block_norms, 2 * self.p / (self.p + 1)) ** 2 / 2
+            penalty = strengths.max() if self.p == 1 else _norm(strengths, self.p / (self.p - 1))
+        else:
+            regulariser = penalty = weights @ strengths
+        objective = regulariser + self.loss(residuals - intercept)
+        bound = self.signs @ coef - penalty
+        return Iterate(coef, weights, intercept, strengths, objective, bound, regulariser)
+
+
+def _norm(values: Array, order: float) -> float:
+    largest = values.max()  # dividing by it keeps a high power finite
+    return float(largest * np.sum((values / largest) ** order) ** (1 / order)) if largest else 0.0

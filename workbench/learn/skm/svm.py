@@ -1,0 +1,127 @@
+"""An SVM on one mix of the kernels, which mixes only the rows that it needs."""
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.threads import blocks
+from workbench.learn.skm.problem import ENTRIES_PER_PAUSE, Problem, Work, yardstick
+from workbench.learn.skm.quadratic import ascend
+from workbench.learn.skm.rows import add_rows, gather, mix_rows
+
+_MIN_INTAKE = 64
+_MAX_ROUNDS = 300
+_FINEST = 1e-10
+
+
+class MixedSVM:
+    """SMO on a working set of items, which grows until no other item violates its margin.
+
+    One instance serves many problems in turn, since fresh memory is slow to touch.
+    """
+
+    def __init__(self, n: int) -> None:
+        self._rows = np.empty((n, n), np.float32)  # only the part in use is ever resident
+        self._square = np.empty(n * n, np.float32)
+        self._items = np.empty(0, np.int64)
+        self._mixing = np.empty(0)
+
+    def use(self, mixing: Array) -> None:
+        """Choose the coefficient of each kernel. Mixed rows are kept if it hasn't changed."""
+        if not np.array_equal(mixing, self._mixing):
+            self._mixing = mixing
+            self.forget()
+
+    def forget(self) -> None:
+        """Empty the working set."""
+        self._items = self._items[:0]
+
+    def block(self, problem: Problem, items: Array) -> Work[Array]:
+        """The mixed kernel among `items`. It is overwritten by the next call of any method."""
+        yield from self._admit(problem, items)
+        square = self._square[: len(items) ** 2].reshape(len(items), len(items))
+        slots = self._slots(problem)[items]
+        for part in blocks(len(items), 1 + ENTRIES_PER_PAUSE // len(problem.signs)):
+            gather(self._rows, slots[part], items, square[part])
+            yield
+        return square
+
+    def outputs(self, problem: Problem, coef: Array) -> Work[Array]:
+        """(n,): the mixed kernel times `coef`."""
+        support = np.flatnonzero(coef)
+        yield from self._admit(problem, support)
+        outputs = np.zeros(len(coef))
+        add_rows(self._rows, self._slots(problem)[support], coef[support], outputs)
+        return outputs
+
+    def solve(
+        self, problem: Problem, coef: Array, outputs: Array, tol: float
+    ) -> Work[tuple[Array, Array]]:
+        """Improve a feasible `coef`, with its `outputs`, until the SVM's own gap is within `tol`."""
+        coef, residuals = coef.copy(), problem.signs - outputs
+        precision = 0.3
+        for _ in range(_MAX_ROUNDS):
+            slopes = residuals - problem.best_intercept(residuals)
+            regulariser = coef @ (problem.signs - residuals) / 2
+            loss = problem.loss(slopes)
+            excess = (loss - coef @ slopes) / (tol * yardstick(regulariser, regulariser + loss))
+            if excess <= 1:
+                break
+            items, complete = _working_set(problem, coef, slopes)
+            if complete:
+                precision = _next_precision(problem, coef, slopes, excess, precision)
+            Q = yield from self.block(problem, items)
+            moved = coef[items]
+            bounds = problem.lower[items], problem.upper[items]
+            steps = 1 + 4 * ENTRIES_PER_PAUSE // (len(items) + 100)
+            ascend(Q, slopes[items].astype(np.float32), moved, *bounds, precision, steps)
+            change = np.zeros(len(coef))
+            change[items] = moved - coef[items]
+            coef[items] = moved
+            residuals -= yield from self.outputs(problem, change)
+            if precision <= _FINEST:
+                break
+        return coef, problem.signs - residuals
+
+    def _slots(self, problem: Problem) -> Array:
+        """Where each item's mixed row is, or -1."""
+        slots = np.full(len(problem.signs), -1)
+        slots[self._items] = np.arange(len(self._items))
+        return slots
+
+    def _admit(self, problem: Problem, items: Array) -> Work[None]:
+        new = items[self._slots(problem)[items] < 0]
+        out = self._rows[len(self._items) :]
+        row_cost = len(problem.signs) * len(self._mixing)
+        for part in blocks(len(new), 1 + ENTRIES_PER_PAUSE // row_cost):
+            mix_rows(problem.kernels, self._mixing, new[part], out[part])
+            yield
+        self._items = np.concatenate([self._items, new])
+
+
+def _working_set(problem: Problem, coef: Array, slopes: Array) -> tuple[Array, bool]:
+    """The support and each class's worst other items, and whether all violators are among them."""
+    chosen = coef != 0
+    intake = max(_MIN_INTAKE, np.count_nonzero(chosen) // 2)
+    violations = problem.signs * slopes
+    complete = True
+    for side in (problem.upper > 0, problem.lower < 0):
+        others = np.flatnonzero(side & ~chosen & (violations > -NEAR))
+        if len(others) > intake:
+            others = others[np.argpartition(-violations[others], intake)]
+            complete &= bool(violations[others[intake]] < 0) and bool(coef.any())
+        chosen[others[:intake]] = True
+    return np.flatnonzero(chosen), complete
+
+
+NEAR = 0.02
+
+
+def _next_precision(
+    problem: Problem, coef: Array, slopes: Array, excess: float, precision: float
+) -> float:
+    """The gap falls in proportion to the worst violation, so aim for just enough."""
+    violation = slopes[coef < problem.upper].max() - slopes[coef > problem.lower].min()
+    return max(violation * min(max(0.7 / excess, DROP), 0.5), _FINEST)
+
+
+DROP = 0.01
