@@ -21,6 +21,8 @@ class KernelSpec:
     """One plain sentence, shown as the toggle's tooltip."""
     fixed_weight: float = 1.0
     """Its weight within the group under the `fixed` model."""
+    in_paper: bool = True
+    """False for an addition to one of the papers' groups, which the paper preset leaves out."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,44 @@
+"""A frozen network's patch tokens, pooled over each region and over the ring around it."""
+
+import cv2
+import numpy as np
+
+from workbench.base.arrays import Array, Arrays
+from workbench.vision import network
+from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
+from workbench.vision.regions import Regions
+
+_LONGEST_SIDE = 448
+_STEP = 3
+
+
+def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
+    _, tokens = network.image_tokens(regions.image, options.deep_model, _LONGEST_SIDE)
+    return {
+        "deep-segment": _pooled(tokens, regions.masks(_STEP)),
+        "deep-around": _pooled(tokens, regions.rings(_STEP)),
+    }
+
+
+def _pooled(tokens: Array, masks: Array) -> Array:
+    """The direction of the tokens' mean, each weighted by how much of its patch a mask covers."""
+    rows, columns, depth = tokens.shape
+    cover = np.array(
+        [
+            cv2.resize(mask.astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
+            for mask in masks
+        ]
+    )
+    sums = cover.reshape(len(masks), -1) @ tokens.reshape(-1, depth)
+    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+
+
+DEEP = Descriptor(
+    "deep",
+    (
+        KernelSpec("deep-segment", "deep", "gaussian", "A network's tokens inside the segment."),
+        KernelSpec("deep-around", "deep", "gaussian", "A network's tokens just outside it."),
+    ),
+    describe,
+    unavailable=network.unavailable,
+)

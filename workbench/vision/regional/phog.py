@@ -1,0 +1,53 @@
+"""PHOG (Bosch et al., 2007): the outline and inner edges of a region, laid out over its box."""
+
+import cv2
+import numpy as np
+from numba import njit
+
+from workbench.base.arrays import Array, Arrays
+from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
+from workbench.vision.histograms import normalised
+from workbench.vision.regions import Regions
+
+_ORIENTATIONS = 8  # over 360°
+_FINEST = 8  # cells a side
+
+
+def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
+    lightness = cv2.GaussianBlur(regions.lab[..., 0], (0, 0), 1.0)
+    strength, angle = cv2.cartToPolar(
+        cv2.Sobel(lightness, cv2.CV_32F, 1, 0), cv2.Sobel(lightness, cv2.CV_32F, 0, 1)
+    )
+    bins = (angle * (_ORIENTATIONS / (2 * np.pi)) + 0.5).astype(np.int32) % _ORIENTATIONS
+    level = _finest_level(regions.cells, regions.members, regions.boxes, bins, strength)
+    levels = [level]
+    while level.shape[1] > 1:
+        side = level.shape[1] // 2
+        level = level.reshape(-1, side, 2, side, 2, _ORIENTATIONS).sum(axis=(2, 4))
+        levels.append(level)
+    return {"phog": normalised(np.hstack([each.reshape(len(regions), -1) for each in levels]))}
+
+
+@njit(cache=True, nogil=True)
+def _finest_level(
+    cells: Array, members: Array, boxes: Array, bins: Array, strength: Array
+) -> Array:
+    counts = np.zeros((len(members), _FINEST, _FINEST, _ORIENTATIONS), np.float32)
+    columns = np.zeros(cells.shape[1], np.int32)
+    for region in range(len(members)):
+        left, top, right, bottom = boxes[region]
+        for x in range(left, right):
+            columns[x] = (x - left) * _FINEST // (right - left)
+        for y in range(top, bottom):
+            row = counts[region, (y - top) * _FINEST // (bottom - top)]
+            for x in range(left, right):
+                if members[region, cells[y, x]]:
+                    row[columns[x], bins[y, x]] += strength[y, x]
+    return counts
+
+
+PHOG = Descriptor(
+    "phog",
+    (KernelSpec("phog", "app", "chi2", "Shape: edge directions on a pyramid over the segment."),),
+    describe,
+)

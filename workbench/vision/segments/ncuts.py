@@ -1,0 +1,121 @@
+"""Normalised cuts of the superpixel graph into 2 to 10 segments, with stability selection."""
+
+import numpy as np
+from numba import njit
+from scipy.linalg import eigh
+from scipy.optimize import linear_sum_assignment
+
+from workbench.base.arrays import Array
+from workbench.vision.histograms import count_bins, normalised
+from workbench.vision.segments.graph import SuperpixelGraph
+
+SIZES = range(2, 11)
+
+_COLOUR_SHARES = (0.9, 0.65, 0.4)  # the rest of each mix is texture
+_REACH = 0.14  # of the image's longer side
+_SHARPNESS = 4.0
+_NOISE = 0.5
+_NOISY_REPEATS = 3
+
+
+def rotating_cuts(graph: SuperpixelGraph) -> list[Array]:
+    """One cut for each size, the cue mix changing from one size to the next."""
+    spectra = [_spectrum(affinity) for affinity in _affinities(graph)]
+    return [_cut(spectra[size % len(spectra)], size) for size in SIZES]
+
+
+def stable_cuts(graph: SuperpixelGraph) -> list[Array]:
+    """For each size, the cue mix whose cut best survives noise (Rabinovich et al., 2006)."""
+    rng = np.random.default_rng(0)
+    candidates: dict[int, list[tuple[float, Array]]] = {size: [] for size in SIZES}
+    for affinity in _affinities(graph):
+        clean = _spectrum(affinity)
+        noisy = [_spectrum(_perturbed(affinity, rng)) for _ in range(_NOISY_REPEATS)]
+        for size in SIZES:
+            cut = _cut(clean, size)
+            stability = sum(agreement(cut, _cut(other, size), graph.areas) for other in noisy)
+            candidates[size].append((stability, cut))
+    return [max(candidates[size], key=lambda candidate: candidate[0])[1] for size in SIZES]
+
+
+def agreement(first: Array, second: Array, areas: Array) -> float:
+    """The share of the image on which two partitions agree, their labels matched at best."""
+    shared = count_bins(first, second, first.max() + 1, second.max() + 1, areas)
+    return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / areas.sum())
+
+
+def _affinities(graph: SuperpixelGraph) -> list[Array]:
+    apart = _squared_distances(graph.centres) / _REACH**2
+    near = apart < 1
+    near[graph.edges[:, 0], graph.edges[:, 1]] = near[graph.edges[:, 1], graph.edges[:, 0]] = True
+
+    def unlikeness(counts: Array) -> Array:
+        hellinger = _squared_distances(np.sqrt(normalised(counts)))
+        return hellinger / max(hellinger[near].mean(), 1e-6)
+
+    colour, texture = unlikeness(graph.colours), unlikeness(graph.textures)
+    # The floor keeps the graph connected, so that no lone superpixel takes an eigenvector.
+    return [
+        near * (np.exp(-_SHARPNESS * (share * colour + (1 - share) * texture) - apart) + 1e-3)
+        for share in _COLOUR_SHARES
+    ]
+
+
+def _squared_distances(points: Array) -> Array:
+    points = points.astype(np.float32)
+    norms = (points**2).sum(axis=1)
+    return np.maximum(norms[:, None] + norms - 2 * points @ points.T, 0)
+
+
+def _perturbed(affinity: Array, rng: np.random.Generator) -> Array:
+    noise = rng.standard_normal(affinity.shape, np.float32)
+    return affinity * np.exp((noise + noise.T) * np.float32(_NOISE / np.sqrt(2)))
+
+
+def _spectrum(affinity: Array) -> Array:
+    """The relaxed cut: leading eigenvectors of the normalised affinity, as columns."""
+    n = len(affinity)
+    scale = affinity.sum(axis=1) ** -0.5
+    leading = (max(0, n - max(SIZES)), n - 1)
+    _, vectors = eigh(affinity * scale * scale[:, None], subset_by_index=leading)
+    return vectors[:, ::-1]
+
+
+def _cut(spectrum: Array, size: int) -> Array:
+    directions = spectrum[:, :size].astype(np.float64, order="C")
+    directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
+    return _group_directions(directions)
+
+
+@njit(cache=True, nogil=True)
+def _group_directions(directions: Array) -> Array:
+    """Spherical k-means, one group for each column, started from the most orthogonal rows."""
+    n, size = directions.shape
+    centres = np.zeros((size, size))
+    alignment = np.zeros(n)
+    for k in range(size):
+        seed = alignment.argmin()
+        for column in range(size):
+            centres[k, column] = directions[seed, column]
+            for i in range(n):
+                alignment[i] += directions[i, column] * directions[seed, column]
+    groups = np.zeros(n, np.int32)
+    for _ in range(12):
+        sums = np.zeros((size, size))
+        for i in range(n):
+            best = -np.inf
+            for k in range(size):
+                cosine = 0.0
+                for column in range(size):
+                    cosine += directions[i, column] * centres[k, column]
+                if cosine > best:
+                    best, groups[i] = cosine, k
+            for column in range(size):
+                sums[groups[i], column] += directions[i, column]
+        for k in range(size):
+            length = 1e-24
+            for column in range(size):
+                length += sums[k, column] ** 2
+            for column in range(size):
+                centres[k, column] = sums[k, column] / np.sqrt(length)
+    return groups

@@ -1,0 +1,99 @@
+"""SLIC superpixels (Achanta et al., 2012), compiled so that threads can share the work."""
+
+import cv2
+import numpy as np
+from numba import njit
+
+from workbench.base.arrays import Array
+
+_COMPACTNESS = 12.0
+_ROUNDS = 5
+_CHROMA_GAIN = np.array([1.0, 1.5, 1.5], np.float32)  # shading moves L* far more than a* and b*
+
+
+def superpixels(lab: Array, count: int) -> Array:
+    """(height, width) int32 labels from 0 of about `count` connected superpixels."""
+    height, width = lab.shape[:2]
+    spacing = max(2.0, np.sqrt(height * width / count))
+    rows, columns = max(1, round(height / spacing)), max(1, round(width / spacing))
+    colours = cv2.GaussianBlur(lab, (0, 0), 0.8) * _CHROMA_GAIN
+    grid_rows = np.arange(height) * rows // height
+    grid_columns = np.arange(width) * columns // width
+    labels = (grid_rows[:, None] * columns + grid_columns).astype(np.int32)
+    planes = np.ascontiguousarray(colours.transpose(2, 0, 1))
+    _cluster(planes, labels, rows * columns, float(spacing))
+    return _connect(colours, labels, int(spacing**2 / 5))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _cluster(planes: Array, labels: Array, count: int, spacing: float) -> None:
+    height, width = labels.shape
+    pull = np.float32((_COMPACTNESS / spacing) ** 2)
+    for _ in range(_ROUNDS):
+        sums = np.zeros((count, 6), np.float32)
+        for y in range(height):
+            for x in range(width):
+                k = labels[y, x]
+                for channel in range(3):
+                    sums[k, channel] += planes[channel, y, x]
+                sums[k, 3] += y
+                sums[k, 4] += x
+                sums[k, 5] += 1
+        nearest = np.full((height, width), np.float32(1e30))
+        for k in range(count):
+            size = sums[k, 5]
+            if size == 0:
+                continue
+            light, red, yellow = sums[k, 0] / size, sums[k, 1] / size, sums[k, 2] / size
+            row, column = sums[k, 3] / size, sums[k, 4] / size
+            for y in range(max(0, int(row - spacing)), min(height, int(row + spacing) + 2)):
+                for x in range(
+                    max(0, int(column - spacing)), min(width, int(column + spacing) + 2)
+                ):
+                    distance = (
+                        (planes[0, y, x] - light) ** 2
+                        + (planes[1, y, x] - red) ** 2
+                        + (planes[2, y, x] - yellow) ** 2
+                        + pull * ((np.float32(y) - row) ** 2 + (np.float32(x) - column) ** 2)
+                    )
+                    if distance < nearest[y, x]:
+                        nearest[y, x] = distance
+                        labels[y, x] = k
+
+
+@njit(cache=True, nogil=True)
+def _connect(colours: Array, labels: Array, smallest: int) -> Array:
+    """Number the connected pieces, giving each crumb to the neighbour nearest in colour."""
+    height, width = labels.shape
+    pieces = np.full((height, width), np.int32(-1))
+    queue = np.empty((height * width, 2), np.int32)
+    count = 0
+    for start in range(height * width):
+        top, left = divmod(start, width)
+        if pieces[top, left] >= 0:
+            continue
+        pieces[top, left] = count
+        queue[0, 0], queue[0, 1] = top, left
+        head, tail, host, closest = 0, 1, -1, np.inf
+        while head < tail:
+            y, x = queue[head, 0], queue[head, 1]
+            head += 1
+            for v, u in ((y - 1, x + 0), (y + 1, x + 0), (y + 0, x - 1), (y + 0, x + 1)):
+                if not (0 <= v < height and 0 <= u < width) or pieces[v, u] == count:
+                    continue
+                if pieces[v, u] >= 0:
+                    step = 0.0
+                    for channel in range(3):
+                        step += (colours[v, u, channel] - colours[y, x, channel]) ** 2
+                    if step < closest:
+                        host, closest = pieces[v, u], step
+                elif labels[v, u] == labels[top, left]:
+                    pieces[v, u] = count
+                    queue[tail, 0], queue[tail, 1] = v, u
+                    tail += 1
+        if tail < smallest and host >= 0:
+            for i in range(tail):
+                pieces[queue[i, 0], queue[i, 1]] = host
+        else:
+            count += 1
+    return pieces
