@@ -1,0 +1,47 @@
+"""The built-in outdoor scenes, drawn from a seed. Each kind of context settles one look-alike pair.
+
+| Pair | They differ only in | Settled by |
+|---|---|---|
+| duck, hen | the ground that they stand on: a pond or a sand pit | PI |
+| sun, balloon | whether the clouds are below or above | RI |
+| horse, deer | whether a barn or a pine stands far across the picture | OI |
+"""
+
+from functools import partial
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.data.dataset import GivenSplit, Scene, SceneSet, Truth
+from workbench.data.scenes.composition import CLASSES, compose
+
+_VERSION = 1
+
+
+def generate_scenes(n_train: int = 96, n_test: int = 48, seed: int = 0) -> SceneSet:
+    """A quarter of the training scenes are listed as the validation set."""
+    count = n_train + n_test
+    photos = tuple(
+        Scene(
+            name=f"scene-{number:03d}",
+            fingerprint=f"scenes/{_VERSION}/{seed}/{number}",
+            read=partial(_picture, seed, number),
+            truth=partial(_truth, seed, number),
+        )
+        for number in range(count)
+    )
+    return SceneSet(
+        name="scenes",
+        format="built-in",
+        classes=CLASSES,
+        photos=photos,
+        given_split=GivenSplit(*np.split(np.arange(count), [n_train - n_train // 4, n_train])),
+    )
+
+
+def _picture(seed: int, number: int) -> Array:
+    return compose(seed, number).picture()
+
+
+def _truth(seed: int, number: int) -> Truth:
+    return compose(seed, number).truth()
