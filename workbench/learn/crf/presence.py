@@ -1,0 +1,90 @@
+"""A CRF over the set S of classes present in an image.
+
+    P(S | image) ∝ exp(strength · [Σ θ(c) + Σ ψ(c, d)]) · Π_segments (Σ_{c in S} P(c | s))^weight
+
+The sums run over the classes and the unordered pairs in S. Unlike equation 20, the prior doesn't
+grow with the number of segments, so it can't swamp their evidence.
+"""
+
+from functools import cache
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from workbench.base.arrays import Array
+from workbench.learn.crf.potentials import Potentials
+
+CANDIDATES = 8
+"""Inference enumerates every subset of this many likeliest classes, besides those beyond doubt."""
+
+_RIDGE = 0.5
+_EVIDENCE = 40.0  # an image's overlapping segments count as this many independent ones
+_BEYOND_DOUBT = 10.0  # the log-likelihood lost without the class, for each unit of strength
+_AREA_POWER = 0.25
+_STRAY = 0.01  # the chance that a segment shows none of the classes present
+
+
+def fit_presence(objects: Array, seed: int = 0) -> Potentials:
+    """θ and ψ by penalised pseudo-likelihood: each class is predicted from all the others."""
+    present = (objects > 0).astype(np.float64)
+    n = present.shape[1]
+
+    def unpack(flat: Array) -> tuple[Array, Array]:
+        upper = np.triu(flat.reshape(n, n), 1)
+        return flat.reshape(n, n).diagonal(), upper + upper.T
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        single, pair = unpack(flat)
+        logits = single + present @ pair
+        errors = expit(logits) - present
+        value = (np.logaddexp(0, logits) - present * logits).sum()
+        value += _RIDGE * ((pair**2).sum() / 4 + (single**2).sum() / 20)
+        slopes = np.triu(present.T @ errors + errors.T @ present + _RIDGE * pair, 1)
+        return value, (slopes + np.diag(errors.sum(axis=0) + _RIDGE * single / 10)).ravel()
+
+    single, pair = unpack(minimize(loss, np.zeros(n * n), jac=True, method="L-BFGS-B").x)
+    return Potentials(single.copy(), pair)
+
+
+def fit_label_cost(objects: Array, seed: int = 0) -> Potentials:
+    """The control: one cost for every class present, and no knowledge of pairs."""
+    n = objects.shape[1]
+    rate = ((objects > 0).sum() + 1) / (objects.size + 2)
+    return Potentials(np.full(n, np.log(rate / (1 - rate))), np.zeros((n, n)))
+
+
+def presence_marginals(
+    potentials: Potentials, probabilities: Array, areas: Array, strength: float
+) -> Array:
+    """(n_classes,): the probability that each class is present."""
+    weights = areas**_AREA_POWER
+    weights = (weights * (_EVIDENCE / weights.sum())).astype(np.float32)
+    probabilities = probabilities.astype(np.float32, copy=False)
+    missed = weights @ np.log((1 + _STRAY) / (1 + _STRAY - probabilities))
+    ranked = np.argsort(-missed, kind="stable")
+    n_sure = np.count_nonzero(missed > _BEYOND_DOUBT * strength)
+    likely = ranked[: n_sure + CANDIDATES]
+    subsets = _subsets(n_sure, len(likely) - n_sure)
+    explained = subsets @ probabilities[:, likely].T + np.float32(_STRAY)
+    pair = potentials.pair[np.ix_(likely, likely)]
+    prior = subsets @ potentials.single[likely] + np.vecdot(subsets @ pair, subsets) / 2
+    scores = np.log(explained, out=explained) @ weights + strength * prior
+    posterior = np.exp(scores - scores.max())
+    marginals = np.zeros(probabilities.shape[1])
+    marginals[likely] = posterior @ subsets / posterior.sum()
+    return marginals
+
+
+def revise(potentials: Potentials, probabilities: Array, areas: Array, strength: float) -> Array:
+    """Weight each segment's distribution by the classes' presence."""
+    marginals = presence_marginals(potentials, probabilities, areas, strength)
+    revised = probabilities * (marginals + 1e-4).astype(probabilities.dtype)
+    return revised / revised.sum(axis=1, keepdims=True)
+
+
+@cache
+def _subsets(n_sure: int, n_open: int) -> Array:
+    """The non-empty subsets that hold the first `n_sure` classes, as rows of zeros and ones."""
+    choices = np.arange(0 if n_sure else 1, 2**n_open)[:, None] >> np.arange(n_open) & 1
+    return np.pad(choices, ((0, 0), (n_sure, 0)), constant_values=1).astype(np.float32)
