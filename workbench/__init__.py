@@ -10,6 +10,14 @@ _HOMES = {
     "LMNN": "workbench.learn.lmnn",
     "MKLMNN": "workbench.learn.mklmnn",
     "SKM": "workbench.learn.skm",
+    "ReadOptions": "workbench.data",
+    "Settings": "workbench.study",
+    "Study": "workbench.study",
+    "dataset_from_arrays": "workbench.data",
+    "kernel_matrices": "workbench.study",
+    "load_dataset": "workbench.data",
+    "run": "workbench.study",
+    "tune": "workbench.study.tuning",
     "WorkbenchError": "workbench.base.errors",
 }
 

@@ -75,7 +75,8 @@ def parallel_stream(function: Callable[[Item], Value], items: Iterable[Item]) ->
     A nested call runs in its caller's thread.
     """
     with single_threaded_blas():
-        if thread_count() == 1 or getattr(_this_thread, "pooled", False):
+        alone = isinstance(items, Sequence) and len(items) == 1  # not worth a hand-over
+        if alone or thread_count() == 1 or getattr(_this_thread, "pooled", False):
             yield from map(function, items)
             return
         pending: deque[Future[Value]] = deque()

@@ -1,0 +1,30 @@
+"""The `workbench` command."""
+
+import sys
+
+import typer
+
+from workbench.base.errors import WorkbenchError
+from workbench.commands import fetch, inspect, tasks
+from workbench.commands.terminal import complain
+
+cli = typer.Typer(
+    help="Multiple kernel learning and metric learning on images.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (tasks.localize, tasks.classify, inspect.inspect, fetch.fetch):
+    cli.command()(command)
+
+
+def main() -> None:
+    try:
+        cli()
+    except (WorkbenchError, OSError) as error:
+        complain(str(error))
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Flags made from the settings and from the readers' options, so that neither is listed twice."""
+
+from collections.abc import Callable
+from inspect import Parameter, signature
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from workbench.data import ReadOptions
+from workbench.study.settings import OPTIONS
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+Data = Annotated[str, typer.Argument(help="A built-in set, a name from the manifest, or a path.")]
+Preset = Annotated[str, typer.Option(help="default, or paper for the papers' literal settings.")]
+
+_READING = "Reading"
+_READ_FLAGS: dict[str, tuple[Any, str]] = {
+    "ignore_values": (str, "Mask values or #rrggbb colours that mean unlabelled, with commas."),
+    "background_values": (str, "Mask values or colours that show none of the classes."),
+    "values_as_instances": (bool, "Read each mask value as one object."),
+    "label_column": (str, "The column or array that holds the labels."),
+    "decimal": (str, "A table's decimal mark."),
+    "encoding": (str, "Of tables and lists. UTF-8 by default."),
+    "max_pixels": (int, "Raise the limit on an image's size."),
+    "max_classes": (int, "Raise the limit on classes."),
+    "max_items": (int, "Raise the limit on items."),
+}
+
+
+def with_settings(task: str | None = None) -> Callable[[Command], Command]:
+    """Give a command that takes `**flags` one flag for each setting of a task, or of both."""
+
+    def decorate(command: Command) -> Command:
+        flags = []
+        for name, option in OPTIONS.items():
+            if task is None or option.task in (None, task):
+                kind = bool if option.kind is bool else str
+                choices = "|".join(option.choices) or {int: "N", float: "X"}.get(option.kind)
+                panel = None if name in ("kernels", "model", "seed", "n_train") else "Settings"
+                names = ["--C", "--c"] if name == "C" else []
+                flag = typer.Option(
+                    *names, help=option.help, metavar=choices, rich_help_panel=panel
+                )
+                flags.append((name, kind, flag))
+        return _with_flags(command, flags)
+
+    return decorate
+
+
+def with_read_options(command: Command) -> Command:
+    """Give a command that takes `**flags` the readers' options."""
+    flags = [
+        (name, kind, typer.Option(help=help, rich_help_panel=_READING))
+        for name, (kind, help) in _READ_FLAGS.items()
+    ]
+    return _with_flags(command, flags)
+
+
+def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if name in OPTIONS and value is not None}
+
+
+def given_read_options(flags: dict[str, Any]) -> ReadOptions:
+    given = {name: flags[name] for name in _READ_FLAGS if flags.get(name) is not None}
+    for name in given.keys() & {"ignore_values", "background_values"}:
+        values = filter(None, map(str.strip, given[name].split(",")))
+        given[name] = tuple(int(each) if each.isdecimal() else each for each in values)
+    return ReadOptions(**given)
+
+
+def _with_flags(command: Command, flags: list[tuple[str, Any, Any]]) -> Command:
+    declared = signature(command)
+    own = [each for each in declared.parameters.values() if each.kind != Parameter.VAR_KEYWORD]
+    added = [
+        Parameter(
+            name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, flag]
+        )
+        for name, kind, flag in flags
+    ]
+    command.__signature__ = declared.replace(parameters=own + added)  # type: ignore[attr-defined]
+    return command

@@ -1,0 +1,74 @@
+"""`workbench localize` and `workbench classify`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.base.errors import WorkbenchError
+from workbench.commands.options import (
+    Data,
+    Preset,
+    given_read_options,
+    given_settings,
+    with_read_options,
+    with_settings,
+)
+from workbench.commands.terminal import progress_bar, say, show_table, warn
+
+Out = Annotated[Path | None, typer.Option(help="A folder for the predictions and the scores.")]
+Tune = Annotated[
+    str | None,
+    typer.Option(help="Settings to choose by cross-validation: beta,gamma,k,C,p,crf_strength."),
+]
+
+
+@with_read_options
+@with_settings("localize")
+def localize(
+    data: Data, out: Out = None, preset: Preset = "default", tune: Tune = None, **flags: Any
+) -> None:
+    """Find and label the objects in scenes."""
+    _run("localize", data, out, preset, tune, flags)
+
+
+@with_read_options
+@with_settings("classify")
+def classify(
+    data: Data, out: Out = None, preset: Preset = "default", tune: Tune = None, **flags: Any
+) -> None:
+    """Give each image or table row one label."""
+    _run("classify", data, out, preset, tune, flags)
+
+
+def _run(
+    task: str, data: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
+) -> None:
+    from workbench.study import Study
+    from workbench.study.outputs import write_outputs
+    from workbench.study.tuning import tune
+
+    study = Study(data, given_read_options(flags))
+    if study.task != task:
+        raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
+    settings = study.settings(preset=preset, **given_settings(flags))
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)  # fail now, not after the training
+    if tuned is not None:
+        names = [name.strip().replace("-", "_") for name in tuned.split(",")]
+        with progress_bar() as progress:
+            tuning = tune(study, settings, names, progress=progress)
+        show_table(tuning.table, index=False)
+        settings = tuning.settings
+    with progress_bar() as progress:
+        result = study.run(settings, progress=progress)
+    for warning in result.warnings:
+        warn(warning)
+    say(result.source.split.note)
+    for name, value in result.metrics.items():
+        say(f"{name:<22}{value:.3f}")
+    if result.model.convergence is not None:
+        say(f"{'duality gap':<22}{result.model.convergence.gap:.2g}")
+    if out is not None:
+        write_outputs(result, out)
+        say(f"Written to {out}")

@@ -1,0 +1,94 @@
+"""The cache in memory, which all visitors share: bounded by `$WORKBENCH_MEMORY_MB`."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from workbench.base.progress import Progress, silent
+
+Value = TypeVar("Value")
+
+DEFAULT_MB = 1024
+MOST_ENTRIES = 256
+SHARED = {"shared": True}
+"""Field metadata for what has an entry of its own, and so is not counted again."""
+
+
+class MemoryCache:
+    """Drops the least recently used. A value is computed once, however many threads want it."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._underway: dict[Hashable, threading.Event] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, size in list(self._entries.values()))
+
+    def peek(self, key: Hashable) -> Any:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def get(
+        self, key: Hashable, compute: Callable[[], Value], progress: Progress = silent
+    ) -> Value:
+        """A waiter can still cancel, and takes over if the thread that it waited for gives up."""
+        mine = threading.Event()
+        while (value := self.peek(key)) is None:
+            with self._lock:
+                if key in self._entries:
+                    continue
+                underway = self._underway.setdefault(key, mine)
+            if underway is mine:
+                return self._fill(key, compute)
+            while not underway.wait(0.05):
+                progress("Waiting for the same work to finish elsewhere", 0.0)
+        return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
+    def _fill(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        try:
+            value = compute()
+            size = heap_bytes(value)
+            with self._lock:
+                self._entries[key] = value, size
+                while len(self._entries) > 1 and (
+                    self.size > self.limit or len(self._entries) > MOST_ENTRIES
+                ):
+                    self._entries.popitem(last=False)
+            return value
+        finally:
+            with self._lock:
+                self._underway.pop(key).set()
+
+
+def heap_bytes(value: Any) -> int:
+    """The size of the arrays within a value. Those mapped from the disk are read-only, and free."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes if value.flags.writeable else 0
+    if isinstance(value, csr_array):
+        return heap_bytes((value.data, value.indices, value.indptr))
+    if isinstance(value, dict):
+        return heap_bytes(list(value.values()))
+    if isinstance(value, list | tuple):
+        return sum(map(heap_bytes, value))
+    if is_dataclass(value):
+        return heap_bytes([getattr(value, f.name) for f in fields(value) if f.metadata != SHARED])
+    return 0
+
+
+MEMORY = MemoryCache(int(os.environ.get("WORKBENCH_MEMORY_MB") or DEFAULT_MB) * 2**20)

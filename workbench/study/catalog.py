@@ -1,0 +1,109 @@
+"""The kernels that a data set can have, their groups, and how a selection is read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.base.errors import WorkbenchError
+from workbench.data.dataset import Dataset, ViewSet
+from workbench.study.settings import OI
+from workbench.vision import regional, whole
+from workbench.vision.descriptor import Descriptor, KernelSpec
+
+DESCRIPTORS: dict[str, list[Descriptor[Any]]] = {
+    "localize": list(regional.DESCRIPTORS),
+    "classify": list(whole.DESCRIPTORS),
+}
+
+_GROUPS = {
+    "app": ("App", "Appearance: what the segment itself looks like."),
+    "pi": ("PI", "Pixel interactions: the colours just outside the segment."),
+    "ri": ("RI", "Region interactions: the layout around the segment."),
+    OI: ("OI", "Object interactions: a CRF over what else is in the picture."),
+    "deep": ("Deep", "Features from a frozen pretrained network."),
+    "pmk": ("PMK", "Pyramid match: SIFT descriptors matched in ever finer bins."),
+    "spk": ("SPK", "Spatial pyramid: SIFT words matched on grids over the image."),
+    "spk-rgb": ("SPK-RGB", "Colour words matched on grids over the image."),
+    "spk-chi2": ("SPK-χ²", "SIFT words on grids, compared by χ²."),
+    "phog": ("PHOG", "Edge directions on grids over the image."),
+    "ssim": ("SSIM", "Self-similarity words on grids over the image."),
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """One toggle. `oi` is a group with no kernels."""
+
+    name: str
+    title: str
+    summary: str
+    kernels: tuple[KernelSpec, ...]
+    unavailable: str | None = None
+
+
+class Catalog:
+    def __init__(self, dataset: Dataset) -> None:
+        self.task = dataset.task
+        self.descriptor_of: dict[str, Descriptor[Any]] = {}
+        self.specs: dict[str, KernelSpec] = {}
+        if isinstance(dataset, ViewSet):
+            for name, view in dataset.views.items():
+                summary = f"{view.values.shape[1]:,} columns; {view.similarity} kernel."
+                self.specs[name] = KernelSpec(name, name, view.similarity, summary)
+            return
+        for descriptor in DESCRIPTORS[dataset.task]:
+            for spec in descriptor.kernels:
+                self.descriptor_of[spec.name] = descriptor
+                self.specs[spec.name] = spec
+
+    @property
+    def groups(self) -> dict[str, Group]:
+        names = [spec.group for spec in self.specs.values()] + [OI] * (self.task == "localize")
+        known = list(_GROUPS) if self.descriptor_of else []
+        ordered = [name for name in known if name in names] + names
+        return {name: self._group(name, name in known) for name in dict.fromkeys(ordered)}
+
+    def select(self, selection: str | Iterable[str], paper: bool = False) -> tuple[str, ...]:
+        """Kernel names in their usual order, from names of groups and kernels.
+
+        With `paper`, a group stands for only those of its kernels that the paper has.
+        """
+        if isinstance(selection, str):
+            selection = [selection] if selection in self.specs else selection.split(",")
+        groups = self.groups
+        order = [name for group in groups.values() for name in members(group)]
+        meanings = {name: members(group, paper) for name, group in groups.items()}
+        meanings |= {name: (name,) for name in order if name not in groups}
+        folded = {name.casefold(): meaning for name, meaning in meanings.items()}
+        chosen: set[str] = set()
+        for token in filter(str.strip, selection):
+            meaning = meanings.get(token) or folded.get(token.strip().casefold())
+            if meaning is None:
+                raise WorkbenchError(
+                    f"There is no kernel or group {token!r}. Choose from: {', '.join(meanings)}."
+                )
+            chosen.update(meaning)
+        return tuple(name for name in order if name in chosen)
+
+    def shorten(self, kernels: Iterable[str], paper: bool = False) -> tuple[str, ...]:
+        """The inverse of `select`: whole groups by their own names."""
+        chosen = set(kernels)
+        tokens: list[str] = []
+        for group in self.groups.values():
+            whole_group = members(group, paper) if chosen >= set(members(group, paper)) else ()
+            tokens += [group.name] * bool(whole_group)
+            tokens += [name for name in members(group) if name in chosen - set(whole_group)]
+        return tuple(tokens)
+
+    def _group(self, name: str, known: bool) -> Group:
+        kernels = tuple(spec for spec in self.specs.values() if spec.group == name)
+        title, summary = _GROUPS[name] if known else (name, kernels[0].summary)
+        descriptors = [self.descriptor_of[spec.name] for spec in kernels if self.descriptor_of]
+        reasons = (descriptor.unavailable() for descriptor in descriptors)
+        return Group(name, title, summary, kernels, next(filter(None, reasons), None))
+
+
+def members(group: Group, paper: bool = False) -> tuple[str, ...]:
+    """The entries of `Settings.kernels` that a group's toggle stands for."""
+    original = [spec for spec in group.kernels if spec.in_paper or not paper]
+    return tuple(spec.name for spec in original or group.kernels) or (group.name,)

@@ -1,0 +1,50 @@
+"""The split that settings ask for, cross-validation folds included."""
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import parallel_map
+from workbench.data import Dataset, SceneSet, Split, split_dataset
+from workbench.study.settings import FOLDS, Settings
+
+
+def split_for(dataset: Dataset, settings: Settings) -> Split:
+    """A fold is cut from the training images, with whole photographs on either side."""
+    validating = settings.evaluate_on == "validation"
+    split = split_dataset(
+        dataset,
+        seed=settings.seed,
+        n_train=settings.n_train,
+        evaluate_on="validation" if validating else "test",
+    )
+    if settings.evaluate_on not in FOLDS:
+        return split
+    held = _deal(dataset, split.train, settings.seed) == FOLDS.index(settings.evaluate_on)
+    if held.all() or not held.any():
+        raise WorkbenchError(f"{dataset.name} has too few training items for {len(FOLDS)} folds.")
+    note = (
+        f"Cross-validation within the training items, {settings.evaluate_on} of {len(FOLDS)}: "
+        f"{(~held).sum():,} training and {held.sum():,} held-out items."
+    )
+    return Split(split.train[~held], split.train[held], note)
+
+
+def _deal(dataset: Dataset, items: Array, seed: int) -> Array:
+    """Fold numbers, dealt in turn to the groups, which are ordered by class."""
+    if isinstance(dataset, SceneSet):
+        groups, labels = items, _rarest_classes(dataset, items)
+    else:
+        groups, labels = dataset.groups[items], dataset.labels[items]
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    order = np.lexsort((np.random.default_rng(seed).permutation(len(first)), labels[first]))
+    return (np.argsort(order) % len(FOLDS))[group_of]
+
+
+def _rarest_classes(dataset: SceneSet, photos: Array) -> Array:
+    shown = parallel_map(
+        lambda photo: sorted({each.label for each in dataset.photos[photo].truth().objects}),
+        photos.tolist(),
+    )
+    counts = np.bincount(np.array([label for labels in shown for label in labels], int))
+    return np.array([min(labels, key=counts.__getitem__, default=-1) for labels in shown])

@@ -1,0 +1,1 @@
+"""From segments' label distributions to label maps and objects."""

@@ -1,0 +1,55 @@
+"""Object interactions (OI): the CRF, fitted to the training images' objects."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.learn.crf import CRFS, Potentials, Relations, cooccurrence_counts, fit_relations
+from workbench.study.cache import MEMORY
+from workbench.study.localize.outline import Outline
+from workbench.study.settings import Settings
+from workbench.study.sources import SegmentSource
+
+
+@dataclass(frozen=True)
+class Context:
+    counts: Array
+    """The co-occurrence matrix A."""
+    potentials: Potentials
+    relations: Relations
+
+    def revise(self, probabilities: Array, outline: Outline, settings: Settings) -> Array:
+        """One image's segment distributions, in the light of each other."""
+        areas = outline.segment_areas
+        crf = CRFS[settings.crf]
+        revised = crf.revise(self.potentials, probabilities, areas, settings.crf_strength)
+        if settings.relations:
+            return self.relations.revise(revised, outline.segment_boxes, areas, settings.relations)
+        return revised
+
+
+def context_for(source: SegmentSource, settings: Settings) -> Context:
+    def fit() -> Context:
+        photos = source.split.train.tolist()
+        objects = object_counts(source, photos)
+        if source.dataset.has_background:
+            objects[:, -1] = [source.answers[photo].counts[:, -1].any() for photo in photos]
+        layouts = (
+            (each.labels, np.hstack([each.boxes[:, :2], each.boxes[:, :2] + each.boxes[:, 2:]]))
+            for each in map(source.answers.__getitem__, photos)
+        )
+        return Context(
+            cooccurrence_counts(objects),
+            CRFS[settings.crf].fit(objects, settings.seed),
+            fit_relations(layouts, len(source.classes)),
+        )
+
+    return MEMORY.get((source.key, "context", settings.crf), fit)
+
+
+def object_counts(source: SegmentSource, photos: list[int], difficult: bool = True) -> Array:
+    """(n_photos, n_classes) counts of true objects."""
+    answers = [source.answers[photo] for photo in photos]
+    labels = [each.labels[difficult | ~each.difficult] for each in answers]
+    return np.array([np.bincount(each, minlength=len(source.classes)) for each in labels])

@@ -1,0 +1,63 @@
+"""Everything after the votes and the smoothing: the CRF, the label map and the objects."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.study.cache.memory import SHARED
+from workbench.study.localize.context import Context
+from workbench.study.localize.labelling import LabelMap, label_map
+from workbench.study.localize.objects import Detections, objects_by_overlap, objects_by_vote
+from workbench.study.localize.outline import Outline
+from workbench.study.localize.sheet import Sheet
+from workbench.study.settings import Settings
+
+
+@dataclass(frozen=True)
+class Finisher:
+    settings: Settings
+    context: Context = field(metadata=SHARED)
+    """Used only if `settings.oi`."""
+    shares: Array
+    """Each class's share of the training pixels."""
+    background: int
+    """The class that is never an object, or -1."""
+
+    def in_context(self, sheet: Sheet, probabilities: Array) -> Array:
+        if not self.settings.oi:
+            return probabilities
+        spans = zip(sheet.segment_spans, sheet.outlines, strict=True)
+        return np.vstack(
+            [self.context.revise(probabilities[span], each, self.settings) for span, each in spans]
+        )
+
+    def label(self, sheet: Sheet, probabilities: Array) -> tuple[LabelMap, Detections]:
+        painted = label_map(sheet, probabilities, self.shares, self.settings)
+        if self.settings.objects == "vote":
+            found = objects_by_vote(sheet, painted)
+        else:
+            found = objects_by_overlap(sheet, probabilities)
+        return painted, found.where(found.labels != self.background)
+
+    def scene(self, outline: Outline, votes: Array, smoothed: Array | None) -> "ScenePrediction":
+        steps = {"vote": votes} | ({} if smoothed is None else {"smoothing": smoothed})
+        sheet = Sheet.of([outline])
+        if self.settings.oi:
+            steps["crf"] = self.in_context(sheet, list(steps.values())[-1])
+        return ScenePrediction(outline, steps, sheet, self)
+
+
+@dataclass(frozen=True)
+class ScenePrediction:
+    """One photograph's labelling, step by step."""
+
+    outline: Outline
+    steps: dict[str, Array]
+    """The segments' distributions after "vote", and "smoothing" and "crf" where those are on."""
+    sheet: Sheet
+    finisher: Finisher
+
+    def labelled(self, step: str | None = None) -> tuple[LabelMap, Detections]:
+        """The superpixels' labels and the objects, had the pipeline ended at `step`."""
+        return self.finisher.label(self.sheet, self.steps[step or list(self.steps)[-1]])

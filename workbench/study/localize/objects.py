@@ -1,0 +1,80 @@
+"""Objects, from the label map or from overlapping segments."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from workbench.base.arrays import Array
+from workbench.scoring.detection import Boxes
+from workbench.study.localize.labelling import LabelMap
+from workbench.study.localize.sheet import Sheet
+
+SMALLEST_SHARE = 0.005
+"""A region of the label map is no object if it covers less of its photograph."""
+SAME_OBJECT_IOU = 0.9
+
+_SIZE_POWER = 0.15
+
+
+@dataclass(frozen=True)
+class Detections(Boxes):
+    scores: Array
+
+    def where(self, kept: Array) -> "Detections":
+        return Detections(*(each[kept] for each in vars(self).values()))
+
+
+def objects_by_vote(sheet: Sheet, painted: LabelMap) -> Detections:
+    """Connected regions of one label, scored by their confidence and a little by their size."""
+    first, second = sheet.edges.T
+    regions = _components(
+        sheet.edges[painted.labels[first] == painted.labels[second]], len(sheet.areas)
+    )
+    areas = np.bincount(regions, sheet.areas)
+    confidences = np.bincount(regions, sheet.areas * painted.confidences) / areas
+    images, labels = _one_each(regions, sheet.images), _one_each(regions, painted.labels)
+    shares = areas / np.bincount(sheet.images, sheet.areas)[images]
+    scores = confidences * shares**_SIZE_POWER
+    found = Detections(images, labels, _united(regions, sheet.boxes), scores)
+    return found.where((shares >= SMALLEST_SHARE) & (found.boxes[:, 2] > 0))
+
+
+def objects_by_overlap(sheet: Sheet, probabilities: Array) -> Detections:
+    """Step 6 of the paper: segments of one label that nearly coincide are one object."""
+    labels = probabilities.argmax(axis=1)
+    links = []
+    for outline, span in zip(sheet.outlines, sheet.segment_spans, strict=True):
+        shared, areas = outline.shared_areas(), outline.segment_areas
+        coincide = shared >= SAME_OBJECT_IOU * (areas[:, None] + areas - shared)
+        links.append(
+            np.argwhere(coincide & np.equal.outer(labels[span], labels[span])) + span.start
+        )
+    objects = _components(np.vstack(links), len(labels))
+    scores = np.zeros(objects.max() + 1)
+    np.maximum.at(scores, objects, probabilities.max(axis=1))
+    sizes = [span.stop - span.start for span in sheet.segment_spans]
+    images = _one_each(objects, np.repeat(np.arange(len(sizes)), sizes))
+    boxes = _united(objects, np.vstack([each.segment_boxes for each in sheet.outlines]))
+    return Detections(images, _one_each(objects, labels), boxes, scores).where(boxes[:, 2] > 0)
+
+
+def _components(links: Array, count: int) -> Array:
+    graph = coo_array((np.ones(len(links), bool), links.T), shape=(count, count))
+    return connected_components(graph, directed=False)[1]
+
+
+def _one_each(owners: Array, values: Array) -> Array:
+    """The value that each owner's parts share."""
+    shared = np.zeros(owners.max() + 1, np.int64)
+    shared[owners] = values
+    return shared
+
+
+def _united(owners: Array, corners: Array) -> Array:
+    """Each owner's box around its parts' corner boxes, as x, y, width and height."""
+    order = np.argsort(owners, kind="stable")
+    starts = np.searchsorted(owners[order], np.arange(owners.max() + 1))
+    lows = np.minimum.reduceat(corners[order, :2], starts)
+    return np.hstack([lows, np.maximum.reduceat(corners[order, 2:], starts) - lows])

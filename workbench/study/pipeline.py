@@ -1,0 +1,133 @@
+"""The stages of one run, each of which is looked up before it is computed.
+
+items → kernels → model → votes → smoothing → CRF → label map and objects → scores
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.progress import Progress
+from workbench.scoring.scorecard import ClassifyScorecard, Tally
+from workbench.study.cache import MEMORY
+from workbench.study.localize.context import context_for
+from workbench.study.localize.evaluation import examiner_for
+from workbench.study.localize.finish import Finisher
+from workbench.study.localize.smoothing import merged_for
+from workbench.study.models import Model, Training, fit_model, predict
+from workbench.study.results import ClassifyResult, LocalizeResult, Result
+from workbench.study.settings import Settings
+from workbench.study.sources import SegmentSource, source_for
+from workbench.study.spaces import features_of, spaces_for
+
+if TYPE_CHECKING:
+    from workbench.study.study import Study
+
+Preview = Callable[[Result], None]
+
+_WORTH_A_PREVIEW = 5000  # test items; fewer are scored in no time
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[stage] = time.perf_counter() - start
+
+
+def run_pipeline(
+    study: "Study", settings: Settings, progress: Progress, preview: Preview | None
+) -> Result:
+    timed = _Stopwatch()
+    with timed("segments" if study.task == "localize" else "split"):
+        source = source_for(study.dataset, settings, progress)
+    with timed("kernels"):
+        spaces = spaces_for(source, settings, progress)
+    merged = None
+    if isinstance(source, SegmentSource) and settings.smoothing and spaces:
+        with timed("merging"):
+            merged = merged_for(source, settings, progress)
+
+    def unscored(model: Model) -> Result:
+        common = {"study": study, "settings": settings, "spaces": spaces, "model": model}
+        if not isinstance(source, SegmentSource):
+            return ClassifyResult(source=source, **common)  # type: ignore[arg-type]
+        background = len(source.classes) - 1 if source.dataset.has_background else -1
+        context = context_for(source, settings)
+        finisher = Finisher(settings, context, source.pixel_shares(), background)
+        return LocalizeResult(source=source, finisher=finisher, merged=merged, **common)  # type: ignore[arg-type]
+
+    def show(model: Model) -> None:
+        nonlocal preview
+        if preview is not None:
+            listener, preview = preview, None
+            listener(unscored(model))
+
+    items, n_classes = source.items, len(source.classes)
+    key = (source.key, *(each.key for each in spaces.values()), settings.of_stages("model"))
+    training = Training(
+        spaces, study.catalog.specs, items, n_classes, settings, progress, preview and show
+    )
+    with timed("model"):
+        model = MEMORY.get((key, "model"), lambda: fit_model(training), progress)
+
+    def vote() -> Array:
+        if len(items) - items.n_train > _WORTH_A_PREVIEW:
+            show(model)
+        return predict(model, features_of(spaces, items.test), progress)
+
+    with timed("votes"):
+        votes = MEMORY.get((key, "votes"), vote, progress)
+
+    def score() -> Result:
+        result = unscored(model)
+        progress("Scoring", 0.0)
+        if isinstance(result, LocalizeResult):
+            return _score_scenes(result, votes, timed, progress)
+        return _score_items(result, votes)
+
+    everything = (key, study.dataset.name, settings)
+    return replace(MEMORY.get(everything, score, progress), seconds=timed.seconds)
+
+
+def _score_items(result: Result, votes: Array) -> Result:
+    items = result.source.items
+    groups, images = np.unique(items.groups[items.test], return_inverse=True)
+    shape = len(groups), len(result.classes)
+    tally = Tally.count(images, items.labels[items.test], votes.argmax(axis=1), shape)
+    return replace(result, probabilities=votes, scorecard=ClassifyScorecard(tally))
+
+
+def _score_scenes(
+    result: LocalizeResult, probabilities: Array, timed: _Stopwatch, progress: Progress
+) -> Result:
+    examiner = examiner_for(result.source)
+    if result.merged is not None:
+        with timed("smoothing"):
+            everything = slice(None)
+            probabilities = result.merged.smooth(
+                probabilities, everything, result.model, result.spaces
+            )
+    with timed("crf"):
+        probabilities = result.finisher.in_context(examiner.sheet, probabilities)
+    progress("Scoring", 0.5)
+    with timed("objects"):
+        painted, found = result.finisher.label(examiner.sheet, probabilities)
+    with timed("scores"):
+        scorecard = examiner.score(probabilities, painted.labels, found)
+    return replace(
+        result,
+        probabilities=probabilities,
+        label_map=painted,
+        detections=found,
+        scorecard=scorecard,
+    )

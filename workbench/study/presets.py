@@ -1,0 +1,59 @@
+"""The starting values for a data set: ours, or the papers' literal ones."""
+
+from typing import Any
+
+from workbench.base.errors import WorkbenchError
+from workbench.data.dataset import Dataset, ViewSet
+
+PRESETS = ("default", "paper")
+
+_DEFAULTS: dict[str, dict[str, Any]] = {
+    "localize": {"kernels": "app,pi,ri,oi", "n_votes": 30, "C": 1.0},
+    "classify": {"kernels": "pmk,spk,spk-rgb", "model": "skm", "compress": False},
+}
+
+_PAPER: dict[str, dict[str, Any]] = {
+    "localize": {
+        "segmenter": "stable",
+        "n_automatic": 0,
+        "compress": False,
+        "descriptors": "paper",
+        "sigma": 3.0,
+        "normalize": False,
+        "structure": "diagonal",
+        "n_neighbors": 15,
+        "n_impostors": 15,
+        "beta": 1.0,
+        "gamma": 1.0,
+        "n_votes": 10,
+        "calibrate": False,
+        "smoothing": True,
+        "crf": "segments",
+        "crf_strength": 1.0,
+        "relations": 0.0,
+        "refine": 0.0,
+        "balance": 0.0,
+        "objects": "overlap",
+    },
+    "classify": {"descriptors": "paper", "normalize": False, "solver": "smo"},
+}
+
+# The protocols of section IV, by the data set's format.
+_PROTOCOLS: dict[str, dict[str, Any]] = {
+    "voc": {"n_train": 30},
+    "graz02": {"kernels": "app,pi,ri", "smoothing": False},
+    "caltech101": {"n_train": 15},
+    "caltech256": {"n_train": 15, "kernels": "spk"},
+}
+_PAPER_PROTOCOLS: dict[str, dict[str, Any]] = {"graz02": {"n_neighbors": 250, "n_impostors": 250}}
+
+
+def preset_values(dataset: Dataset, preset: str) -> dict[str, Any]:
+    if preset not in PRESETS:
+        raise WorkbenchError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
+    values = dict(_DEFAULTS[dataset.task])
+    if isinstance(dataset, ViewSet):
+        values["kernels"] = tuple(dataset.views)
+    if preset == "paper":
+        values |= _PAPER[dataset.task] | _PAPER_PROTOCOLS.get(dataset.format, {})
+    return values | _PROTOCOLS.get(dataset.format, {})

@@ -1,0 +1,138 @@
+"""The immutable outcome of a run."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.data import Dataset
+from workbench.scoring.scorecard import Scorecard
+from workbench.study.cache import MEMORY
+from workbench.study.cache.memory import SHARED
+from workbench.study.localize.evaluation import examiner_for
+from workbench.study.localize.finish import Finisher, ScenePrediction
+from workbench.study.localize.labelling import LabelMap
+from workbench.study.localize.objects import Detections
+from workbench.study.localize.smoothing import Merged
+from workbench.study.models import Model, predict
+from workbench.study.settings import Settings
+from workbench.study.sources import SegmentSource, Source
+from workbench.study.spaces import Space, features_of
+
+if TYPE_CHECKING:
+    from workbench.study.study import Study
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Result:
+    """A fitted model with its test scores. A provisional result has the model alone."""
+
+    study: "Study" = field(metadata=SHARED)
+    settings: Settings
+    source: Source = field(metadata=SHARED)
+    spaces: dict[str, Space] = field(metadata=SHARED)
+    model: Model = field(metadata=SHARED)
+    probabilities: Array | None = None
+    """(n_test_items, n_classes), after every step."""
+    scorecard: Scorecard | None = None
+    seconds: dict[str, float] = field(default_factory=dict)
+    """By stage. What was found in a cache took no time."""
+
+    @property
+    def provisional(self) -> bool:
+        return self.scorecard is None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.source.dataset
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.source.classes
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return {} if self.scorecard is None else self.scorecard.metrics()
+
+    @property
+    def headline(self) -> str:
+        """The metric to go by: the mean over classes of the share labelled rightly."""
+        return "accuracy" if self.dataset.task == "classify" else "class_pixel_accuracy"
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [f"Kernel {name} {s.doubt}" for name, s in self.spaces.items() if s.doubt]
+        path, items = self.model.convergence, self.source.items
+        if path is not None and not path.gap <= path.tol:
+            found.append(f"The solver stopped at a gap of {path.gap:.3g}, above tol={path.tol:g}.")
+        if self.dataset.task == "classify" and len(items.fitted) < items.n_train:
+            found.append(f"The learner was fitted on {len(items.fitted):,} of the training items.")
+        return [*self.dataset.warnings, *found]
+
+    def class_scores(self) -> pd.DataFrame:
+        """One row a class and one column a score."""
+        scores = {} if self.scorecard is None else self.scorecard.by_class()
+        return pd.DataFrame(scores, index=pd.Index(self.classes, name="class"))
+
+    def outputs(self, items: slice | Array) -> Array:
+        """These items' places in the learned space, or their decision values less the intercept."""
+        return self.model.encoder(features_of(self.spaces, items))
+
+    def __repr__(self) -> str:
+        kernels = ",".join(self.study.shorten(self.settings))
+        scores = ", ".join(f"{name}={value:.3f}" for name, value in self.metrics.items())
+        return (
+            f"<{self.settings.model} on {self.dataset.name} [{kernels}]: {scores or 'provisional'}>"
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ClassifyResult(Result):
+    def predictions(self) -> pd.DataFrame:
+        """`item`, `label`, `predicted` and `confidence` of each test item, by item index."""
+        items, dataset, classes = self.source.items, self.dataset, np.array(self.classes, object)
+        probabilities = self.probabilities
+        if probabilities is None:
+            probabilities = predict(self.model, features_of(self.spaces, items.test))
+        names: Any = getattr(dataset, "item_names")  # noqa: B009  (scenes have none)
+        columns = {
+            "item": np.array(names, object)[items.origins[items.test]],
+            "label": classes[items.labels[items.test]],
+            "predicted": classes[probabilities.argmax(axis=1)],
+            "confidence": probabilities.max(axis=1),
+        }
+        return pd.DataFrame(columns, index=range(items.n_train, len(items)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class LocalizeResult(Result):
+    source: SegmentSource = field(metadata=SHARED)
+    finisher: Finisher
+    merged: Merged | None = field(metadata=SHARED)
+    label_map: LabelMap | None = None
+    """Over all test photographs' superpixels, in order."""
+    detections: Detections | None = None
+    """Its `images` are places in `source.split.test`."""
+
+    def scene(self, photo: int) -> ScenePrediction:
+        """A test photograph's prediction, by its index in the data set. Works when provisional."""
+        if photo not in self.source.split.test:
+            raise WorkbenchError(f"{self.source.dataset.photos[photo].name} is not a test image.")
+        votes = predict(self.model, features_of(self.spaces, self.source.span(photo)))
+        rows = self.source.test_rows(photo)
+        smoothed = self.merged.smooth(votes, rows, self.model, self.spaces) if self.merged else None
+        return self.finisher.scene(self.source.outlines[photo], votes, smoothed)
+
+    def ceiling(self) -> dict[str, float]:
+        """The pixel scores that these segments would reach with their true labels."""
+
+        def measure() -> dict[str, float]:
+            tally = examiner_for(self.source).ceiling()
+            once = np.ones(len(tally.total))
+            by_class = pd.Series(tally.by_class(once))
+            return {"pixel_accuracy": tally.overall(once), "class_pixel_accuracy": by_class.mean()}
+
+        return MEMORY.get((self.source.key, "ceiling"), measure)

@@ -1,0 +1,307 @@
+"""Everything that decides a result, apart from the data.
+
+The app's controls, the command line and the sweeps are all made from the fields here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from math import inf, isfinite
+from numbers import Integral, Real
+from typing import Any
+
+from workbench.base.errors import WorkbenchError
+
+OI = "oi"
+FOLDS = ("fold-1", "fold-2", "fold-3")
+MODEL_TITLES = {
+    "mklmnn": "MKLMNN",
+    "skm": "SKM",
+    "lmnn": "Linear LMNN",
+    "klmnn": "KLMNN on the average kernel",
+    "average": "Average kernel, nothing learned",
+    "best-kernel": "Best single kernel",
+    "svm": "SVM on the average kernel",
+    "fixed": "SVM with fixed weights",
+}
+METRIC_LEARNERS = ("mklmnn", "lmnn", "klmnn")
+VOTING_MODELS = (*METRIC_LEARNERS, "average", "best-kernel")
+MARGIN_MODELS = ("skm", "svm", "fixed")
+
+
+@dataclass(frozen=True)
+class Option:
+    """What the fronts need to know about a setting."""
+
+    stage: str
+    """The first stage that it affects: split, items, features, model or labels."""
+    help: str
+    kind: type = str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[float, float] = (0, inf)
+    positive: bool = False
+    optional: bool = False
+    task: str | None = None
+    models: tuple[str, ...] = tuple(MODEL_TITLES)
+
+
+def _setting(default: Any, stage: str, help: str, **details: Any) -> Any:
+    details.setdefault("kind", type(default))
+    option = Option(stage, help, optional=default is None, **details)
+    return field(default=default, metadata={"option": option})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Use `Study.settings`, which fills in the defaults that suit a data set."""
+
+    kernels: tuple[str, ...] = _setting((), "model", "The kernels in use, and oi for the CRF.")
+    model: str = _setting("mklmnn", "model", "The learner.", choices=tuple(MODEL_TITLES))
+
+    seed: int = _setting(0, "split", "Seeds the split, the vocabularies and every sample.")
+    n_train: int | None = _setting(
+        None, "split", "Training images a class. Unset, all are used.", kind=int, positive=True
+    )
+    evaluate_on: str = _setting(
+        "test",
+        "split",
+        "Explore on validation images, and keep the test images for the end.",
+        choices=("test", "validation", *FOLDS),
+    )
+
+    segmenter: str = _setting(
+        "varied",
+        "items",
+        "stable: the paper's 54 normalised cuts, chosen for stability. ncuts: the same without "
+        "that choice. varied: ncuts and finer segments from merge trees.",
+        choices=("varied", "ncuts", "stable"),
+        task="localize",
+    )
+    n_automatic: int = _setting(
+        120,
+        "items",
+        "Automatic segments a class that the learner is fitted on, besides the true objects.",
+        task="localize",
+    )
+    compress: bool = _setting(
+        True, "items", "Replace each kernel by its leading principal components, for speed."
+    )
+
+    descriptors: str = _setting(
+        "default",
+        "features",
+        "paper: the papers' literal vocabularies, bins and kernels.",
+        choices=("default", "paper"),
+    )
+    sigma: float | None = _setting(
+        None,
+        "features",
+        "σ in exp(−σ·distance). Unset, it is 1 / the mean training distance.",
+        kind=float,
+        positive=True,
+    )
+    deep_model: str = _setting(
+        "facebook/dinov2-small", "features", "The network of the deep kernels: a name or a folder."
+    )
+
+    normalize: bool = _setting(True, "model", "Scale each kernel to unit variance first.")
+    structure: str = _setting(
+        "full",
+        "model",
+        "full is more accurate. diagonal is the paper's: one sparse weight for each point.",
+        choices=("full", "diagonal"),
+        models=("mklmnn", "klmnn"),
+    )
+    metric_solver: str = _setting(
+        "lbfgs",
+        "model",
+        "subgradient is the paper's projected gradient descent, and far slower.",
+        choices=("lbfgs", "subgradient"),
+        models=METRIC_LEARNERS,
+    )
+    n_neighbors: int = _setting(
+        15,
+        "model",
+        "Targets: neighbours of its own class that each point is pulled towards.",
+        positive=True,
+        models=METRIC_LEARNERS,
+    )
+    n_impostors: int = _setting(
+        100,
+        "model",
+        "Neighbours of other classes that each point is pushed away from.",
+        positive=True,
+        models=METRIC_LEARNERS,
+    )
+    beta: float = _setting(
+        1.0,
+        "model",
+        "β: the cost of an impostor inside the margin.",
+        positive=True,
+        models=METRIC_LEARNERS,
+    )
+    gamma: float | None = _setting(
+        None,
+        "model",
+        "γ: the cost of large weights; more is simpler. Unset, it grows with the training set.",
+        kind=float,
+        models=METRIC_LEARNERS,
+    )
+    n_votes: int = _setting(
+        10, "model", "k: the neighbours that vote on a label.", positive=True, models=VOTING_MODELS
+    )
+    calibrate: bool = _setting(
+        True,
+        "model",
+        "Fit the vote's temperature, give every class a floor and let rare classes weigh more. "
+        "Off, the vote is equation 17 as printed.",
+        models=VOTING_MODELS,
+    )
+    C: float = _setting(
+        10.0,
+        "model",
+        "The cost of a margin error. The SKM paper's high regularisation is a large C.",
+        positive=True,
+        models=MARGIN_MODELS,
+    )
+    p: float = _setting(
+        1.0,
+        "model",
+        "The norm on the kernel weights: 1 picks a few kernels, more spreads the weight.",
+        bounds=(1, inf),
+        models=("skm",),
+    )
+    solver: str = _setting(
+        "newton",
+        "model",
+        "smo is the paper's solver, and slower.",
+        choices=("newton", "smo"),
+        models=("skm",),
+    )
+    tol: float | None = _setting(
+        None,
+        "model",
+        "The relative duality gap to stop at. Unset: 0.05 for metrics, 0.01 for SVMs.",
+        kind=float,
+        positive=True,
+        bounds=(0, 1),
+        models=(*METRIC_LEARNERS, *MARGIN_MODELS),
+    )
+
+    smoothing: bool = _setting(
+        False,
+        "labels",
+        "Merge segments that an SVM takes for one object, and let the whole temper its parts.",
+        task="localize",
+    )
+    crf: str = _setting(
+        "presence",
+        "labels",
+        "presence: which classes appear together. label-cost: its control, blind to pairs. "
+        "segments: the paper's equation 20.",
+        choices=("presence", "label-cost", "segments"),
+        task="localize",
+    )
+    crf_strength: float = _setting(
+        1.0, "labels", "How much co-occurrence counts against the votes.", task="localize"
+    )
+    relations: float = _setting(
+        0.0,
+        "labels",
+        "How much above, below, inside and around count in the CRF.",
+        task="localize",
+    )
+    refine: float = _setting(
+        1.0,
+        "labels",
+        "How strongly alike neighbouring superpixels share a label.",
+        task="localize",
+    )
+    balance: float = _setting(
+        0.25,
+        "labels",
+        "How much the label map favours classes that cover few pixels.",
+        bounds=(0, 0.9),
+        task="localize",
+    )
+    objects: str = _setting(
+        "vote",
+        "labels",
+        "vote: connected regions of the label map. overlap: the paper's merged segments.",
+        choices=("vote", "overlap"),
+        task="localize",
+    )
+
+    def __post_init__(self) -> None:
+        for name in OPTIONS:
+            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+
+    @property
+    def oi(self) -> bool:
+        return OI in self.kernels
+
+    @property
+    def base_kernels(self) -> tuple[str, ...]:
+        return tuple(name for name in self.kernels if name != OI)
+
+    def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:
+        """The values that matter to these stages, as a cache key."""
+        return tuple(
+            (name, self.base_kernels if name == "kernels" else getattr(self, name))
+            for name, option in OPTIONS.items()
+            if option.stage in stages and self.model in option.models
+        )
+
+    def differences(self, other: "Settings") -> dict[str, Any]:
+        """The values here that `other` doesn't share."""
+        return {name: value for name, value in vars(self).items() if value != getattr(other, name)}
+
+
+OPTIONS: Mapping[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}
+
+
+def option_named(name: str) -> Option:
+    if name not in OPTIONS:
+        close = get_close_matches(name, OPTIONS, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(OPTIONS)}."
+        raise WorkbenchError(f"There is no setting {name!r}. {hint}")
+    return OPTIONS[name]
+
+
+def _checked(name: str, value: Any) -> Any:
+    """The value in the setting's own type. Text is read as in a URL or on a command line."""
+    option = OPTIONS[name]
+    if option.optional and (value is None or str(value).lower() in ("", "none")):
+        return None
+    if option.kind is tuple:
+        return tuple(value)
+    if option.kind is bool:
+        words = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+        if str(value).lower() not in words:
+            raise WorkbenchError(f"{name} must be true or false, not {value!r}.")
+        return words[str(value).lower()]
+    if option.kind is not str:
+        return _checked_number(name, option, value)
+    if option.choices and value not in option.choices:
+        raise WorkbenchError(f"{name} must be one of {', '.join(option.choices)}, not {value!r}.")
+    return str(value)
+
+
+def _checked_number(name: str, option: Option, value: Any) -> float:
+    try:
+        number = value if isinstance(value, Integral) else float(value)
+    except (TypeError, ValueError):
+        number = None
+    low, high = option.bounds
+    whole = option.kind is int
+    if (
+        isinstance(number, Real)
+        and isfinite(number)
+        and low <= float(number) <= high
+        and not (option.positive and number == 0)
+        and not (whole and number % 1)
+    ):
+        return option.kind(number)
+    limits = "above 0" if option.positive else f"from {low:g}"
+    limits += f" up to {high:g}" if isfinite(high) else ""
+    raise WorkbenchError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}.")

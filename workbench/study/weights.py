@@ -1,0 +1,78 @@
+"""What each kernel was given, as tables with one column a kernel.
+
+| Model | Weight of a point | Weight of a kernel |
+|---|---|---|
+| Metrics | the diagonal of W | its share of the learned distances |
+| SVMs | abs(α)·η, summed over the classes' SVMs | η, averaged over them |
+"""
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.arrays import Array
+from workbench.study.models import MarginModel, VoteModel
+from workbench.study.results import Result
+from workbench.study.spaces import features_of
+
+
+def weight_meaning(result: Result) -> str:
+    """What `point_weights` holds for this model, for a caption."""
+    model = result.model
+    if isinstance(model, MarginModel):
+        return "|α|·η"
+    if model.diagonals is not None:
+        return "diagonal W"
+    return "share of each point's spread" if model.encoder.summed else "diagonal of the full W"
+
+
+def point_weights(result: Result) -> pd.DataFrame:
+    """Indexed by item: the fitted items, or for a full W the landmarks, which are its basis."""
+    model, items, names = result.model, result.source.items, list(result.model.encoder.maps)
+    index = items.fitted
+    if isinstance(model, MarginModel):
+        weights = np.abs(model.dual_coef).T @ model.kernel_weights if names else np.zeros((0, 0))
+    elif model.diagonals is not None:
+        weights = np.column_stack([model.diagonals[name] for name in names])
+    elif model.encoder.summed:
+        weights = _spreads(result, model).clip(0)
+    else:
+        index = items.landmarks
+        weights = np.column_stack([_full_diagonal(result, name) for name in names])
+    return pd.DataFrame(weights if names else None, pd.Index(index, name="item"), names)
+
+
+def class_weights(result: Result, shares: bool = False) -> pd.DataFrame:
+    """One row a class: its points' weights summed, or its SVM's η. `shares` makes rows sum to 1."""
+    model, classes = result.model, pd.Index(result.classes, name="class")
+    if isinstance(model, MarginModel):
+        each = np.broadcast_to(model.kernel_weights, (len(classes), len(model.encoder.maps)))
+        table = pd.DataFrame(each.copy(), classes, list(model.encoder.maps))
+    else:
+        points = point_weights(result)
+        summed = points.groupby(result.source.items.labels[points.index]).sum()
+        table = summed.reindex(range(len(classes)), fill_value=0).set_axis(classes)
+    return table.div(table.sum(axis=1), axis=0).fillna(0) if shares else table
+
+
+def kernel_totals(result: Result) -> pd.Series:
+    """Each kernel's share of the whole, comparable between runs."""
+    model = result.model
+    if isinstance(model, MarginModel):
+        totals = model.kernel_weights.mean(axis=0)
+    else:
+        totals = _spreads(result, model).sum(axis=0)
+    return pd.Series(totals / (totals.sum() or 1), list(model.encoder.maps), name="share")
+
+
+def _full_diagonal(result: Result, name: str) -> Array:
+    space = result.spaces[name]
+    scale = space.variance if result.settings.normalize else 1.0
+    return np.square(space.basis.projection @ result.model.encoder.maps[name] * scale).sum(axis=1)
+
+
+def _spreads(result: Result, model: VoteModel) -> Array:
+    """(n_fitted, m): each point's squared distance from the centre, split exactly by kernel."""
+    features = features_of(result.spaces, result.source.items.fitted)
+    parts = [each - each.mean(axis=0) for each in model.encoder.parts(features).values()]
+    whole = np.add.reduce(parts) if model.encoder.summed else None
+    return np.column_stack([np.vecdot(each, each if whole is None else whole) for each in parts])
