@@ -45,8 +45,9 @@ def as_kernels(K: Any) -> tuple[tuple[str, ...], list[Array]]:
 def check_training_kernels(names: Sequence[str], matrices: Sequence[Array], n_labels: int) -> None:
     """Refuse what is not a kernel among `n_labels` items, and warn of kernels that can't help."""
     check_shapes(names, matrices, (n_labels, n_labels), "a row and a column for each label")
+    named = list(zip(names, matrices, strict=True))
     for name, doubt in zip(
-        names, parallel_map(_inspect, list(zip(names, matrices, strict=True))), strict=True
+        names, parallel_map(lambda pair: doubt_about(*pair), named), strict=True
     ):
         if doubt:
             warnings.warn(f"Kernel {name!r} {doubt}", KernelWarning, stacklevel=3)
@@ -150,9 +151,8 @@ def _as_matrix(name: str, given: Any) -> Array:
     return matrix
 
 
-def _inspect(named: tuple[str, Array]) -> str:
+def doubt_about(name: str, K: Array) -> str:
     """Raise for a square matrix that is no kernel; return any lesser doubt about it."""
-    name, K = named
     check_finite(name, K)
     noise = _ROUNDING * max(float(K.max()), -float(K.min()))
     asymmetry = _asymmetry(K)

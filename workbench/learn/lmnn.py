@@ -28,7 +28,7 @@ class LMNN(MetricLearner):
     def __init__(
         self,
         *,
-        n_neighbors: int = 15,
+        n_neighbors: int = 10,
         n_impostors: int = 100,
         n_votes: int = 10,
         beta: float = 1.0,
@@ -48,7 +48,7 @@ class LMNN(MetricLearner):
         self.calibration, self.floor, self.random_state = calibration, floor, random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None, *, callback: Callback | None = None) -> Self:
-        """Learn from features (n, n_features) and labels (n,). `groups` marks items of one image."""
+        """Learn from features (n, n_features) and labels (n,). `groups` marks one image's items."""
         self._check_settings()
         if self.calibration == "cv":
             raise WorkbenchError("LMNN has no calibration='cv'; use CalibratedClassifierCV.")
@@ -91,8 +91,9 @@ class LMNN(MetricLearner):
 
     def _basis(self, centred: Array) -> Array:
         """Orthogonal axes (n_features, r) that span the features, scaled as `normalize` says."""
-        basis = np.eye(centred.shape[1]) if centred.shape[1] <= self.rank else None
-        if basis is None:
+        if centred.shape[1] <= self.rank:
+            basis = np.eye(centred.shape[1])
+        else:
             with single_threaded_blas():
                 size = min(self.rank, len(centred))
                 basis = randomized_svd(centred, size, n_iter=2, random_state=self._seed())[2].T

@@ -4,7 +4,7 @@ W is written as a square, in units that make the objective ‖point‖² + β Σ
 with a certificate, which bounds the optimum and shows which directions the point still lacks.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Protocol
@@ -16,13 +16,9 @@ from workbench.learn.mklmnn.lbfgs import Trial, descend
 from workbench.learn.mklmnn.solution import Monitor, Solution
 from workbench.learn.mklmnn.triplets import Margins, Triplets
 
-FIRST_WIDTH = 1.0
-ROUND = 15
-GROWTH = 1.2
-SHRINK = 0.5
-BAL = 1.0
-DEBUG = False
-_LEAST_WIDTH = 1e-5
+_FIRST_WIDTH, _LEAST_WIDTH, _NARROWING = 0.3, 1e-5, 0.3
+# Iterations in a round. Later rounds are longer, since each revision costs L-BFGS its memory.
+_FIRST_ROUND, _LONGEST_ROUND, _ROUND_GROWTH = 10, 200, 1.1
 _MAX_STALLS = 8
 
 
@@ -50,42 +46,32 @@ class Structure(Protocol):
 
 def minimise(structure: Structure, point: Array, triplets: Triplets, monitor: Monitor) -> Solution:
     """Descend from the best multiple of `point` until the monitor is satisfied."""
-    width, length, stalls = FIRST_WIDTH, float(ROUND), 0
-    point = point * _best_multiple(structure, point, triplets)
-    steps = None
-    while True:
-        if steps is None:
-            evaluate = partial(evaluate_smoothed, structure, triplets, width)
-            trial = evaluate(point)
-            steps = descend(evaluate, trial, structure.scaling(point))
-            monitor.report(_objective(trial), structure.reader(point))
-        taken = 0
-        for trial in islice(steps, 0 if monitor.finished else int(length)):
-            taken += 1
+    width, stalls = _FIRST_WIDTH, 0
+    steps = _steps(structure, triplets, width, point * _best_multiple(structure, point, triplets))
+    for length in _round_lengths():
+        stalled = True
+        for taken, trial in enumerate(islice(steps, length), start=1):
             monitor.report(_objective(trial), structure.reader(trial.point))
+            stalled = taken < length
             if monitor.finished:
-                return monitor.solution()
+                break
+        if monitor.converged:
+            break
         ratio = structure.violation(trial.detail.pushes)
         monitor.certify(trial.detail.bound(ratio))
-        stalled = taken < int(length)
         stalls = stalls + 1 if stalled else 0
         if monitor.finished or stalls == _MAX_STALLS:
-            return monitor.solution()
+            break
 
-        point, length = trial.point, min(length * GROWTH, 100)
-        blur = 1 - trial.detail.alpha_sum / _objective(trial)
-        if DEBUG:
-            print(
-                monitor.history[-1],
-                f"ratio {ratio:.4f} blur {blur:.4f} width {width} size {len(point)}",
-            )
-        revised = structure.revise(point, 1 + max(monitor.tol / 4, (ratio - 1) / 4))
-        if revised is not None:
-            point, steps = revised, None
-        if blur > monitor.tol / 2 and (stalled or ratio - 1 < BAL * blur):
-            width, steps = max(width * SHRINK, _LEAST_WIDTH), None
-        if stalled:
-            steps = None
+        # The gap has two causes: directions that still gain more than they cost, and smoothing.
+        excess, blur = ratio - 1, _blur(trial)
+        revised = structure.revise(trial.point, 1 + max(monitor.tol, excess) / 4)
+        too_smooth = blur > monitor.tol / 2 and (stalled or 3 * blur > excess)
+        if too_smooth:
+            width = max(width * _NARROWING, _LEAST_WIDTH)
+        if too_smooth or stalled or revised is not None:
+            steps = _steps(structure, triplets, width, trial.point if revised is None else revised)
+    return monitor.solution()
 
 
 def evaluate_smoothed(
@@ -93,13 +79,33 @@ def evaluate_smoothed(
 ) -> Trial[Margins]:
     """The smoothed objective and its gradient."""
     embedding = structure.embed(point)
-    margins = triplets.margins(triplets.distances(embedding), width)
+    margins = triplets.margins(embedding, width)
     gradient = 2 * (point - structure.push(point, embedding, margins.pushes))
     return Trial(point, _cost(point) + margins.smoothed, gradient, margins)
 
 
+def _steps(
+    structure: Structure, triplets: Triplets, width: float, point: Array
+) -> Iterator[Trial[Margins]]:
+    evaluate = partial(evaluate_smoothed, structure, triplets, width)
+    return descend(evaluate, point, structure.scaling(point))
+
+
+def _round_lengths() -> Iterator[int]:
+    length = float(_FIRST_ROUND)
+    while True:
+        yield round(length) + 1  # the first trial is often the starting point
+        length = min(length * _ROUND_GROWTH, _LONGEST_ROUND)
+
+
 def _objective(trial: Trial[Margins]) -> float:
     return _cost(trial.point) + trial.detail.hinge
+
+
+def _blur(trial: Trial[Margins]) -> float:
+    """The gap that smoothing alone leaves: Σ (β hinge − α violation), over the objective."""
+    unconverged = float(trial.point @ trial.gradient) / 2
+    return 1 - (trial.detail.alpha_sum + unconverged) / _objective(trial)
 
 
 def _cost(point: Array) -> float:
@@ -108,12 +114,12 @@ def _cost(point: Array) -> float:
 
 def _best_multiple(structure: Structure, point: Array, triplets: Triplets) -> float:
     """Distances grow with the multiple's square, so one embedding serves the whole search."""
-    if not triplets.count:
+    if triplets.is_idle:
         return 0.0
     distances, cost = triplets.distances(structure.embed(point)), _cost(point)
 
     def value(factor: float) -> float:
-        return factor * cost + triplets.margins(factor * distances, FIRST_WIDTH).smoothed
+        return factor * cost + triplets.margins_at(factor * distances, _FIRST_WIDTH).smoothed
 
     factor, lowest = 1.0, value(1.0)
     for step in (2.0, 0.5):

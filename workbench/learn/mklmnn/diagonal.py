@@ -8,12 +8,13 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map, single_threaded_blas
 from workbench.learn.mklmnn.descent import minimise
-from workbench.learn.mklmnn.scatter import scatter_diagonal
 from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
 from workbench.learn.mklmnn.triplets import Triplets
 
-NEW_COLUMNS = 64
-C, SEED, PRUNE = 0.1, 0.03, 1e-3
+_NEW_COLUMNS = 128
+# Weight × cost of a column, as shares of the mean over the working set.
+_NEW_SIZE = 0.3
+_FADED_SIZE = 0.1
 
 
 def solve_diagonal(
@@ -24,9 +25,9 @@ def solve_diagonal(
     self_similarities: Sequence[Array] | None = None,
     scales: Sequence[float] | None = None,
     beta: float = 1.0,
-    gamma: float = 100.0,
+    gamma: float | None = None,
     tol: float = 0.05,
-    max_iter: int = 1000,
+    max_iter: int = 2000,
     start: Sequence[Array | None] | None = None,
     callback: Callback | None = None,
 ) -> Solution:
@@ -37,12 +38,13 @@ def solve_diagonal(
     embedding is the concatenation of `kernel / scale * sqrt(weights)`. `start` holds earlier
     weights (n_columns,) for each kernel, or None for a new kernel.
     """
-    triplets = Triplets(targets, impostors, beta)
+    triplets = Triplets(targets, impostors, beta, gamma)
+    monitor = Monitor(tol, max_iter, callback, triplets.negligible)
     with single_threaded_blas():
-        columns = Columns(kernels, self_similarities, scales, triplets, gamma)
+        columns = Columns(kernels, self_similarities, scales, triplets)
         structure = DiagonalStructure(columns, triplets)
         point = structure.first_point(columns.flatten(start))
-        return minimise(structure, point, triplets, Monitor(tol, max_iter, callback))
+        return minimise(structure, point, triplets, monitor)
 
 
 class Columns:
@@ -54,11 +56,10 @@ class Columns:
         self_similarities: Sequence[Array] | None,
         scales: Sequence[float] | None,
         triplets: Triplets,
-        gamma: float,
     ) -> None:
-        self._neighbours = triplets.neighbours
+        self._pairs = triplets.pairs
         shapes = {kernel.shape for kernel in kernels}
-        n_items = len(self._neighbours)
+        n_items = self._pairs.shape[0]
         if self_similarities is None:
             self_similarities = [kernel.diagonal() for kernel in kernels]
             width = n_items
@@ -70,7 +71,7 @@ class Columns:
         self._kernels = [np.ascontiguousarray(kernel, dtype=np.float32) for kernel in kernels]
         self._scales = np.repeat(np.ones(len(kernels)) if scales is None else scales, width)
         traces = np.concatenate(self_similarities) / self._scales
-        costs = self.scatter(triplets.pulls) + gamma * traces
+        costs = self.scatter(triplets.pulls) + triplets.gamma * traces
         if not np.isfinite(costs).all():
             raise WorkbenchError("The kernels hold NaN or infinity.")
         # With γ = 0 a column can be free, and its weight unbounded.
@@ -78,7 +79,7 @@ class Columns:
 
     def scatter(self, weights: Array) -> Array:
         """Σ weights × squared differences over the pairs, for each column."""
-        sums = parallel_map(lambda K: scatter_diagonal(self._neighbours, weights, K), self._kernels)
+        sums = parallel_map(lambda K: self._pairs.scatter_diagonal(weights, K), self._kernels)
         return np.concatenate(sums) / self._scales**2
 
     def take(self, chosen: Array, multipliers: Array) -> Array:
@@ -101,7 +102,7 @@ class Columns:
 
 
 class DiagonalStructure:
-    """A point holds the square root of weight × cost, for each column in the working set."""
+    """The diagonal `Structure`. A point holds √(weight × cost) for each working column."""
 
     def __init__(self, columns: Columns, triplets: Triplets) -> None:
         self._columns = columns
@@ -109,57 +110,58 @@ class DiagonalStructure:
 
     def first_point(self, weights: Array) -> Array:
         if weights.any():
-            return self._focus(np.sqrt(weights * self._columns.costs))
-        at_zero = self._triplets.margins(np.zeros_like(self._triplets.pulls), 1.0)
+            return self._work_on(np.sqrt(weights * self._columns.costs))
+        at_zero = self._triplets.margins_at(np.zeros_like(self._triplets.pulls), width=1.0)
         self.violation(at_zero.pushes)
         roots = np.zeros_like(weights)
-        best = np.argsort(-self._ratios, kind="stable")[:NEW_COLUMNS]
+        best = self._most_gainful(np.arange(len(roots)), _NEW_COLUMNS)
         roots[best] = np.sqrt(self._triplets.pulls.sum() / len(best))
-        return self._focus(roots)
+        return self._work_on(roots)
 
     def embed(self, point: Array) -> Array:
         return self._working * point.astype(np.float32)
 
     def push(self, point: Array, embedding: Array, pushes: Array) -> Array:
-        return point * scatter_diagonal(self._triplets.neighbours, pushes, self._working)
+        return point * self._triplets.pairs.scatter_diagonal(pushes, self._working)
 
     def scaling(self, point: Array) -> Array:
-        return 0.05 / (point**2 / (_typical(point)) + C)
+        return 0.05 / (0.2 + point**2 / _mean_size(point))
 
     def violation(self, pushes: Array) -> float:
-        self._ratios = self._columns.scatter(pushes) / self._columns.costs
-        return float(self._ratios.max())
+        self._gains = self._columns.scatter(pushes) / self._columns.costs
+        return float(self._gains.max())
 
     def revise(self, point: Array, threshold: float) -> Array | None:
-        typical = _typical(point)
-        roots = np.zeros_like(self._ratios)
-        roots[self._chosen] = np.abs(point)
-        roots[(roots**2 < PRUNE * typical) & (self._ratios < 1)] = 0
-        seeds = np.sqrt(SEED * typical * np.clip(self._ratios - 1, 0, 1))
-        wanted = np.flatnonzero((self._ratios > threshold) & (roots < seeds / 2))
+        sizes, mean_size = np.zeros_like(self._gains), _mean_size(point)
+        sizes[self._chosen] = point**2
+        sizes[(sizes < _FADED_SIZE * mean_size * min(threshold - 1, 1)) & (self._gains < 1)] = 0
+        # A root near zero has almost no gradient, so a column that gains is lifted off it.
+        seeds = _NEW_SIZE * mean_size * np.clip(self._gains - 1, 0, 1)
+        wanted = np.flatnonzero((self._gains > threshold) & (sizes < seeds / 4))
         if not wanted.size:
             return None
-        new = wanted[
-            np.argsort(-self._ratios[wanted], kind="stable")[: max(NEW_COLUMNS, len(point) // 2)]
-        ]
-        roots[new] = seeds[new]
-        return self._focus(roots)
+        new = self._most_gainful(wanted, max(_NEW_COLUMNS, len(point) // 2))
+        sizes[new] = seeds[new]
+        return self._work_on(np.sqrt(sizes))
 
     def reader(self, point: Array) -> Callable[[], list[Array]]:
-        chosen, columns = self._chosen, self._columns
+        chosen, costs, shape = self._chosen, self._columns.costs, self._columns.shape
 
         def read() -> list[Array]:
-            weights = np.zeros_like(columns.costs)
-            weights[chosen] = point**2 / columns.costs[chosen]
-            return list(weights.reshape(columns.shape))
+            weights = np.zeros_like(costs)
+            weights[chosen] = point**2 / costs[chosen]
+            return list(weights.reshape(shape))
 
         return read
 
-    def _focus(self, roots: Array) -> Array:
+    def _most_gainful(self, candidates: Array, count: int) -> Array:
+        return candidates[np.argsort(-self._gains[candidates], kind="stable")[:count]]
+
+    def _work_on(self, roots: Array) -> Array:
         self._chosen = np.flatnonzero(roots)
         self._working = self._columns.take(self._chosen, self._columns.costs[self._chosen] ** -0.5)
         return roots[self._chosen]
 
 
-def _typical(point: Array) -> float:
+def _mean_size(point: Array) -> float:
     return float(point @ point) / max(len(point), 1) or 1.0

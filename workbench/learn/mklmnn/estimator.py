@@ -37,7 +37,7 @@ class MKLMNN(MetricLearner):
         self,
         structure: str = "full",
         *,
-        n_neighbors: int = 15,
+        n_neighbors: int = 10,
         n_impostors: int = 100,
         n_votes: int = 10,
         beta: float = 1.0,
@@ -91,8 +91,8 @@ class MKLMNN(MetricLearner):
         given = None if landmarks is None else np.asarray(landmarks)
         names, matrices = read_kernels(K, len(labels), given)
         columns = None
-        if given is None and (self.n_landmarks or len(labels)) < len(labels):
-            given = columns = choose_landmarks(labels, self.n_landmarks or 0, seed)
+        if given is None and self.n_landmarks is not None and self.n_landmarks < len(labels):
+            given = columns = choose_landmarks(labels, self.n_landmarks, seed)
         kernels = TrainingKernels(
             names,
             _take_columns(matrices, columns),
@@ -103,8 +103,7 @@ class MKLMNN(MetricLearner):
             bases,
         )
         neighbours = kernels.neighbours(labels, groups, self.n_neighbors, self.n_impostors)
-        everyone = slice(None)
-        solution = self._solve(kernels, everyone, neighbours, self._start(kernels), callback)
+        solution = self._solve(kernels, slice(None), neighbours, self._start(kernels), callback)
         held_out = self._held_out_votes(kernels, labels, groups)
 
         # Nothing is stored before here, so a cancelled fit leaves the previous one whole.
@@ -144,7 +143,8 @@ class MKLMNN(MetricLearner):
         start: list[Array | None] | None = None,
         callback: Callback | None = None,
     ) -> Solution:
-        options = self._options(*neighbours) | {"start": start, "callback": callback}
+        options = self._options(*neighbours)
+        options.update(start=start, callback=callback)
         if self.structure == "full":
             solve = solve_full if self.solver == "lbfgs" else solve_subgradient
             return solve([each[items] for each in kernels.coordinates], *neighbours, **options)
@@ -194,7 +194,7 @@ class MKLMNN(MetricLearner):
     def _held_out_votes(
         self, kernels: TrainingKernels, labels: Array, groups: Array
     ) -> list[Array]:
-        """Distances, neighbours' labels and true labels, under metrics learned without each item."""
+        """Distances, neighbours' labels and true labels, under metrics learned without them."""
         if self.calibration != "cv":
             return []
         folds = np.random.default_rng(kernels.seed).permutation(groups.max() + 1)[groups] % _FOLDS

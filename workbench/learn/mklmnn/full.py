@@ -9,16 +9,18 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_map, single_threaded_blas
 from workbench.learn.mklmnn.descent import minimise
-from workbench.learn.mklmnn.scatter import Laplacian
+from workbench.learn.mklmnn.pairs import aligned_zeros
 from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
 from workbench.learn.mklmnn.triplets import Triplets
 
-FIRST_COLUMNS = 16
-NEW_COLUMNS = 8
-BLOCK = 512
-A, B, C, SEED, PRUNE = 1.0, 1.0, 0.3, 0.03, 1e-3
+_FIRST_COLUMNS = 16
+_NEW_COLUMNS = 8
+# Squared lengths of columns, as shares of the mean.
+_NEW_SIZE = 0.3
+_FADED_SIZE = 0.03
 # With γ = 0, this share of each coordinate's scatter keeps the cost matrix invertible.
 _RIDGE = 1e-6
+_BLOCK = 256
 
 
 def solve_full(
@@ -27,86 +29,105 @@ def solve_full(
     impostors: Array,
     *,
     beta: float = 1.0,
-    gamma: float = 100.0,
+    gamma: float | None = None,
     tol: float = 0.05,
-    max_iter: int = 1000,
+    max_iter: int = 2000,
     start: Sequence[Array | None] | None = None,
     callback: Callback | None = None,
 ) -> Solution:
-    """Learn a factor L (r, d) for each kernel's `coordinates` (n, r); the solver chooses each d.
+    """Learn `factors`: an L (r, d) for each kernel's `coordinates` (n, r), with d as needed.
 
     The embedding is the concatenation of `coordinates @ L`. `targets` and `impostors` come from
-    `find_neighbours`. `start` holds an earlier factor for each kernel, or None for a new kernel.
+    `find_neighbours`, and `gamma` is `auto_gamma` unless given. `start` holds an earlier factor
+    for each kernel, or None for a new kernel.
     """
-    triplets = Triplets(targets, impostors, beta)
+    triplets = Triplets(targets, impostors, beta, gamma)
+    monitor = Monitor(tol, max_iter, callback, triplets.negligible)
     with single_threaded_blas():
-        structure = FullStructure(coordinates, triplets, gamma)
+        structure = FullStructure(coordinates, triplets)
         point = structure.first_point(start or [None] * len(coordinates))
-        return minimise(structure, point, triplets, Monitor(tol, max_iter, callback))
+        return minimise(structure, point, triplets, monitor)
 
 
 class _Kernel:
-    """One kernel's coordinates, and axes along which a unit of W costs 1 in the objective."""
+    """One kernel's coordinates, and axes along which a unit of W adds 1 to the objective.
 
-    def __init__(self, coordinates: Array, pulls: Laplacian, gamma: float) -> None:
-        centre = coordinates.mean(axis=0)
-        self.coordinates = np.ascontiguousarray(coordinates - centre, dtype=np.float32)
+    A "part" (r, d) is a factor expressed in those axes.
+    """
+
+    def __init__(self, coordinates: Array, triplets: Triplets) -> None:
+        self._pairs = triplets.pairs
+        self.coordinates = aligned_zeros(*coordinates.shape)
+        np.subtract(coordinates, coordinates.mean(axis=0), out=self.coordinates)
         spread = np.einsum("ij,ij->j", self.coordinates, self.coordinates).astype(np.float64)
         if not np.isfinite(spread).all():
             raise WorkbenchError("The coordinates hold NaN or infinity.")
         spread[spread == 0] = 1
-        cost = pulls.scatter(self.coordinates) + np.diag(np.maximum(gamma, _RIDGE * spread))
-        # The axes also diagonalise the total scatter, as in discriminant analysis. The first ones
-        # are then a good start, and their contrasts foretell the hinge's curvature.
+        cost = self._pairs.scatter(triplets.pulls, self.coordinates)
+        cost += np.diag(np.maximum(triplets.gamma, _RIDGE * spread))
+        # As in discriminant analysis, the axes fall in order of contrast: total scatter over cost.
+        # The first are then a good start, and the contrasts foretell the hinge's curvature.
         unit = spread**-0.5
         values, vectors = np.linalg.eigh(unit[:, None] * cost * unit)
         self.contrasts = 1 / np.maximum(values, _RIDGE / 2)
         self.axes = (unit[:, None] * vectors * np.sqrt(self.contrasts)).astype(np.float32)
-        self.to_axes = self.axes.T @ cost
+        self._cost = cost
 
-    def first_part(self, factor: Array | None) -> Array:
-        size = len(self.axes)
-        if factor is not None and (factor.ndim != 2 or len(factor) != size):
-            raise WorkbenchError(f"A start has shape {factor.shape}; expected ({size}, d).")
-        if factor is not None and factor.any():
-            return self.to_axes @ factor
-        return np.eye(size, min(size, FIRST_COLUMNS))
+    def part_of(self, factor: Array) -> Array:
+        if factor.ndim != 2 or len(factor) != len(self.axes):
+            raise WorkbenchError(f"A start has shape {factor.shape}, not ({len(self.axes)}, d).")
+        return self.axes.T @ (self._cost @ factor)
 
-    def gains(self, pushes: Laplacian) -> Array:
-        return self.axes.T @ pushes.scatter(self.coordinates).astype(np.float32) @ self.axes
+    def violation(self, pushes: Array) -> float:
+        scatter = self._pairs.scatter(pushes, self.coordinates).astype(np.float32)
+        self._gains = self.axes.T @ scatter @ self.axes
+        self._best_gain = float(np.linalg.eigvalsh(self._gains).max(initial=0))
+        return self._best_gain
+
+    def revise(self, part: Array, threshold: float, mean_size: float) -> tuple[Array, int]:
+        """Orthogonal columns for the part, less faded and plus new ones; and how many are new."""
+        columns, lengths, _ = np.linalg.svd(part, full_matrices=False)
+        gains = np.einsum("ij,ij->j", columns, self._gains @ columns)
+        faded = (lengths**2 < _FADED_SIZE * mean_size * min(threshold - 1, 1)) & (gains < 1)
+        columns, lengths = columns[:, ~faded], lengths[~faded]
+        if self._best_gain <= threshold:
+            return columns * lengths, 0
+        outside = np.eye(len(columns), dtype=np.float32) - columns @ columns.T
+        gains, directions = np.linalg.eigh(outside @ self._gains @ outside)
+        new = np.flatnonzero(gains > threshold)[-max(_NEW_COLUMNS, len(lengths)) :]
+        sizes = _NEW_SIZE * mean_size * np.minimum(gains[new] - 1, 1)
+        return np.hstack([columns * lengths, directions[:, new] * np.sqrt(sizes)]), len(new)
 
 
 class FullStructure:
-    """A point holds a part (r, d) for each kernel: its factor, along that kernel's axes."""
+    """The full `Structure`. A point is all kernels' parts, flattened."""
 
-    def __init__(self, coordinates: Sequence[Array], triplets: Triplets, gamma: float) -> None:
-        self._neighbours = triplets.neighbours
-        shapes = [each.shape for each in coordinates]
-        if not shapes or any(shape[:-1] != (len(self._neighbours),) for shape in shapes):
-            raise WorkbenchError(f"Expected coordinates ({len(self._neighbours)}, r): {shapes}.")
-        pulls = Laplacian(triplets.neighbours, triplets.pulls)
-        self._kernels = parallel_map(lambda each: _Kernel(each, pulls, gamma), coordinates)
-        self._blocks = blocks(len(self._neighbours), BLOCK)
-        self._gains: list[Array] = []
-        self.n_pulls = triplets.pulls.sum()
+    def __init__(self, coordinates: Sequence[Array], triplets: Triplets) -> None:
+        self._pairs, self._n_pulls = triplets.pairs, float(triplets.pulls.sum())
+        n_items, shapes = len(triplets.pulls), [each.shape for each in coordinates]
+        if not shapes or any(shape[:-1] != (n_items,) for shape in shapes):
+            raise WorkbenchError(f"Expected coordinates of shape ({n_items}, r), got {shapes}.")
+        self._kernels = parallel_map(lambda each: _Kernel(each, triplets), coordinates)
+        self._blocks = blocks(n_items, _BLOCK)
 
     def first_point(self, start: Sequence[Array | None]) -> Array:
         if len(start) != len(self._kernels):
             raise WorkbenchError(f"Expected {len(self._kernels)} starts, got {len(start)}.")
-        parts = [kernel.first_part(each) for kernel, each in zip(self._kernels, start, strict=True)]
-        size = np.sqrt(self.n_pulls / max(1, sum(part.shape[1] for part in parts)))
-        return self._pack(
-            [
-                part * size if each is None or not each.any() else part
-                for part, each in zip(parts, start)
-            ]
-        )
+        known = {
+            index: self._kernels[index].part_of(factor)
+            for index, factor in enumerate(start)
+            if factor is not None and factor.any()
+        }
+        # Targets start about a margin apart. A kernel that joins others starts below its share.
+        total = _NEW_SIZE * sum(np.square(part).sum() for part in known.values()) or self._n_pulls
+        length = np.sqrt(total / (_FIRST_COLUMNS * len(start)))
+        fresh = [length * np.eye(len(kernel.axes))[:, :_FIRST_COLUMNS] for kernel in self._kernels]
+        return self._pack([known.get(index, part) for index, part in enumerate(fresh)])
 
     def embed(self, point: Array) -> Array:
         factors = self.reader(point)()
-        embedding = np.zeros(
-            (len(self._neighbours), -(-self._columns[-1].stop // 32) * 32), np.float32
-        )
+        whole_vectors = -(-self._columns[-1].stop // 16) * 16
+        embedding = aligned_zeros(self._pairs.shape[0], whole_vectors)
 
         def fill(rows: slice) -> None:
             for kernel, factor, columns in zip(self._kernels, factors, self._columns, strict=True):
@@ -116,71 +137,56 @@ class FullStructure:
         return embedding
 
     def push(self, point: Array, embedding: Array, pushes: Array) -> Array:
-        laplacian = Laplacian(self._neighbours, pushes)
-
-        def share(rows: slice) -> list[Array]:
-            forces = laplacian.times(embedding, rows)
+        def shares(rows: slice) -> list[Array]:
+            forces = self._pairs.laplacian(pushes, embedding, rows)
             return [
                 kernel.coordinates[rows].T @ forces[:, columns]
                 for kernel, columns in zip(self._kernels, self._columns, strict=True)
             ]
 
-        shares = zip(*parallel_map(share, self._blocks), strict=True)
-        pairs = zip(self._kernels, shares, strict=True)
-        return np.concatenate([(kernel.axes.T @ sum(each)).ravel() for kernel, each in pairs])
+        by_kernel = zip(self._kernels, *parallel_map(shares, self._blocks), strict=True)
+        return np.concatenate([(kernel.axes.T @ sum(each)).ravel() for kernel, *each in by_kernel])
 
     def scaling(self, point: Array) -> Array:
-        parts = self._unpack(point)
-        sizes = [np.square(part).sum(axis=0) for part in parts]
-        mean = np.concatenate(sizes).mean() + 1e-30 if len(point) else 1
-        least = np.median(np.concatenate([k.contrasts for k in self._kernels])) if len(point) else 1
-        out = []
-        for kernel, part, size in zip(self._kernels, parts, sizes):
-            c = kernel.contrasts / least
-            out.append((1 / ((c[:, None] ** A + B) * (size / mean + C))).ravel())
-        return 0.05 * np.concatenate(out).astype(np.float32)
+        if not point.size:
+            return point
+        median = np.median(np.concatenate([kernel.contrasts for kernel in self._kernels]))
+        mean_size = self._mean_size(point)
+        curvatures = [
+            np.outer(1 + kernel.contrasts / median, 0.2 + np.square(part).sum(axis=0) / mean_size)
+            for kernel, part in zip(self._kernels, self._unpack(point), strict=True)
+        ]
+        return 0.05 / np.concatenate([each.ravel() for each in curvatures], dtype=np.float32)
 
     def violation(self, pushes: Array) -> float:
-        laplacian = Laplacian(self._neighbours, pushes)
-
-        def judge(kernel: _Kernel) -> tuple[Array, float]:
-            gains = kernel.gains(laplacian)
-            return gains, float(np.linalg.eigvalsh(gains).max(initial=0))
-
-        self._gains, self._ratios = zip(*parallel_map(judge, self._kernels))
-        return max(self._ratios)
+        return max(parallel_map(lambda kernel: kernel.violation(pushes), self._kernels))
 
     def revise(self, point: Array, threshold: float) -> Array | None:
-        parts = self._unpack(point)
-        typical = np.square(point).sum() / max(1, self._columns[-1].stop) or 1.0
-
-        def revised(index: int) -> tuple[Array, int]:
-            axes, lengths, _ = np.linalg.svd(parts[index], full_matrices=False)
-            kept = lengths**2 > PRUNE * typical * min(1, 20 * (threshold - 1))
-            axes, lengths = axes[:, kept], lengths[kept]
-            if self._ratios[index] <= threshold:
-                return axes * lengths, 0
-            outside = np.eye(len(axes), dtype=np.float32) - axes @ axes.T
-            values, vectors = np.linalg.eigh(outside @ self._gains[index] @ outside)
-            new = np.flatnonzero(values > threshold)[-max(NEW_COLUMNS, len(lengths) // 2) :]
-            seeds = vectors[:, new] * np.sqrt(SEED * typical * np.minimum(values[new] - 1, 1))
-            return np.hstack([axes * lengths, seeds]), len(new)
-
-        parts, added = zip(*parallel_map(revised, range(len(parts))))
+        mean_size = self._mean_size(point)
+        revisions = parallel_map(
+            lambda pair: pair[0].revise(pair[1], threshold, mean_size),
+            list(zip(self._kernels, self._unpack(point), strict=True)),
+        )
+        parts, added = zip(*revisions, strict=True)
         return self._pack(parts) if any(added) else None
 
     def reader(self, point: Array) -> Callable[[], list[Array]]:
         pairs = list(zip(self._kernels, self._unpack(point), strict=True))
         return lambda: [kernel.axes @ part for kernel, part in pairs]
 
+    def _mean_size(self, point: Array) -> float:
+        return float(point @ point) / max(self._columns[-1].stop, 1) or 1.0
+
     def _pack(self, parts: Sequence[Array]) -> Array:
         self._shapes = [part.shape for part in parts]
-        edges = np.cumsum([0, *(part.shape[1] for part in parts)])
-        self._columns = [slice(*pair) for pair in pairwise(edges)]
+        self._columns = _stretches([part.shape[1] for part in parts])
+        self._entries = _stretches([part.size for part in parts])
         return np.concatenate([part.ravel() for part in parts], dtype=np.float32)
 
     def _unpack(self, point: Array) -> list[Array]:
-        pieces = np.split(
-            point, np.cumsum([rows * columns for rows, columns in self._shapes[:-1]], dtype=int)
-        )
-        return [piece.reshape(shape) for piece, shape in zip(pieces, self._shapes, strict=True)]
+        layout = zip(self._entries, self._shapes, strict=True)
+        return [point[entries].reshape(shape) for entries, shape in layout]
+
+
+def _stretches(lengths: Sequence[int]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(np.cumsum([0, *lengths]).tolist())]

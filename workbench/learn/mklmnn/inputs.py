@@ -111,7 +111,7 @@ def read_kernels(
 
 
 def choose_landmarks(labels: Array, count: int, seed: int = 0) -> Array:
-    """Ascending indices of `count` random items, spread as evenly over the classes as they allow."""
+    """Ascending indices of `count` random items, spread as evenly as the classes allow."""
     order = np.random.default_rng(seed).permutation(len(labels))
     shuffled, turns = np.asarray(labels)[order], np.empty(len(labels), int)
     for label in np.unique(shuffled):

@@ -12,6 +12,7 @@ Detail = TypeVar("Detail")
 _MEMORY = 12
 _SUFFICIENT_DECREASE = 1e-4
 _MAX_BACKTRACKS = 12
+_NOISE = 1e-6  # relative, in a value summed from float32 terms
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,16 @@ class Trial(Generic[Detail]):
 
 
 def descend(
-    evaluate: Callable[[Array], Trial[Detail]], current: Trial[Detail], scaling: Array
+    evaluate: Callable[[Array], Trial[Detail]], start: Array, scaling: Array
 ) -> Iterator[Trial[Detail]]:
-    """Yield ever lower trials, until rounding hides any further decrease.
+    """Yield the trial at `start`, then ever lower ones, until rounding hides the way down.
 
     `scaling` estimates the inverse of the Hessian's diagonal.
     """
     memory: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
+    current = evaluate(start)
     while True:
+        yield current
         lower = _backtrack(evaluate, current, _direction(current.gradient, memory, scaling))
         if lower is None:
             return
@@ -41,7 +44,6 @@ def descend(
         if curvature > 0:
             memory.append((move, change, curvature))
         current = lower
-        yield current
 
 
 def _direction(gradient: Array, memory: deque[tuple[Array, Array, float]], scaling: Array) -> Array:
@@ -71,6 +73,15 @@ def _backtrack(
         rise = trial.value - current.value
         if rise < _SUFFICIENT_DECREASE * length * slope:
             return trial
-        to_parabola_minimum = -slope * length / (2 * (rise - slope * length))
-        length *= min(0.5, max(0.1, to_parabola_minimum))
+        if rise < _NOISE * abs(current.value):
+            # Rounding hides the change in value, but the slope still tells if the step was good.
+            end_slope = float(trial.gradient @ direction)
+            if end_slope == slope:
+                return None
+            if end_slope < -0.8 * slope:
+                return trial
+            to_minimum = slope / (slope - end_slope)
+        else:
+            to_minimum = -slope * length / (2 * (rise - slope * length))
+        length *= min(0.5, max(0.1, to_minimum))
     return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.learn.checks import encode_groups
-from workbench.learn.vote import nearest, nearest_by_tiles
+from workbench.learn.nearest import nearest, nearest_by_tiles
 
 # Among some items (None for all), the k nearest to each that bear another tag.
 _Search = Callable[[Array | None, Array, int], Array]

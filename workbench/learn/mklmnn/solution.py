@@ -53,7 +53,10 @@ Callback = Callable[[Step], bool | None]
 class Monitor:
     """Keeps a solver's history and best lower bound, and decides when it stops."""
 
-    def __init__(self, tol: float, max_iter: int, callback: Callback | None) -> None:
+    def __init__(
+        self, tol: float, max_iter: int, callback: Callback | None, negligible: float
+    ) -> None:
+        self._negligible = negligible
         self.tol = tol
         self.history: list[Record] = []
         self._max_iter = max_iter
@@ -62,9 +65,12 @@ class Monitor:
         self._interrupted = False
 
     @property
+    def converged(self) -> bool:
+        return self.history[-1].gap <= self.tol
+
+    @property
     def finished(self) -> bool:
-        latest = self.history[-1]
-        return self._interrupted or latest.gap <= self.tol or latest.iteration >= self._max_iter
+        return self.converged or self._interrupted or len(self.history) > self._max_iter
 
     def report(self, objective: float, read: Callable[[], list[Array]]) -> None:
         """Record an iterate, numbered from 0, and show it to the callback."""
@@ -80,9 +86,10 @@ class Monitor:
         self.history[-1] = latest._replace(gap=self._gap(latest.objective))
 
     def solution(self) -> Solution:
-        latest = self.history[-1]
         # A list's own method, so that the solution doesn't keep the solver's arrays alive.
-        return Solution(*latest, self._read().copy, self.history, latest.gap <= self.tol)
+        return Solution(*self.history[-1], self._read().copy, self.history, self.converged)
 
     def _gap(self, objective: float) -> float:
-        return float(np.maximum(1 - self._bound / objective, 0)) if objective > 0 else 0.0
+        if objective == 0:
+            return 0.0
+        return float(np.maximum(objective - self._bound, 0)) / max(objective, self._negligible)

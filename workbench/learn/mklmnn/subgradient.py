@@ -11,12 +11,12 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.threads import single_threaded_blas
-from workbench.learn.mklmnn.scatter import Laplacian, scatter_diagonal
 from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
 from workbench.learn.mklmnn.triplets import Triplets
 
 _SHARP = 1e-6  # a hinge this narrow has the appendix's slopes, 0 and 1
 _CERTIFY_EVERY = 10
+_STRIDE = 30
 
 
 def solve_subgradient(
@@ -26,9 +26,9 @@ def solve_subgradient(
     *,
     traces: Sequence[Array] | None = None,
     beta: float = 1.0,
-    gamma: float = 100.0,
+    gamma: float | None = None,
     tol: float = 0.05,
-    max_iter: int = 1000,
+    max_iter: int = 2000,
     start: Sequence[Array | None] | None = None,
     callback: Callback | None = None,
 ) -> Solution:
@@ -37,10 +37,11 @@ def solve_subgradient(
     For that of `solve_diagonal`, give the kernels as `features` and their columns'
     self-similarities as `traces`.
     """
-    triplets, monitor = Triplets(targets, impostors, beta), Monitor(tol, max_iter, callback)
+    triplets = Triplets(targets, impostors, beta, gamma)
+    monitor = Monitor(tol, max_iter, callback, triplets.negligible)
     with single_threaded_blas():
         metrics = [
-            _Metric(each, triplets, gamma, None if traces is None else traces[z])
+            _Metric(each, triplets, None if traces is None else traces[z])
             for z, each in enumerate(features)
         ]
         for metric, known in zip(metrics, start or [None] * len(metrics), strict=True):
@@ -49,7 +50,7 @@ def solve_subgradient(
         mean_pushes, mean_alpha_sum = np.zeros_like(triplets.pulls), 0.0
         for iteration in count():
             embedding = np.ascontiguousarray(np.hstack([each.embed() for each in metrics]))
-            margins = triplets.margins(triplets.distances(embedding), _SHARP)
+            margins = triplets.margins(embedding, _SHARP)
             objective = sum(np.vdot(each.cost, each.W) for each in metrics) + margins.hinge
             monitor.report(float(objective), _reader(metrics))
 
@@ -73,12 +74,12 @@ def solve_subgradient(
 class _Metric:
     """One kernel's W: a matrix, or with a `trace` the vector of its diagonal."""
 
-    def __init__(self, features: Array, triplets: Triplets, gamma: float, trace: Array | None):
+    def __init__(self, features: Array, triplets: Triplets, trace: Array | None):
         self.features = np.ascontiguousarray(features - features.mean(axis=0), dtype=np.float32)
-        self.neighbours = triplets.neighbours
+        self.pairs = triplets.pairs
         self.is_diagonal = trace is not None
         regulariser = np.eye(features.shape[1]) if trace is None else trace
-        self.cost = self.scatter(triplets.pulls) + gamma * regulariser  # ∂f₁/∂W + γ ∂f₃/∂W
+        self.cost = self.scatter(triplets.pulls) + triplets.gamma * regulariser  # ∂f₁/∂W + γ ∂f₃/∂W
 
     def start_at(self, known: Array | None) -> None:
         if known is None:
@@ -88,8 +89,8 @@ class _Metric:
 
     def scatter(self, weights: Array) -> Array:
         if self.is_diagonal:
-            return scatter_diagonal(self.neighbours, weights, self.features)
-        return Laplacian(self.neighbours, weights).scatter(self.features)
+            return self.pairs.scatter_diagonal(weights, self.features)
+        return self.pairs.scatter(weights, self.features)
 
     def project(self, W: Array) -> None:
         """Move to the positive semidefinite matrix nearest to `W`."""
@@ -116,10 +117,10 @@ class _Metric:
 
 
 def _first_step(metrics: Sequence[_Metric], triplets: Triplets) -> float:
-    """A step's length in W, such that the margins move by about their own size."""
-    impostors = (triplets.neighbours >= 0).astype(np.float32) - triplets.pulls
+    """The first step's length in W, in proportion to the W that puts impostors a margin away."""
+    impostors = triplets.pairs.exists.astype(np.float32) - triplets.pulls
     spread = np.sqrt(sum(np.square(each.scatter(impostors)).sum() for each in metrics))
-    return float(impostors.sum() / spread) if spread else 0.0
+    return float(_STRIDE * impostors.sum() / spread) if spread else 0.0
 
 
 def _reader(metrics: Sequence[_Metric]) -> Callable[[], list[Array]]:

@@ -1,6 +1,8 @@
 """The hinge loss over triplets (item, target, impostor), reduced to a weight for each pair."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -8,6 +10,7 @@ from numba import njit
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_map
+from workbench.learn.mklmnn.pairs import Pairs
 
 _BLOCK = 512
 _GAMMA_PER_TRIPLET = 1e-4
@@ -31,59 +34,58 @@ class Margins:
 class Triplets:
     """Every combination of an item's targets and impostors, never stored one by one."""
 
-    def __init__(self, targets: Array, impostors: Array, beta: float) -> None:
-        self.neighbours = np.hstack([targets, impostors]).astype(np.int32, order="C")
-        if self.neighbours.max(initial=-1) >= len(targets):
-            raise WorkbenchError(f"Neighbours must be indices below {len(targets)}, or -1.")
-        self.n_targets = targets.shape[1]
-        self.beta = beta
-        self.count = count_triplets(targets, impostors)
+    def __init__(self, targets: Array, impostors: Array, beta: float, gamma: float | None) -> None:
+        neighbours = np.hstack([targets, impostors])
+        if neighbours.max(initial=-1) >= len(neighbours):
+            raise WorkbenchError(f"Neighbours must be indices below {len(neighbours)}, or -1.")
+        self.gamma = auto_gamma(targets, impostors, beta) if gamma is None else gamma
+        # With γ = 0 the optimum can be 0, which no relative gap reaches: measure against this.
+        self.negligible = 0.1 * min(beta, 1) if self.gamma == 0 else 0.0
+        self.pairs = Pairs(neighbours)
+        self.is_idle = beta * _count(targets, impostors) == 0
         # The pairs of the objective's first term, laid out like `Margins.pushes`.
-        self.pulls = (self.neighbours >= 0).astype(np.float32)
-        self.pulls[:, self.n_targets :] = 0
+        self.pulls = self.pairs.exists.astype(np.float32, order="C")
+        self.pulls[:, targets.shape[1] :] = 0
+        self._exists = np.ascontiguousarray(self.pairs.exists)
+        self._n_targets, self._beta = targets.shape[1], float(beta)
+        self._blocks = blocks(len(neighbours), _BLOCK)
 
     def distances(self, embedding: Array) -> Array:
-        """Squared distances (n, k) to the neighbours in a float32 embedding (n, d)."""
-        distances = np.empty(self.neighbours.shape, np.float32)
-        parallel_map(
-            lambda rows: _measure(embedding, rows.start, self.neighbours[rows], distances[rows]),
-            blocks(len(embedding), _BLOCK),
-        )
-        return distances
+        """Squared distances (n, k) to the neighbours, in a float32 embedding (n, d)."""
+        return np.vstack(parallel_map(partial(self.pairs.distances, embedding), self._blocks))
 
-    def margins(self, distances: Array, width: float) -> Margins:
+    def margins(self, embedding: Array, width: float) -> Margins:
         """The loss, with the hinge's corner rounded over an interval of `width` around it."""
-        pushes = np.zeros_like(distances)
-        sums = _hinge(distances, self.neighbours, self.n_targets, width, self.beta, pushes)
-        hinge, smoothed, alpha_sum = (self.beta * value for value in sums)
+        return self._margins(partial(self.pairs.distances, embedding), width)
+
+    def margins_at(self, distances: Array, width: float) -> Margins:
+        """`margins`, where the distances are known."""
+        return self._margins(distances.__getitem__, width)
+
+    def _margins(self, distances: Callable[[slice], Array], width: float) -> Margins:
+        pushes = np.zeros_like(self.pulls)
+
+        def sums(rows: slice) -> tuple[float, float, float]:
+            exists = self._exists[rows]
+            return _hinge(distances(rows), exists, self._n_targets, width, self._beta, pushes[rows])
+
+        totals = zip(*parallel_map(sums, self._blocks), strict=True)
+        hinge, smoothed, alpha_sum = (self._beta * sum(each) for each in totals)
         return Margins(hinge, smoothed, alpha_sum, pushes)
 
 
-def count_triplets(targets: Array, impostors: Array) -> int:
-    return int((targets >= 0).sum(axis=1) @ (impostors >= 0).sum(axis=1))
-
-
 def auto_gamma(targets: Array, impostors: Array, beta: float = 1.0) -> float:
-    """A γ that keeps its balance with the loss on any number of items, for unit-variance kernels."""
-    return _GAMMA_PER_TRIPLET * beta * count_triplets(targets, impostors)
+    """A γ in proportion to the loss at W = 0. It suits kernels of unit variance."""
+    return _GAMMA_PER_TRIPLET * beta * _count(targets, impostors)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _measure(embedding: Array, first: int, neighbours: Array, distances: Array) -> None:
-    for row in range(len(neighbours)):
-        item = first + row
-        for slot in range(neighbours.shape[1]):
-            other = max(neighbours[row, slot], 0)
-            total = np.float32(0)
-            for axis in range(embedding.shape[1]):
-                difference = embedding[item, axis] - embedding[other, axis]
-                total += difference * difference
-            distances[row, slot] = total
+def _count(targets: Array, impostors: Array) -> int:
+    return int((targets >= 0).sum(axis=1) @ (impostors >= 0).sum(axis=1))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _hinge(
-    distances: Array, neighbours: Array, n_targets: int, width: float, beta: float, pushes: Array
+    distances: Array, exists: Array, n_targets: int, width: float, beta: float, pushes: Array
 ) -> tuple[float, float, float]:
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     span, steepness, weight = np.float32(width), np.float32(1 / width), np.float32(beta)
@@ -94,19 +96,19 @@ def _hinge(
     for item in range(len(distances)):
         farthest = zero
         for slot in range(n_targets):
-            if neighbours[item, slot] >= 0:
+            if exists[item, slot]:
                 farthest = max(farthest, distances[item, slot])
         # Most impostors are beyond every target's margin; gather the rest.
         count = 0
         for slot in range(n_targets, distances.shape[1]):
             near[count], near_slots[count] = distances[item, slot], slot
-            count += (neighbours[item, slot] >= 0) & (near[count] < farthest + one + half * span)
+            count += exists[item, slot] & (near[count] < farthest + one + half * span)
         if count == 0:
             continue
         for index in range(count):
             near_pushes[index] = zero
         for slot in range(n_targets):
-            if neighbours[item, slot] < 0:
+            if not exists[item, slot]:
                 continue
             margin = distances[item, slot] + one
             exact = rounded = slopes = zero
@@ -118,9 +120,9 @@ def _hinge(
                 slopes += slope
                 near_pushes[index] += slope
             pushes[item, slot] = -weight * slopes
-            hinge += exact
-            smoothed += rounded
-            alpha_sum += slopes
+            hinge += float(exact)
+            smoothed += float(rounded)
+            alpha_sum += float(slopes)
         for index in range(count):
             pushes[item, near_slots[index]] = weight * near_pushes[index]
     return hinge, smoothed, alpha_sum

@@ -1,0 +1,178 @@
+"""The k nearest neighbours, by float32 matrix products and a compiled selection, on all cores."""
+
+from collections.abc import Callable
+from math import ceil
+
+import numpy as np
+from numba import njit
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.threads import blocks, parallel_map
+
+# A tile of distances is scanned while it is still in the cache.
+_TILE_ROWS, _TILE_COLUMNS = 384, 512
+_RUN = 64
+_NO_VOTER = int(np.float32(np.inf).view(np.int32)) << 32
+_CELL_SIZE = 192
+_LEAST_PROBES = 8
+_PROBING_ROWS = 3072
+
+
+def nearest(
+    queries: Array,
+    voters: Array,
+    k: int,
+    *,
+    query_groups: Array | None = None,
+    voter_groups: Array | None = None,
+    effort: float = 1.0,
+) -> tuple[Array, Array]:
+    """The `k` voters (n_voters, d) nearest to each query (n, d), nearest first.
+
+    Returns their indices and squared distances, both (n, k). Given groups, a voter of the query's
+    own group is passed over. Where voters run out, indices are -1 and distances infinite.
+
+    An `effort` below 1 clusters the voters and searches only that share of the clusters, those
+    nearest to each query. That is several times quicker, and may miss a few neighbours.
+    """
+    if queries.ndim != 2 or queries.shape[1:] != voters.shape[1:]:
+        raise WorkbenchError(
+            f"Expected queries (n, d) and voters (n_voters, d), got {queries.shape} "
+            f"and {voters.shape}."
+        )
+    if k < 0 or not 0 < effort <= 1:
+        raise WorkbenchError(f"Expected k ≥ 0 and 0 < effort ≤ 1, got {k} and {effort}.")
+    tags = _tags(query_groups, voter_groups, len(queries), len(voters))
+    # Centring saves float32's digits; two more columns make one product the whole distance.
+    centre = voters.sum(axis=0, dtype=np.float64) / max(len(voters), 1)
+    left, right = _with_norms(queries, centre), _with_norms(voters, centre)
+    right[:, :-2] *= -2
+    right[:, -2:] = right[:, [-1, -2]]
+
+    n_cells = len(voters) // _CELL_SIZE
+    n_probes = max(ceil(effort * n_cells), _LEAST_PROBES)
+    if n_probes >= n_cells or k == 0:
+        return nearest_by_tiles(lambda rows, columns: left[rows] @ right[columns].T, *tags, k)
+    centres, cell_of = _cluster(voters, n_cells)
+    probes = nearest(queries, centres, n_probes)[0]
+    return _nearest_in_cells(left, right, cell_of, probes, _Shortlists(*tags, k))
+
+
+def nearest_by_tiles(
+    tile: Callable[[slice, slice], Array], query_tags: Array, voter_tags: Array, k: int
+) -> tuple[Array, Array]:
+    """`nearest` for any squared distances, of which `tile(queries, voters)` gives a block.
+
+    A query and a voter with the same integer tag are never paired.
+    """
+    shortlists = _Shortlists(query_tags, voter_tags, k)
+    queries, voters = np.arange(len(query_tags)), np.arange(len(voter_tags))
+
+    def search(rows: slice) -> None:
+        for columns in blocks(len(voters), _TILE_COLUMNS):
+            shortlists.offer(tile(rows, columns), queries[rows], voters[columns])
+
+    if k > 0:
+        parallel_map(search, blocks(len(queries), _TILE_ROWS))
+    return shortlists.result()
+
+
+class _Shortlists:
+    """Each query's k nearest voters so far. Threads may offer tiles of different queries.
+
+    Non-negative floats sort like their bits, so a distance and an index share one integer key,
+    and a list is kept sorted by vector minima and maxima alone.
+    """
+
+    def __init__(self, query_tags: Array, voter_tags: Array, k: int) -> None:
+        self._tags = query_tags.astype(np.int64), voter_tags.astype(np.int64)
+        self._keys = np.full((len(query_tags), k), _NO_VOTER, np.int64)
+
+    def offer(self, tile: Array, queries: Array, voters: Array) -> None:
+        bits = np.ascontiguousarray(tile, dtype=np.float32).view(np.int32)
+        _keep_nearest(bits, queries, voters, *self._tags, self._keys)
+
+    def result(self) -> tuple[Array, Array]:
+        keys = self._keys[:, ::-1]
+        indices = np.where(keys == _NO_VOTER, -1, keys & 0xFFFFFFFF)
+        return indices, (keys >> 32).astype(np.int32).view(np.float32)
+
+
+def _cluster(voters: Array, n_cells: int) -> tuple[Array, Array]:
+    """Centres, and each voter's cell, after two steps of k-means on a sample."""
+    sample = np.random.default_rng(0).permutation(len(voters))[: 32 * n_cells]
+    points = voters[sample].astype(np.float32)
+    centres = points[:n_cells]
+    for _ in range(2):
+        owners = nearest(points, centres, 1)[0][:, 0]
+        centres = np.array([points[owners == cell].mean(axis=0) for cell in np.unique(owners)])
+    return centres, nearest(voters, centres, 1)[0][:, 0]
+
+
+def _nearest_in_cells(
+    left: Array, right: Array, cell_of: Array, probes: Array, shortlists: _Shortlists
+) -> tuple[Array, Array]:
+    members = {cell: np.flatnonzero(cell_of == cell) for cell in np.unique(cell_of)}
+    points = {cell: right[voters].T for cell, voters in members.items()}
+    alike_together = np.argsort(probes[:, 0], kind="stable")  # makes for fewer, larger products
+
+    def search(rows: slice) -> None:
+        block = alike_together[rows]
+        # Each query's own cell goes first: it sets a bar that few other voters pass.
+        for wanted in (probes[block, :1], probes[block, 1:]):
+            for cell in np.intersect1d(wanted, list(members)):
+                queries = block[np.flatnonzero(wanted == cell) // wanted.shape[1]]
+                shortlists.offer(left[queries] @ points[cell], queries, members[cell])
+
+    parallel_map(search, blocks(len(left), _PROBING_ROWS))
+    return shortlists.result()
+
+
+def _tags(
+    query_groups: Array | None, voter_groups: Array | None, n_queries: int, n_voters: int
+) -> tuple[Array, Array]:
+    if query_groups is None and voter_groups is None:
+        return np.zeros(n_queries), np.ones(n_voters)
+    shapes = np.shape(query_groups), np.shape(voter_groups)  # type: ignore[arg-type]
+    if shapes != ((n_queries,), (n_voters,)):
+        raise WorkbenchError(
+            f"Expected groups for {n_queries} queries and {n_voters} voters, got shapes {shapes}."
+        )
+    tags = np.unique(np.r_[query_groups, voter_groups], return_inverse=True)[1]
+    return tags[:n_queries], tags[n_queries:]
+
+
+def _with_norms(points: Array, centre: Array) -> Array:
+    """Centred float32 points, followed by their squared norms and a column of ones."""
+    extended = np.ones((len(points), len(centre) + 2), np.float32)
+    centred = extended[:, :-2]
+    np.subtract(points, centre, out=centred, casting="same_kind")
+    extended[:, -2] = np.einsum("ij,ij->i", centred, centred)
+    if not np.isfinite(extended[:, -2]).all():
+        raise WorkbenchError("The points of a vote hold NaN or infinity.")
+    return extended
+
+
+@njit(cache=True, nogil=True)
+def _keep_nearest(
+    bits: Array, queries: Array, voters: Array, query_tags: Array, voter_tags: Array, lists: Array
+) -> None:
+    """Insert a tile's voters into its queries' lists of keys, which run from far to near."""
+    for row in range(len(bits)):
+        keys, tag = lists[queries[row]], query_tags[queries[row]]
+        bar = np.int32(keys[0] >> 32)
+        for start in range(0, len(voters), _RUN):
+            run, names = bits[row, start : start + _RUN], voters[start : start + _RUN]
+            least = bar
+            for offset in range(len(run)):  # free of branches, so vectorised: most runs end here
+                least = min(least, run[offset])
+            if least == bar:
+                continue
+            for offset in range(len(run)):
+                if run[offset] < bar and voter_tags[names[offset]] != tag:
+                    key = np.int64(max(run[offset], 0)) << 32 | names[offset]
+                    for place in range(len(keys) - 1):
+                        keys[place] = max(keys[place + 1], min(keys[place], key))
+                    keys[-1] = min(keys[-1], key)
+                    bar = np.int32(keys[0] >> 32)
