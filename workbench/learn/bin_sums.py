@@ -75,7 +75,7 @@ class SparseBins:
 
 
 @njit(cache=True, nogil=True)
-def _pack(rows: Array, empty: float, bins: Array, values: Array, lengths: Array) -> None:
+def _pack(rows: Array, empty: np.float32, bins: Array, values: Array, lengths: Array) -> None:
     """Move each row's occupied bins to the front, without a branch to mispredict."""
     for row in range(rows.shape[0]):
         length = 0

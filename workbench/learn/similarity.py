@@ -6,6 +6,7 @@ Everything is float32 and runs on all cores. `X` is (n, bins) and results are (l
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -15,7 +16,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_map
 from workbench.learn.bin_sums import DenseBins, SparseBins
 
-Vectors = Array | csr_array
+Vectors: TypeAlias = Array | csr_array
 _BLOCK = 128
 
 

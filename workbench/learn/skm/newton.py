@@ -14,6 +14,9 @@ from workbench.learn.skm.svm import MixedSVM
 _MAX_STEPS = 100
 _MAX_RETREATS = 6
 _CG_STEPS = 10
+# Early SVMs are solved roughly, and later ones to _FORCING times the square of η's error.
+_FIRST_SVM_TOL = 0.3
+_FORCING = 0.3
 _SMALLEST_SHARE = 1e-12
 
 
@@ -21,13 +24,13 @@ def solve(
     problem: Problem, svm: MixedSVM, coef: Array, weights: Array, tol: float, path: list[Iterate]
 ) -> Work[None]:
     """Start from `coef` and `weights`, and append each step to `path`."""
-    responses = yield from problem.responses(coef)
+    svm.use(weights * problem.scales)
+    outputs = yield from svm.outputs(problem, coef)
     lone = problem.fixed_weights is not None or len(weights) == 1
-    svm_tol = 0.9 * tol if lone else max(FIRST, 0.3 * tol)
+    svm_tol = 0.9 * tol if lone else max(_FIRST_SVM_TOL, 0.3 * tol)
     base, retreats = None, 0
     for _ in range(_MAX_STEPS):
-        svm.use(weights * problem.scales)
-        coef, _ = yield from svm.solve(problem, coef, weights @ responses, svm_tol)
+        coef, _ = yield from svm.solve(problem, coef, outputs, svm_tol)
         responses = yield from problem.responses(coef)
         point = problem.certify(coef, weights, responses)
         path.append(point)
@@ -38,19 +41,16 @@ def solve(
         if lone or imbalance < 0.6 * tol:
             svm_tol = min(svm_tol / 2, 0.3 * tol)
             base = None
-            continue
-        svm_tol = min(svm_tol, max(0.3 * tol, FORCE * imbalance * min(imbalance, 1)))
-        if base is not None and retreats < _MAX_RETREATS and _overshot(problem, base, point):
+        elif base is not None and retreats < _MAX_RETREATS and _overshot(problem, base, point):
             weights = _retreat(problem, base, point)
             retreats += 1
         else:
             curvature = yield from _hessian(problem, svm, coef, responses)
             weights = _newton_step(point, curvature, problem.p)
             base, retreats = point, 0
-
-
-FIRST = 0.3
-FORCE = 0.3
+        svm_tol = min(svm_tol, max(0.3 * tol, _FORCING * imbalance * min(imbalance, 1)))
+        svm.use(weights * problem.scales)
+        outputs = weights @ responses
 
 
 def _svm_value(problem: Problem, point: Iterate) -> float:

@@ -18,7 +18,7 @@ from workbench.learn.skm.svm import MixedSVM
 SOLVERS = {"newton": newton.solve, "smo": smo.solve}
 DEFAULT_C = 10.0
 DEFAULT_TOL = 0.01
-_HELD_OUT_TOL = 0.3
+_HELD_OUT_TOL = 0.1
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ def solve_one_vs_rest(
     y, n, m = np.asarray(y), len(y), len(kernels)
     check_shapes([f"K{j}" for j in range(m)], kernels, (n, n), "a row and a column for each label")
     kernels = [np.require(K, np.float32, ["C", "W"]) for K in kernels]
+    marks = np.array([K[0].sum(dtype=np.float64) for K in kernels])
     scales = 1 / per_kernel("d", d, m) ** 2
     fixed = None if fixed_weights is None else _checked_mix(fixed_weights, m)
     positives = [1] if n_classes == 2 else range(n_classes)
@@ -78,7 +79,7 @@ def solve_one_vs_rest(
             limits = signs * C * _item_weights(class_weight, y, n_classes, signs)
             box = np.minimum(limits, 0), np.maximum(limits, 0)
             problem = Problem(kernels, scales, signs, *box, p, fixed)
-            coef, weights = _starting_point(problem, start, job)
+            coef, weights = _starting_point(problem, marks, start, job)
             svm.forget()
             if _is_one_sided(problem):
                 paths[job].append(_constant_classifier(problem, weights))
@@ -93,14 +94,14 @@ def solve_one_vs_rest(
             callback(Step(len(outcomes) / len(paths), gap))
 
     run_in_lanes(lane, len(paths), report)
-    return _assemble([outcomes[job] for job in range(len(paths))], scales)
+    return _assemble([outcomes[job] for job in range(len(paths))], scales, marks)
 
 
 def per_kernel(name: str, given: ArrayLike | None, m: int) -> Array:
     """(m,) positive numbers; ones by default."""
     values = np.ones(m) if given is None else np.asarray(given, np.float64)
     if values.shape != (m,) or not np.all((values > 0) & np.isfinite(values)):
-        raise WorkbenchError(f"{name} needs {m} positive numbers, one a kernel; got {given}.")
+        raise WorkbenchError(f"{name} needs {m} positive numbers, one a kernel; got {given!r}.")
     return values
 
 
@@ -108,7 +109,7 @@ def _checked_mix(given: ArrayLike, m: int) -> Array:
     weights = np.asarray(given, np.float64)
     if weights.shape != (m,) or weights.min() < 0 or not 0 < weights.sum() < np.inf:
         raise WorkbenchError(
-            f"fixed_weights needs {m} numbers, none negative and not all zero; got {given}."
+            f"fixed_weights needs {m} numbers, none negative and not all zero; got {given!r}."
         )
     return weights
 
@@ -140,16 +141,22 @@ def _item_weights(
     return weights[y]
 
 
-def _starting_point(problem: Problem, start: Solution | None, job: int) -> tuple[Array, Array]:
-    m, p = len(problem.kernels), problem.p
-    coef = np.zeros(len(problem.signs)) if start is None else problem.feasible(start.dual_coef[job])
+def _starting_point(
+    problem: Problem, marks: Array, start: Solution | None, job: int
+) -> tuple[Array, Array]:
+    """Kernels that `start` knew keep their share of the weight, and others get an even one."""
+    coef, shares = np.zeros(len(problem.signs)), np.full(len(marks), 1 / len(marks))
+    if start is not None:
+        coef = problem.feasible(start.dual_coef[job])
+        if start.kernel_marks is not None:
+            same = marks[:, None] == start.kernel_marks
+            earlier = (start.kernel_weights[job] / start.kernel_weights[job].max()) ** problem.p
+            shares = np.where(same.any(axis=1), same @ earlier / earlier.sum(), shares)
     if problem.fixed_weights is not None:
         return coef, problem.fixed_weights
-    shares = np.ones(m)
-    if start is not None and start.kernel_weights.shape[1] == m:
-        earlier = start.kernel_weights[job]
-        shares = (earlier / earlier.max()) ** p + (1e-3 if p > 1 else 0)
-    return coef, (shares / shares.sum()) ** (1 / p)
+    if not (shares.any() if problem.p == 1 else shares.all()):
+        shares = shares + 1e-3
+    return coef, (shares / shares.sum()) ** (1 / problem.p)
 
 
 def _is_one_sided(problem: Problem) -> bool:
@@ -202,7 +209,7 @@ def _held_out(problem: Problem, svm: MixedSVM, best: Iterate, folds: Array) -> W
     return decisions[folds >= 0]
 
 
-def _assemble(outcomes: list[_Outcome], scales: Array) -> Solution:
+def _assemble(outcomes: list[_Outcome], scales: Array, marks: Array) -> Solution:
     points = [outcome.best for outcome in outcomes]
     weights = np.array([point.weights for point in points])
     held_out = [outcome.held_out for outcome in outcomes if outcome.held_out is not None]
@@ -215,4 +222,5 @@ def _assemble(outcomes: list[_Outcome], scales: Array) -> Solution:
         gap=np.array([point.gap for point in points]),
         history=tuple(outcome.history for outcome in outcomes),
         held_out=np.column_stack(held_out) if held_out else None,
+        kernel_marks=marks,
     )

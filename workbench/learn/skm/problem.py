@@ -81,16 +81,19 @@ class Problem:
         for block in blocks(len(support), 1 + ENTRIES_PER_PAUSE // responses.size):
             items = support[block]
             values = coef[items]
-            for j in np.flatnonzero(needed):
+            for j in np.flatnonzero(needed).tolist():
                 add_rows(self.kernels[j], items, values, responses[j])
             yield
         return responses * self.scales[:, None]
 
     def best_intercept(self, residuals: Array) -> float:
         """The b that minimises the loss, given y − f without it: a weighted quantile."""
-        order = np.argsort(residuals)
-        passed = np.cumsum((self.upper - self.lower)[order])
-        target = self.upper.sum()
+        widths, target = self.upper - self.lower, self.upper.sum()
+        idle = widths == 0
+        reach = min(target / widths[~idle].min() + idle.sum() + 2, len(widths))
+        order = np.argpartition(residuals, int(reach) - 1)[: int(reach)]  # the rest can't matter
+        order = order[np.argsort(residuals[order])]
+        passed = np.cumsum(widths[order])
         ends = np.searchsorted(passed, [target * (1 - 1e-12), target * (1 + 1e-12)])
         return float(residuals[order[np.minimum(ends, len(order) - 1)]].mean())
 

@@ -14,8 +14,8 @@ _INDEX_BITS = 0xFFFFFFFF
 
 
 @njit(inline="always")
-def _ranked(score: float, index: int) -> int:
-    """An integer that sorts as `score` and ends in `index`: its maximum vectorises, argmax won't."""
+def _ranked(score: np.floating, index: int) -> int:
+    """An integer that sorts as `score` and ends in `index`: max vectorises, argmax won't."""
     bits = np.int64(np.float32(score).view(np.int32))
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | index  # type: ignore[return-value]
 
@@ -78,5 +78,7 @@ def simplex_step(point: Array, slope: Array, curvature: Array, lower: Array) -> 
     unit = point @ np.abs(centred) + centred.max()
     if unit > 0:
         Q = (curvature / unit).astype(np.float32)
-        ascend(Q, (centred / unit).astype(np.float32), moved, lower, point * 0 + 1, 1e-5, 5000)
+        ascend(
+            Q, (centred / unit).astype(np.float32), moved, lower, np.ones(len(point)), 1e-5, 5000
+        )
     return moved / moved.sum()

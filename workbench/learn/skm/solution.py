@@ -33,6 +33,7 @@ class Solution:
     gap: Array  # (n_problems,)
     history: tuple[History, ...] = ()
     held_out: Array | None = None  # (items with a fold, n_problems) decisions made without them
+    kernel_marks: Array | None = None  # (m,) checksums by which a warm start knows its kernels
 
 
 def decision_values(rows: Sequence[Array], solution: Solution) -> Array:
@@ -67,7 +68,7 @@ def learned_coordinates(
     The axes come from l landmarks: `among` holds their m matrices (l, l), and `rows` the m
     matrices (q, l) against them. k is reduced to the rank if `n_components` exceeds it.
     """
-    active = np.flatnonzero(mixing)
+    active = np.flatnonzero(mixing).tolist()
     gram = np.sum([mixing[j] * among[j] for j in active], axis=0)
     means = gram.mean(axis=0)
     with single_threaded_blas():

@@ -11,6 +11,8 @@ from workbench.learn.skm.rows import add_rows, gather, mix_rows
 _MIN_INTAKE = 64
 _MAX_ROUNDS = 300
 _FINEST = 1e-10
+_NEAR_MARGIN = 0.02  # items this close to violating are taken in too
+_STEEPEST_DROP = 0.01  # of the precision in one round, as new violators may yet appear
 
 
 class MixedSVM:
@@ -56,7 +58,7 @@ class MixedSVM:
     def solve(
         self, problem: Problem, coef: Array, outputs: Array, tol: float
     ) -> Work[tuple[Array, Array]]:
-        """Improve a feasible `coef`, with its `outputs`, until the SVM's own gap is within `tol`."""
+        """Improve a feasible `coef`, with its `outputs`, until the SVM's gap is within `tol`."""
         coef, residuals = coef.copy(), problem.signs - outputs
         precision = 0.3
         for _ in range(_MAX_ROUNDS):
@@ -101,11 +103,11 @@ class MixedSVM:
 def _working_set(problem: Problem, coef: Array, slopes: Array) -> tuple[Array, bool]:
     """The support and each class's worst other items, and whether all violators are among them."""
     chosen = coef != 0
-    intake = max(_MIN_INTAKE, np.count_nonzero(chosen) // 2)
+    intake = max(_MIN_INTAKE, int(chosen.sum()) // 4)
     violations = problem.signs * slopes
     complete = True
     for side in (problem.upper > 0, problem.lower < 0):
-        others = np.flatnonzero(side & ~chosen & (violations > -NEAR))
+        others = np.flatnonzero(side & ~chosen & (violations > -_NEAR_MARGIN))
         if len(others) > intake:
             others = others[np.argpartition(-violations[others], intake)]
             complete &= bool(violations[others[intake]] < 0) and bool(coef.any())
@@ -113,15 +115,9 @@ def _working_set(problem: Problem, coef: Array, slopes: Array) -> tuple[Array, b
     return np.flatnonzero(chosen), complete
 
 
-NEAR = 0.02
-
-
 def _next_precision(
     problem: Problem, coef: Array, slopes: Array, excess: float, precision: float
 ) -> float:
     """The gap falls in proportion to the worst violation, so aim for just enough."""
     violation = slopes[coef < problem.upper].max() - slopes[coef > problem.lower].min()
-    return max(violation * min(max(0.7 / excess, DROP), 0.5), _FINEST)
-
-
-DROP = 0.01
+    return max(violation * min(max(0.7 / excess, _STEEPEST_DROP), 0.5), _FINEST)

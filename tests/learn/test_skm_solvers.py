@@ -1,0 +1,137 @@
+import cvxpy as cp
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+from workbench.base.progress import Cancelled
+from workbench.learn.skm import decision_parts, decision_values, schedule, solve_one_vs_rest
+
+D = np.array([1.0, 0.7, 1.5, 6.0])
+
+
+def views(n=40, n_classes=2, seed=0):
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % n_classes
+    features = [rng.normal(size=(n, 3)) + shift * y[:, None] for shift in (0.8, 0.6, 1.0, 0)]
+    return [rbf_kernel(X, gamma=0.3).astype(np.float32) for X in features], y
+
+
+def primal_optimum(kernels, y, C, d, p):
+    """(P) on explicit features: its value, and the η that its block norms imply."""
+    spectra = [np.linalg.eigh(K.astype(float)) for K in kernels]
+    features = [vectors * np.sqrt(values.clip(0)) for values, vectors in spectra]
+    w, b = cp.Variable((len(kernels), len(y))), cp.Variable()
+    norms = cp.Variable(len(kernels), nonneg=True)
+    outputs = sum(F @ w[j] for j, F in enumerate(features)) + b
+    loss = cp.sum(cp.pos(1 - cp.multiply(2 * y - 1, outputs)))
+    size = cp.pnorm(norms, 2 * p / (p + 1))
+    cones = [cp.multiply(d, cp.norm(w, axis=1)) <= norms]
+    value = cp.Problem(cp.Minimize(cp.square(size) / 2 + C * loss), cones).solve(cp.CLARABEL)
+    return value, (norms.value.clip(0) / size.value) ** (2 / (p + 1))
+
+
+@pytest.mark.parametrize("C", [0.3, 20])
+@pytest.mark.parametrize(
+    ("solver", "p"), [("newton", 1), ("smo", 1), ("newton", 1.25), ("newton", 3)]
+)
+def test_reaches_cvxpys_optimum_and_the_gap_bounds_the_error(solver, p, C):
+    kernels, y = views()
+    optimum, weights = primal_optimum(kernels, y, C, D, p)
+    for tol in (0.3, 0.01, 1e-3 if solver == "smo" else 1e-6):
+        found = solve_one_vs_rest(kernels, y, 2, C=C, d=D, p=p, solver=solver, tol=tol)
+        assert -1e-6 <= 1 - optimum / found.objective[0] <= found.gap[0] + 1e-6
+        assert found.gap[0] <= tol
+    np.testing.assert_allclose(found.kernel_weights[0], weights, atol=0.01)
+    assert np.linalg.norm(found.kernel_weights[0], p) == pytest.approx(1)
+    assert np.array_equal(found.kernel_weights[0] == 0, (weights < 1e-5) & (p == 1))
+
+
+@pytest.mark.parametrize("class_weight", [None, [3.0, 0.5], "balanced"])
+@pytest.mark.parametrize("mix", [[1.0], [0.5, 0, 2, 0.25]])
+def test_one_kernel_or_a_fixed_mix_is_an_svm(mix, class_weight):
+    kernels, y = views(n=300, n_classes=3)
+    kernels, y = kernels[: len(mix)], (y == 2).astype(int)
+    fixed = mix if len(mix) > 1 else None
+    found = solve_one_vs_rest(
+        kernels, y, 2, C=2, tol=1e-6, fixed_weights=fixed, class_weight=class_weight
+    )
+    K = np.tensordot(mix, kernels, 1)
+    by_label = dict(enumerate(class_weight)) if isinstance(class_weight, list) else class_weight
+    svc = SVC(C=2, kernel="precomputed", tol=1e-7, class_weight=by_label).fit(K, y)
+    decisions = decision_values(kernels, found)[:, 0]
+    np.testing.assert_allclose(decisions, svc.decision_function(K), atol=2e-3)
+
+
+def test_held_out_decisions_are_those_of_an_svm_that_never_saw_the_fold():
+    kernels, y = views(n=200)
+    held = np.arange(200) < 40
+    found = solve_one_vs_rest(kernels, y, 2, C=10, folds=np.where(held, 0, -1))
+    K = np.tensordot(found.mixing[0], kernels, 1)[:, ~held]
+    expected = SVC(C=10, kernel="precomputed").fit(K[~held], y[~held]).decision_function(K[held])
+    assert np.abs(found.held_out[:, 0] - expected).mean() < 0.1
+    assert np.abs(decision_values(kernels, found)[held, 0] - expected).mean() > 0.2
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    seed=st.integers(0, 10**6),
+    n=st.integers(3, 50),
+    ranks=st.lists(st.integers(1, 60), min_size=1, max_size=5),
+    C=st.sampled_from([0.01, 1, 100]),
+    p=st.sampled_from([1, 1.1, 2]),
+)
+def test_any_problem_ends_feasible_and_within_tol(seed, n, ranks, C, p):
+    rng = np.random.default_rng(seed)
+    features = [rng.normal(size=(n, rank)) / np.sqrt(rank) for rank in ranks]
+    kernels, y = [(F @ F.T).astype(np.float32) for F in features], np.arange(n) % 3
+    found = solve_one_vs_rest(kernels, y, 3, C=C, p=p)
+    signs = np.where(y == np.arange(3)[:, None], 1, -1)
+    alpha = found.dual_coef * signs
+    assert 0 <= alpha.min() <= alpha.max() <= C
+    np.testing.assert_allclose(found.dual_coef.sum(axis=1), 0, atol=1e-8 * C)
+    np.testing.assert_allclose(np.linalg.norm(found.kernel_weights, p, axis=1), 1)
+    assert found.gap.max() <= 0.01
+    assert [history.gap[-1] for history in found.history] == list(found.gap)
+
+
+def test_a_warm_start_changes_the_route_and_not_the_answer():
+    kernels, y = views(n=90, n_classes=3)
+    cold = solve_one_vs_rest(kernels, y, 3, tol=1e-4)
+    again = solve_one_vs_rest(kernels, y, 3, start=cold)
+    assert [len(history.gap) for history in again.history] == [1, 1, 1]
+    for subset, C in ((kernels[:2], 10), (kernels, 500), (kernels[1:], 0.1)):
+        start = solve_one_vs_rest(subset, y, 3, C=C)
+        warm = solve_one_vs_rest(kernels, y, 3, tol=1e-4, start=start)
+        np.testing.assert_allclose(warm.objective, cold.objective, rtol=1e-4)
+
+
+def test_lanes_and_slices_do_not_change_a_bit(monkeypatch):
+    kernels, y = views(n=90, n_classes=5)
+    monkeypatch.setattr(schedule, "_SLICE_SECONDS", 0)
+    found = []
+    for lanes in (1, 3):
+        monkeypatch.setattr(schedule, "thread_count", lambda lanes=lanes: lanes)
+        found.append(solve_one_vs_rest(kernels, y, 5).dual_coef)
+    assert np.array_equal(*found)
+
+
+def test_the_callback_can_cancel_inside_a_single_problem(monkeypatch):
+    monkeypatch.setattr(schedule, "_SLICE_SECONDS", 0)
+
+    def cancel_midway(step):
+        if step.fraction == 0 and step.gap < 1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        solve_one_vs_rest(*views(), 2, callback=cancel_midway)
+
+
+def test_decisions_split_by_kernel_and_an_absent_class_never_wins():
+    kernels, y = views(n_classes=3)
+    found = solve_one_vs_rest(kernels, y, 4, d=D)
+    expected = np.einsum("cj,jqn,cn->jqc", found.kernel_weights / D**2, kernels, found.dual_coef)
+    np.testing.assert_allclose(decision_parts(kernels, found), expected, atol=1e-4)
+    assert np.all(decision_values(kernels, found)[:, 3] == -1)
