@@ -5,6 +5,7 @@ shares θ = ηᵖ, which lie on the simplex for every p and in which J is still 
 """
 
 import numpy as np
+from numba import njit
 
 from workbench.base.arrays import Array
 from workbench.learn.skm.problem import Iterate, Problem, Work, yardstick
@@ -89,17 +90,10 @@ def _hessian(problem: Problem, svm: MixedSVM, coef: Array, responses: Array) -> 
     K = yield from svm.block(problem, free)
     targets = responses[:, free] - responses[:, free].mean(axis=1, keepdims=True)
     ridge = 1e-6 * K.diagonal().mean()
-    residual, direction = targets.copy(), targets.copy()
-    solution = np.zeros_like(targets)
-    size = np.vecdot(residual, residual)
+    residual, direction = np.array(targets, order="C"), targets.astype(np.float32, order="C")
+    solution = np.zeros_like(residual)
     for _ in range(min(_CG_STEPS, len(free) - 1)):
-        image = (K @ direction.T.astype(np.float32)).T + ridge * direction
-        image -= image.mean(axis=1, keepdims=True)
-        length = _ratio(size, np.vecdot(direction, image))
-        solution += length * direction
-        residual -= length * image
-        previous, size = size, np.vecdot(residual, residual)
-        direction = residual + _ratio(size, previous) * direction
+        _conjugate_step(direction @ K, float(ridge), direction, solution, residual)
         yield
     # This form's error is quadratic in that of the solution.
     hessian = solution @ (targets + residual).T
@@ -107,8 +101,28 @@ def _hessian(problem: Problem, svm: MixedSVM, coef: Array, responses: Array) -> 
     return (vectors * np.abs(values)) @ vectors.T
 
 
-def _ratio(top: Array, bottom: Array) -> Array:
-    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)[:, None]
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+def _conjugate_step(
+    image: Array, ridge: float, direction: Array, solution: Array, residual: Array
+) -> None:
+    """One step for each kernel's row, in place, given `image` = `direction` @ K."""
+    size = image.shape[1]
+    for j in range(len(image)):
+        mean = before = bend = after = 0.0
+        for k in range(size):
+            mean += image[j, k] / size
+        for k in range(size):
+            image[j, k] += ridge * direction[j, k] - mean
+            before += residual[j, k] ** 2
+            bend += direction[j, k] * image[j, k]
+        if bend <= 0 or before == 0:
+            continue
+        for k in range(size):
+            solution[j, k] += before / bend * direction[j, k]
+            residual[j, k] -= before / bend * image[j, k]
+            after += residual[j, k] ** 2
+        for k in range(size):
+            direction[j, k] = residual[j, k] + after / before * direction[j, k]
 
 
 def _newton_step(point: Iterate, hessian: Array, p: float) -> Array:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from numba import njit
 
 from workbench.base.arrays import Array
 from workbench.base.threads import blocks
@@ -89,13 +90,9 @@ class Problem:
     def best_intercept(self, residuals: Array) -> float:
         """The b that minimises the loss, given y − f without it: a weighted quantile."""
         widths, target = self.upper - self.lower, self.upper.sum()
-        idle = widths == 0
-        reach = min(target / widths[~idle].min() + idle.sum() + 2, len(widths))
-        order = np.argpartition(residuals, int(reach) - 1)[: int(reach)]  # the rest can't matter
-        order = order[np.argsort(residuals[order])]
-        passed = np.cumsum(widths[order])
-        ends = np.searchsorted(passed, [target * (1 - 1e-12), target * (1 + 1e-12)])
-        return float(residuals[order[np.minimum(ends, len(order) - 1)]].mean())
+        first = _weighted_quantile(residuals, widths, target * (1 - 1e-12))
+        last = _weighted_quantile(residuals, widths, target * (1 + 1e-12))
+        return (first + last) / 2
 
     def loss(self, residuals: Array) -> float:
         """C Σ ξ, given y − f."""
@@ -120,3 +117,26 @@ class Problem:
 def _norm(values: Array, order: float) -> float:
     largest = values.max()  # dividing by it keeps a high power finite
     return float(largest * np.sum((values / largest) ** order) ** (1 / order)) if largest else 0.0
+
+
+@njit(cache=True, nogil=True)
+def _weighted_quantile(values: Array, weights: Array, target: float) -> float:
+    """The least value at which the running sum of weights reaches `target`, by quickselect."""
+    kept_values, kept_weights = np.empty_like(values), np.empty_like(weights)
+    size, pivot = len(values), 0.0
+    while size:
+        pivot, below, through = values[size // 2], 0.0, 0.0
+        for k in range(size):
+            below += weights[k] * (values[k] < pivot)
+            through += weights[k] * (values[k] <= pivot)
+        if below < target <= through:
+            break
+        side, kept = -1.0, 0
+        if through < target:
+            side, target = 1.0, target - through
+        for k in range(size):
+            value = values[k]
+            kept_values[kept], kept_weights[kept] = value, weights[k]
+            kept += side * (value - pivot) > 0
+        values, weights, size = kept_values, kept_weights, kept
+    return pivot

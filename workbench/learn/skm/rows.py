@@ -12,7 +12,7 @@ _STREAMS = 4  # rows read side by side
 
 def mix_rows(kernels: Sequence[Array], mixing: Array, items: Array, out: Array) -> None:
     """Write the rows `items` of Σ mixing[j]·kernels[j] to `out`, skipping inactive kernels."""
-    active = np.flatnonzero(mixing)
+    active = np.flatnonzero(mixing).tolist()
     for start in range(0, len(active), _STREAMS):
         chosen = active[start : start + _STREAMS]
         weights = np.zeros(_STREAMS, np.float32)

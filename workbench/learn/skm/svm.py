@@ -92,6 +92,8 @@ class MixedSVM:
 
     def _admit(self, problem: Problem, items: Array) -> Work[None]:
         new = items[self._slots(problem)[items] < 0]
+        if len(new) == 0:
+            return
         out = self._rows[len(self._items) :]
         row_cost = len(problem.signs) * len(self._mixing)
         for part in blocks(len(new), 1 + ENTRIES_PER_PAUSE // row_cost):
