@@ -14,7 +14,8 @@ from workbench.data.truths import connected_objects
 
 TASK: Task = "localize"
 
-# MSRC's colours are entries 1 to 23 of the palette that VOC also uses.
+# MSRC's colours are entries of the palette that VOC also uses; 19 and 20 go unused.
+_ENTRIES = (*range(1, 19), *range(21, 26))
 _PAINTED = (
     *("building", "grass", "tree", "cow", "horse", "sheep", "sky", "mountain", "aeroplane"),
     *("water", "face", "car", "bicycle", "flower", "sign", "bird", "book", "chair", "road"),
@@ -47,7 +48,7 @@ def read(reading: Reading, folder: Path) -> SceneSet:
 
 
 def _truth(mask: Path, options: ReadOptions) -> Truth:
-    codes = zip(voc_palette()[1:], _PAINTED, strict=False)
+    codes = zip((voc_palette()[entry] for entry in _ENTRIES), _PAINTED, strict=True)
     by_code = {code: CLASSES.index(name) for code, name in codes if name in CLASSES}
     labels = relabel(read_mask_colours(mask, options), by_code, VOID)
     return Truth(labels, tuple(connected_objects(labels, _MIN_OBJECT_AREA)))

@@ -6,7 +6,7 @@ from workbench.study.cache import MEMORY, cache_key
 from workbench.study.folds import split_for
 from workbench.study.settings import Settings
 from workbench.study.sources.images import ImageSource
-from workbench.study.sources.segments import SegmentSource
+from workbench.study.sources.segments import VERSION, SegmentSource
 from workbench.study.sources.source import Source
 from workbench.study.sources.views import ViewSource
 
@@ -14,7 +14,7 @@ __all__ = ["ImageSource", "SegmentSource", "Source", "ViewSource", "source_for"]
 
 
 def source_for(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Source:
-    key = cache_key("items", dataset.fingerprint, settings.of_stages("split", "items"))
+    key = cache_key("items", VERSION, dataset.fingerprint, settings.of_stages("split", "items"))
 
     def build() -> Source:
         split = split_for(dataset, settings)

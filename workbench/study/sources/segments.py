@@ -32,7 +32,8 @@ from workbench.vision.regions import Regions, with_masks
 VOTERS_A_CLASS = 1000
 """Automatic training segments beyond this are left out: grass and sky would only repeat."""
 
-_VERSION = 1
+VERSION = 2
+"""Of the segments and the choice of items: change it when they change."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class SegmentSource(DescribedSource):
 
     def subject_key(self, photo: int) -> object:
         segments = self.items.segments[self.span(photo)].tobytes()
-        return _VERSION, self.dataset.photos[photo].fingerprint, self.segmenter, segments
+        return VERSION, self.dataset.photos[photo].fingerprint, self.segmenter, segments
 
     def regions(self, photo: int, segments: Array) -> Regions:
         """The working image with these of `Items.segments`; true objects must come first."""
@@ -116,7 +117,7 @@ def _records(
     batches = [scenes[block] for block in blocks(len(scenes), SegmentSource.batch_size)]
     for number, batch in enumerate(batches):
         content = [scene.fingerprint for scene in batch]
-        key = cache_key("segments", _VERSION, content, n_classes, segmenter)
+        key = cache_key("segments", VERSION, content, n_classes, segmenter)
         report = batch_progress(progress, "Segmenting images", number, len(batches))
         records += unpack(tuple[_Record, ...], stored(key, partial(compute, batch, report)))
     return records
