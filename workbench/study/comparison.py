@@ -1,0 +1,122 @@
+"""What changed between two runs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.errors import WorkbenchError
+from workbench.scoring.bootstrap import Intervals, paired_intervals
+from workbench.scoring.scorecard import LocalizeScorecard
+from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
+from workbench.study.results import ClassifyResult, Result
+from workbench.study.settings import OPTIONS
+
+SMALLEST_CHANGE = 0.05
+"""A scene is repaired or broken when its share of right pixels moves by at least this much."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Every `change` is b − a, between the `low` and `high` ends of its paired 95% interval.
+
+    It is `clear` if that interval leaves out zero.
+    """
+
+    a: Result
+    b: Result
+    changes: Intervals | None
+    """None if the runs were tested on different items."""
+
+    @property
+    def note(self) -> str:
+        if self.changes is None:
+            return (
+                "These runs were tested on different items, so a change may come from the split "
+                "alone. There are no paired intervals, and no image counts as repaired or broken."
+            )
+        return f"Paired 95% intervals, from resampling the {len(scorecard_of(self.a)):,} images."
+
+    def scores(self) -> pd.DataFrame:
+        """One row a metric."""
+        both = pd.DataFrame({"a": self.a.metrics, "b": self.b.metrics}).rename_axis("metric")
+        return _with_change(both, self.changes and by_metric(self.changes, "change"))
+
+    def class_scores(self, metric: str | None = None) -> pd.DataFrame:
+        """One row a class, for one metric: by default the class-mean accuracy."""
+        a, b = self.a.class_scores(), self.b.class_scores()
+        name = known_metric(metric or self.a.headline, a.columns)
+        ends = self.changes and by_class(self.changes.by_class[name], self.a.classes, "change")
+        return _with_change(pd.DataFrame({"a": a[name], "b": b[name]}), ends)
+
+    def settings(self) -> pd.DataFrame:
+        """One row for each setting that differs, unless neither run's model reads it."""
+        a, b = _described(self.a), _described(self.b)
+        models = {self.a.settings.model, self.b.settings.model}
+        names = [name for name in a if a[name] != b[name] and models & set(OPTIONS[name].models)]
+        rows = [(a[name], b[name]) for name in names]
+        return pd.DataFrame(rows, pd.Index(names, name="setting"), ["a", "b"], dtype=object)
+
+    def images(self) -> pd.DataFrame:
+        """One row a test image or table row, by its index in the data set.
+
+        `a` and `b` are the shares labelled rightly: of a scene's pixels or, where it has only
+        boxes, of its segments. A classified item has 0 or 1, and the labels themselves.
+        """
+        a, b = _by_image(self.a), _by_image(self.b)
+        table = a.drop(columns=["right", "predicted"], errors="ignore")
+        if "predicted" in a:
+            table = table.assign(predicted_a=a["predicted"], predicted_b=b["predicted"])
+        table = table.assign(a=a["right"], b=b["right"], change=b["right"] - a["right"])
+        return table if self.changes else table.iloc[:0]
+
+    def repaired(self) -> pd.DataFrame:
+        """The rows of `images` that b does better, the largest gain first."""
+        table = self.images().sort_values("change", ascending=False, kind="stable")
+        return table[table["change"] >= SMALLEST_CHANGE]
+
+    def broken(self) -> pd.DataFrame:
+        """The rows of `images` that b does worse, the largest loss first."""
+        table = self.images().sort_values("change", kind="stable")
+        return table[table["change"] <= -SMALLEST_CHANGE]
+
+    def __repr__(self) -> str:
+        return f"a: {self.a!r}\nb: {self.b!r}\n{self.scores().round(3)}\n{self.note}"
+
+
+def compare(a: Result, b: Result) -> Comparison:
+    """From run `a` to run `b`, on one data set."""
+    cards = scorecard_of(a), scorecard_of(b)
+    if a.dataset.fingerprint != b.dataset.fingerprint:
+        raise WorkbenchError(
+            f"One run is on {a.dataset.name} and the other on different data, {b.dataset.name}. "
+            "Compare two runs on the same data."
+        )
+    paired = np.array_equal(a.source.split.test, b.source.split.test)
+    return Comparison(a, b, paired_intervals(*cards) if paired else None)
+
+
+def _with_change(both: pd.DataFrame, intervals: pd.DataFrame | None) -> pd.DataFrame:
+    low, high = (np.nan, np.nan) if intervals is None else (intervals["low"], intervals["high"])
+    table = both.assign(change=both["b"] - both["a"], low=low, high=high)
+    return table.assign(clear=is_clear(table["low"], table["high"]))
+
+
+def _described(result: Result) -> dict[str, Any]:
+    return vars(result.settings) | {"kernels": ", ".join(result.study.shorten(result.settings))}
+
+
+def _by_image(result: Result) -> pd.DataFrame:
+    card, index = result.scorecard, pd.Index(result.source.split.test, name="index")
+    if isinstance(result, ClassifyResult):
+        table = result.predictions().set_axis(index).rename(columns={"item": "name"})
+        right = (table["label"] == table["predicted"]).astype(float)
+        return table[["name", "label", "predicted"]].assign(right=right)
+    assert isinstance(card, LocalizeScorecard)
+    pixels, segments = (
+        pd.Series(tally.right.sum(axis=1), index) / tally.total.sum(axis=1)
+        for tally in (card.pixels, card.segments)
+    )
+    names = [result.dataset.photos[photo].name for photo in index]
+    return pd.DataFrame({"name": names, "right": pixels.fillna(segments)}, index)

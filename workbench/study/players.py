@@ -1,0 +1,59 @@
+"""The cues that an ablation switches on and off, and the run that each subset stands for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from workbench.base.errors import WorkbenchError
+from workbench.scoring.shapley import Subset
+from workbench.study.settings import OI, Settings
+from workbench.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Players:
+    settings: Settings
+    """With every player on."""
+    kernels: dict[str, tuple[str, ...]]
+    """By player: its entries of `Settings.kernels`."""
+    titles: dict[str, str]
+
+    def __len__(self) -> int:
+        return len(self.kernels)
+
+    def names(self, subset: Subset) -> tuple[str, ...]:
+        return tuple(name for place, name in enumerate(self.kernels) if place in subset)
+
+    def settings_of(self, subset: Subset) -> Settings:
+        absent = self.kernels.keys() - self.names(subset)
+        off = {kernel for name in absent for kernel in self.kernels[name]}
+        return replace(
+            self.settings, kernels=tuple(k for k in self.settings.kernels if k not in off)
+        )
+
+    def in_order(self, subsets: Iterable[Subset]) -> list[Subset]:
+        """Most kernels first. Subsets that differ in OI alone share a model, so they adjoin."""
+        crf = {place for place, each in enumerate(self.kernels.values()) if each == (OI,)}
+        return sorted(subsets, key=lambda each: (-len(each - crf), sorted(each - crf), -len(each)))
+
+
+def choose_players(study: Study, settings: Settings, players: str | Iterable[str]) -> Players:
+    """`players` is "groups" or "kernels", for those that are on, or else names of either."""
+    catalog, paper = study.catalog, settings.descriptors == "paper"
+    kernels: dict[str, tuple[str, ...]]
+    if players == "kernels":
+        kernels = {name: (name,) for name in settings.kernels}
+    else:
+        names = study.shorten(settings) if players == "groups" else players
+        names = names.split(",") if isinstance(names, str) else names
+        chosen = [catalog.select([name], paper) for name in names if name.strip()]
+        kernels = {catalog.shorten(each, paper)[0]: each for each in chosen}
+    if not kernels:
+        raise WorkbenchError("There is nothing to ablate. Switch on at least one kernel.")
+    for first, second in combinations(kernels, 2):
+        if set(kernels[first]) & set(kernels[second]):
+            raise WorkbenchError(f"{first} and {second} overlap, so only one can be a player.")
+    on = [*settings.kernels, *(kernel for each in kernels.values() for kernel in each)]
+    groups = catalog.groups
+    titles = {name: groups[name].title if name in groups else name for name in kernels}
+    return Players(study.settings(settings, kernels=on), kernels, titles)
