@@ -89,7 +89,8 @@ def _against_peers(msrc: _Msrc) -> list[Row]:
         vote = KNeighborsClassifier(model.n_votes).fit(train @ components.T, msrc.y)
         return f"accuracy {vote.score(test @ components.T, msrc.y_test):.3f}"
 
-    nca = NeighborhoodComponentsAnalysis(random_state=0)
+    # As many dimensions as discriminant analysis gives: NCA is far slower with all of them.
+    nca = NeighborhoodComponentsAnalysis(len(model.classes_) - 1, random_state=0)
     nca_seconds = _seconds(partial(nca.fit, train, msrc.y))
     lmnn_seconds, lmnn_components = _pylmnn(train, msrc.y, model.n_neighbors)
     row = partial(_row, "Default MKLMNN on the MSRC descriptors")

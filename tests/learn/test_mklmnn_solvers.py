@@ -142,7 +142,7 @@ def test_the_gradient_matches_finite_differences(structure):
     problem = Problem(structure)
     triplets = Triplets(*problem.neighbours, problem.beta, problem.gamma)
     if problem.is_full:
-        family = FullStructure(problem.features, triplets)
+        family = FullStructure(problem.features, np.arange(36), triplets)
         point = family.first_point([None, None])
     else:
         family = DiagonalStructure(Columns(problem.features, None, None, triplets), triplets)

@@ -11,7 +11,7 @@ from workbench.base.threads import blocks, parallel_map, single_threaded_blas
 from workbench.learn.mklmnn.descent import minimise
 from workbench.learn.mklmnn.pairs import aligned_zeros
 from workbench.learn.mklmnn.solution import Callback, Monitor, Solution
-from workbench.learn.mklmnn.triplets import Triplets
+from workbench.learn.mklmnn.triplets import Triplets, renumber
 
 _FIRST_COLUMNS = 16
 _NEW_COLUMNS = 8
@@ -41,10 +41,14 @@ def solve_full(
     `find_neighbours`, and `gamma` is `auto_gamma` unless given. `start` holds an earlier factor
     for each kernel, or None for a new kernel.
     """
+    shapes = [each.shape for each in coordinates]
+    if not shapes or any(shape[:-1] != (len(targets),) for shape in shapes):
+        raise WorkbenchError(f"Expected coordinates of shape ({len(targets)}, r), got {shapes}.")
+    order, targets, impostors = renumber(targets, impostors)
     triplets = Triplets(targets, impostors, beta, gamma)
     monitor = Monitor(tol, max_iter, callback, triplets.negligible)
     with single_threaded_blas():
-        structure = FullStructure(coordinates, triplets)
+        structure = FullStructure(coordinates, order, triplets)
         point = structure.first_point(start or [None] * len(coordinates))
         return minimise(structure, point, triplets, monitor)
 
@@ -102,13 +106,10 @@ class _Kernel:
 class FullStructure:
     """The full `Structure`. A point is all kernels' parts, flattened."""
 
-    def __init__(self, coordinates: Sequence[Array], triplets: Triplets) -> None:
+    def __init__(self, coordinates: Sequence[Array], order: Array, triplets: Triplets) -> None:
         self._pairs, self._n_pulls = triplets.pairs, float(triplets.pulls.sum())
-        n_items, shapes = len(triplets.pulls), [each.shape for each in coordinates]
-        if not shapes or any(shape[:-1] != (n_items,) for shape in shapes):
-            raise WorkbenchError(f"Expected coordinates of shape ({n_items}, r), got {shapes}.")
-        self._kernels = parallel_map(lambda each: _Kernel(each, triplets), coordinates)
-        self._blocks = blocks(n_items, _BLOCK)
+        self._kernels = parallel_map(lambda each: _Kernel(each[order], triplets), coordinates)
+        self._blocks = blocks(len(order), _BLOCK)
 
     def first_point(self, start: Sequence[Array | None]) -> Array:
         if len(start) != len(self._kernels):

@@ -27,7 +27,7 @@ from workbench.learn.mklmnn.neighbours import (
 Bases = Mapping[str, Array] | Sequence[Array]
 
 # With landmarks, neighbours are sought among this many leading coordinates of each kernel.
-_NEIGHBOUR_RANK = 64
+_NEIGHBOUR_RANK = 32
 
 
 @dataclass(frozen=True)

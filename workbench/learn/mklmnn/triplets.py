@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
@@ -35,9 +37,7 @@ class Triplets:
     """Every combination of an item's targets and impostors, never stored one by one."""
 
     def __init__(self, targets: Array, impostors: Array, beta: float, gamma: float | None) -> None:
-        neighbours = np.hstack([targets, impostors])
-        if neighbours.max(initial=-1) >= len(neighbours):
-            raise WorkbenchError(f"Neighbours must be indices below {len(neighbours)}, or -1.")
+        neighbours = _side_by_side(targets, impostors)
         self.gamma = auto_gamma(targets, impostors, beta) if gamma is None else gamma
         # With γ = 0 the optimum can be 0, which no relative gap reaches: measure against this.
         self.negligible = 0.1 * min(beta, 1) if self.gamma == 0 else 0.0
@@ -77,6 +77,26 @@ class Triplets:
 def auto_gamma(targets: Array, impostors: Array, beta: float = 1.0) -> float:
     """A γ in proportion to the loss at W = 0. It suits kernels of unit variance."""
     return _GAMMA_PER_TRIPLET * beta * _count(targets, impostors)
+
+
+def renumber(targets: Array, impostors: Array) -> tuple[Array, Array, Array]:
+    """An order that puts neighbours close together in memory, and both lists in that order.
+
+    The loops over pairs wait on memory, once the embedding outgrows the cache.
+    """
+    n_items = len(_side_by_side(targets, impostors))
+    items, slots = np.nonzero(targets >= 0)
+    graph = csr_array((np.ones(len(items)), (items, targets[items, slots])), (n_items, n_items))
+    order = reverse_cuthill_mckee(graph)
+    new_index = np.r_[np.argsort(order), -1]
+    return order, new_index[targets[order]], new_index[impostors[order]]
+
+
+def _side_by_side(targets: Array, impostors: Array) -> Array:
+    neighbours = np.hstack([targets, impostors])
+    if neighbours.max(initial=-1) >= len(neighbours) or neighbours.min(initial=0) < -1:
+        raise WorkbenchError(f"Neighbours must be indices below {len(neighbours)}, or -1.")
+    return neighbours
 
 
 def _count(targets: Array, impostors: Array) -> int:
