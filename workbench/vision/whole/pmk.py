@@ -39,8 +39,8 @@ _KERNELS = tuple(
     for bins, fineness, weight in zip(_PAPER_BINS, _FINENESS, _WEIGHTS, strict=True)
 )
 # For each default level: a bin's width, in deviations along the first axis, and image cells a side.
-_LEVELS = ((2.0, 4), (2.5, 3), (3.0, 2), (4.0, 2))
-_BINS = 4
+_LEVELS = ((1.3, 4), (1.5, 3), (1.75, 2), (2.0, 1))
+_BINS = 5  # odd, so that the mean, where features are densest, is not on an edge
 
 
 def _extract(image: Array, options: FeatureOptions) -> tuple[Array, Array]:
