@@ -1,0 +1,74 @@
+"""One step of MKLMNN's solver: the input space, the learned space and the way to the optimum."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from workbench.base.arrays import Array
+from workbench.plots.playground import marks
+from workbench.plots.playground.marks import Trace
+from workbench.plots.style import ACCENT, BAD, GOOD, figure
+from workbench.study.playground import SolverTrace
+
+_CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 73)) for wave in (np.cos, np.sin)])
+
+
+def input_figure(trace: SolverTrace, step: int = -1, focus: int | None = None) -> go.Figure:
+    """The points where they lie, over the classes that this step's metric would vote for."""
+    painted = marks.regions(trace.grid, trace.regions(step))
+    drawn = _web(trace, trace.toy.points, step, focus)
+    return marks.plane(drawn, trace.grid.points, images=[painted], showlegend=False)
+
+
+def learned_figure(trace: SolverTrace, step: int = -1, focus: int | None = None) -> go.Figure:
+    """The points in the learned space, with the margin of the point `focus`."""
+    frame = trace.frames[step]
+    drawn = _web(trace, frame.flat, step, focus)
+    if focus is not None:
+        inner, outer = (
+            marks.at(frame.flat[focus] + np.sqrt(frame.reach[focus] + more) * _CIRCLE)
+            | {"mode": "lines", "hoverinfo": "skip", "line": {"color": colour, "width": 1}}
+            for more, colour in ((0, GOOD), (1, BAD))
+        )
+        band = {"fill": "tonext", "fillcolor": "rgba(201, 55, 44, 0.08)", "name": "margin"}
+        drawn = [inner | {"showlegend": False}, outer | band, *drawn]
+    # The view never closes in beyond the last step's, so that a growing space is seen to grow.
+    both = np.vstack([frame.flat, trace.frames[-1].flat])
+    return marks.plane(drawn, np.vstack([both - 1.2, both + 1.2]))
+
+
+def gap_figure(trace: SolverTrace, step: int = -1) -> go.Figure:
+    """The duality gap, the impostors left inside a margin, and held-out accuracy, by step."""
+    history = trace.history
+    charts = (
+        ("gap", ACCENT, marks.axis("duality gap", type="log", tickformat="~%", dtick=1)),
+        ("intruders", BAD, marks.axis("impostors inside", rangemode="tozero")),
+        ("accuracy", GOOD, marks.axis("held-out accuracy", tickformat=".0%")),
+    )
+    lines, layout, now = [], {}, history.index[step]
+    for number, (column, colour, axis) in enumerate(charts, start=1):
+        own = str(number) if number > 1 else ""
+        axes = {"xaxis": f"x{own}", "yaxis": f"y{own}", "hoverinfo": "y"}
+        lines += marks.curves(history[[column]], [colour], **axes)
+        dot = {"mode": "markers", "marker": {"size": 10, "color": colour}}
+        lines += marks.curves(history.loc[[now], [column]], [colour], **axes, **dot)
+        domain = [(number - 1) * 0.36, (number - 1) * 0.36 + 0.28]
+        layout[f"xaxis{own}"] = marks.axis("step", domain=domain, anchor=f"y{own}")
+        layout[f"yaxis{own}"] = axis | {"anchor": f"x{own}"}
+    return figure(lines, showlegend=False, **layout)
+
+
+def _web(trace: SolverTrace, points: Array, step: int, focus: int | None) -> list[Trace]:
+    """Every point's links to its targets and intruders, faint but for those of `focus`."""
+    owners = np.repeat(np.arange(len(points)), trace.targets.shape[1])
+    kinds = (
+        ("impostor inside the margin", trace.frames[step].intruders, BAD, 0.16),
+        ("target", np.column_stack([owners, trace.targets.ravel()]), GOOD, 0.35),
+    )
+    drawn = []
+    for name, pairs, colour, opacity in kinds:
+        drawn.append(marks.links(points, pairs, colour, 1, opacity=opacity, showlegend=False))
+        drawn.append(marks.links(points, pairs[pairs[:, 0] == focus], colour, 2, name=name))
+    drawn.append(marks.dots(points, trace.toy.labels))
+    if focus is not None:
+        drawn.append(marks.rings(points[[focus]], "the point followed", 17))
+    return drawn

@@ -1,0 +1,114 @@
+"""The training items behind a label, as crops above bars that are split by kernel."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from workbench.plots.style import MUTED, escape, figure, notice, short
+from workbench.plots.why.parts import HIDDEN, class_colours_of, crops, kernel_colours, tint
+from workbench.study import Result
+from workbench.study.explain import Explanation
+from workbench.study.explain.summary import percent
+from workbench.study.pictures import has_pictures
+
+_TILES_FROM = 0.54  # of the figure's height
+_CAPTION = 0.32  # of a tile's height
+
+
+def neighbours_figure(why: Explanation, most: int = 7, legend: bool = True) -> go.Figure:
+    """The nearest neighbours, always with the nearest of the winning, rival and true class."""
+    table = why.neighbours
+    firsts = table[table["class"].isin([why.voted, why.rival, why.truth])].drop_duplicates("class")
+    others = table.index.difference(firsts.index, sort=False)[: max(0, most - len(firsts))]
+    shown = table[table.index.isin([*firsts.index, *others])]
+    notes = [f"{percent(share)} of vote" if share else "no vote" for share in shown["share"]]
+    ticks = [f"no. {rank:,}" for rank in shown["rank"]]
+    parts = why.distances.loc[shown.index]
+    return _gallery(why.result, shown, parts, notes, ticks, "squared distance", legend)
+
+
+def support_figure(
+    why: Explanation, label: int | str | None = None, most: int = 7, legend: bool = True
+) -> go.Figure:
+    """The support vectors that speak most for a class, and those that speak most against it."""
+    decision = why.decision(label)
+    table = decision.support_vectors
+    if table.empty:
+        return notice("This class's score rests on no support vector.")
+    against = table[table["contribution"] < 0].tail(most * 3 // 7)
+    shown = pd.concat([table[table["contribution"] >= 0].head(most - len(against)), against])
+    notes = [f"{each:+.2f}" for each in shown["contribution"]]
+    ticks = ["for" if each >= 0 else "against" for each in shown["contribution"]]
+    title = f"adds to {escape(short(decision.label, 12))}"
+    return _gallery(why.result, shown, decision.terms.loc[shown.index], notes, ticks, title, legend)
+
+
+def _gallery(
+    result: Result,
+    table: pd.DataFrame,
+    parts: pd.DataFrame,
+    notes: list[str],
+    ticks: list[str],
+    title: str,
+    legend: bool,
+) -> go.Figure:
+    places, items = list(range(len(table))), table.index.tolist()
+    colours = kernel_colours(result)
+    bars = [
+        {
+            "type": "bar",
+            "name": escape(kernel),
+            "x": places,
+            "y": parts[kernel].tolist(),
+            "width": 0.56,
+            "customdata": items,
+            "marker": {"color": colours[kernel], "line": {"color": "white", "width": 0.5}},
+            "hovertemplate": f"{escape(kernel)}: %{{y:.3g}}<extra></extra>",
+        }
+        for kernel in parts
+    ]
+    centres = {item: (place, (1 + _CAPTION) / 2 - 0.01) for place, item in enumerate(items)}
+    return figure(
+        [*bars, *_tiles(result, table, notes)],
+        images=crops(result, centres, xref="x", yref="y2", sizex=0.86, sizey=0.94 - _CAPTION),
+        barmode="relative",
+        showlegend=legend,
+        dragmode=False,
+        margin={"l": 4, "r": 0, "t": 2, "b": 4},
+        xaxis={"tickvals": places, "ticktext": ticks, "tickangle": 0, "fixedrange": True}
+        | {"range": [-0.5, len(places) - 0.5]},
+        yaxis={"domain": [0, _TILES_FROM - 0.03], "title": {"text": title}, "fixedrange": True}
+        | {"zeroline": True, "zerolinecolor": MUTED, "nticks": 5},
+        yaxis2=HIDDEN | {"domain": [_TILES_FROM, 1], "range": [-0.01, 1.01]},
+    )
+
+
+def _tiles(result: Result, table: pd.DataFrame, notes: list[str]) -> list[dict[str, Any]]:
+    """A tile in its class's colour behind each crop takes the clicks, which images can't."""
+    colours = table["class"].map(class_colours_of(result)).tolist()
+    common = {"x": list(range(len(table))), "yaxis": "y2", "showlegend": False}
+    tile = {
+        "type": "bar",
+        "y": [1] * len(table),
+        "width": 0.94,
+        "customdata": table.index.tolist(),
+        "marker": {"color": [tint(each, 0.85) for each in colours], "cornerradius": 4}
+        | {"line": {"color": colours, "width": 1}},
+        "hovertext": [
+            f"<b>{escape(label)}</b><br>{escape(name)}"
+            for label, name in zip(table["class"], table["name"], strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+
+    def words(texts: list[str], height: float) -> dict[str, Any]:
+        place = {"y": np.full(len(texts), height).tolist(), "hoverinfo": "skip"}
+        return common | place | {"mode": "text", "text": texts, "textfont": {"size": 10}}
+
+    labels = [f"<b>{escape(short(each, 10))}</b>" for each in table["class"]]
+    traces = [common | tile, words(labels, 0.72 * _CAPTION), words(notes, 0.3 * _CAPTION)]
+    if not has_pictures(result.source):
+        traces.append(words([escape(short(each, 10)) for each in table["name"]], 0.66))
+    return traces

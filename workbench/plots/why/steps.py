@@ -1,0 +1,120 @@
+"""What happened to a label after the kernels had spoken."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from workbench.plots.style import INK, escape, figure, notice, short
+from workbench.plots.why.parts import GREY, HIDDEN, class_colours_of, crops, rows_axis, tint
+from workbench.study.explain import Explanation
+from workbench.study.explain.summary import percent
+
+_MOST_CLASSES = 5
+_LEAST_SHARE = 0.02
+_ROOM_FOR_A_NAME, _ROOM_FOR_A_SHARE = 0.17, 0.38
+
+
+def steps_figure(why: Explanation) -> go.Figure:
+    """The label distribution after each step. With only one step, a bar for each class."""
+    peaks = why.steps.max().nlargest(_MOST_CLASSES)
+    likely = peaks.index[peaks >= _LEAST_SHARE]
+    named = list(dict.fromkeys([why.voted, *likely, why.rival]))
+    if len(why.steps) == 1:
+        return _one_step(why, list(dict.fromkeys([*peaks.index, why.rival])))
+    colours = class_colours_of(why.result)
+    stacks = [(label, why.steps[label], colours[label]) for label in named]
+    stacks.append(("others", why.steps.drop(columns=named).sum(axis=1), GREY))
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": shares.tolist(),
+            "marker": {"color": tint(colour, 0.45), "line": {"color": "white", "width": 1}},
+            "text": [_in_place(label, share) for share in shares],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"size": 10.5, "color": INK},
+            "hovertext": [escape(f"{label}: {percent(share)}") for share in shares],
+            "hoverinfo": "text",
+        }
+        for label, shares, colour in stacks
+    ]
+    vote = "vote" if why.is_vote else "SVMs"
+    names = [{"crf": "CRF", "vote": vote}.get(step, step) for step in why.steps.index]
+    return figure(
+        bars,
+        barmode="stack",
+        bargap=0.14,
+        showlegend=False,
+        margin={"l": 4, "r": 0, "t": 0, "b": 0},
+        xaxis=HIDDEN | {"range": [0, 1]},
+        yaxis=rows_axis(names),
+    )
+
+
+def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
+    """How much each object in the photograph adds, through the CRF, to the two classes."""
+    table = why.influences.head(most)
+    if table.empty:
+        return notice("No CRF ran on this item.")
+    colours, items = class_colours_of(why.result), table.index.tolist()
+    names = [
+        "its own object" if own else escape(short(label, 13))
+        for label, own in zip(table["class"], table["own"], strict=True)
+    ]
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": escape(short(label, 12)),
+            "x": (100 * table[column]).tolist(),
+            "customdata": items,
+            "marker": {"color": colours[label]},
+            "hovertemplate": f"%{{x:+.1f}} points for {escape(label)}<extra></extra>",
+        }
+        for label, column in ((why.voted, "effect"), (why.rival, "rival_effect"))
+    ]
+    targets: dict[str, Any] = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [1] * len(items),
+        "xaxis": "x2",
+    }
+    targets |= {"customdata": items, "marker": {"color": "white"}, "hoverinfo": "none"}
+    reach = max(5, 105 * table[["effect", "rival_effect"]].abs().max(axis=None))
+    places = {item: (0.5, row) for row, item in enumerate(items)}
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    return figure(
+        [*bars, targets | {"showlegend": False, "width": 0.95, "offset": -0.475}],
+        images=crops(why.result, places, xref="x2", yref="y", sizex=1, sizey=0.92),
+        legend=legend | {"font": {"size": 10}},
+        margin={"l": 4, "r": 0, "t": 0, "b": 0},
+        xaxis={"domain": [0.2, 1], "range": [-reach, reach], "fixedrange": True, "nticks": 5}
+        | {"zeroline": True, "zerolinecolor": INK, "tickformat": "+", "ticksuffix": "%"},
+        xaxis2=HIDDEN | {"domain": [0, 0.18], "range": [0, 1]},
+        yaxis=rows_axis(names) | {"anchor": "x2"},
+    )
+
+
+def _in_place(label: str, share: float) -> str:
+    if share < _ROOM_FOR_A_NAME:
+        return ""
+    name = short(label, round(36 * share))
+    return escape(f"{name} {percent(share)}" if share >= _ROOM_FOR_A_SHARE else name)
+
+
+def _one_step(why: Explanation, labels: list[str]) -> go.Figure:
+    shares, colours = why.probabilities[labels], class_colours_of(why.result)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares.tolist(),
+        "marker": {"color": [colours[label] for label in labels]},
+        "text": [escape(percent(share)) for share in shares],
+        "textposition": "outside",
+        "textfont": {"size": 11},
+        "hoverinfo": "skip",
+    }
+    names = [escape(short(label, 14)) + " ✓" * (label == why.truth) for label in labels]
+    return figure([bars], xaxis=HIDDEN | {"range": [0, 1.3]}, yaxis=rows_axis(names), bargap=0.45)

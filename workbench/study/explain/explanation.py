@@ -1,0 +1,184 @@
+"""`explain`: everything about one item's label, as tables that are computed when first read."""
+
+from functools import cached_property
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.study.explain.looks import Look, looks_at
+from workbench.study.explain.margins import Decision, decision_for
+from workbench.study.explain.naming import index_among, item_index, item_name
+from workbench.study.explain.neighbours import Ballot
+from workbench.study.explain.places import Place
+from workbench.study.explain.scene import INFLUENCE_COLUMNS, LABEL_MAP, POOLED, LabelledScene
+from workbench.study.explain.summary import summarise
+from workbench.study.models import MarginModel, VoteModel
+from workbench.study.results import LocalizeResult, Result
+
+
+def explain(result: Result, item: int | str, *, against: int | str | None = None) -> "Explanation":
+    """Why an item, given by its index in the run or by its name, got its label.
+
+    `against` is the class to compare with. By default it is the true class if that lost, and
+    otherwise the runner-up.
+
+    >>> why = explain(result, 1500)
+    >>> why.summary, why.evidence, why.steps
+    """
+    return Explanation(result, item_index(result.source, item), against)
+
+
+def explain_pixel(
+    result: Result, photo: int | str, x: float, y: float, *, against: int | str | None = None
+) -> "Explanation":
+    """`explain` for the segment that `item_at` finds, with the label map's say at that pixel."""
+    place = Place.of(result, photo, x, y)
+    return Explanation(result, place.item(), against, place.superpixel)
+
+
+class Explanation:
+    """Classes are given by name. docs/explanations.md defines every number."""
+
+    def __init__(
+        self, result: Result, item: int, against: int | str | None, superpixel: int | None = None
+    ) -> None:
+        self.result, self.item, self.superpixel = result, item, superpixel
+        items, model = result.source.items, result.model
+        self.name = item_name(result.source, item)
+        self.is_training = item < items.n_train
+        self.is_vote = isinstance(model, VoteModel)
+        self.truth = result.classes[items.labels[item]] if items.labels[item] >= 0 else None
+        """None for a segment that lies mostly in no class."""
+        self._against = None if against is None else self._label(against)
+        self._scene = None
+        if isinstance(result, LocalizeResult) and not self.is_training:
+            self._scene = LabelledScene(result, int(items.origins[item]))
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        """The label distribution after each step: a row a step and a column a class."""
+        rows: dict[str, Array]
+        if self._scene is not None:
+            rows = self._scene.distributions(self.item - self._scene.first_item, self.superpixel)
+        elif self.is_vote:
+            rows = {"vote": self._ballot.probabilities()}
+        else:
+            outputs = self.result.outputs(np.array([self.item]))
+            rows = {"vote": self.result.model.probabilities(outputs)[0]}
+        index = pd.Index(list(rows), name="step")
+        return pd.DataFrame(list(rows.values()), index, list(self.result.classes), dtype=float)
+
+    @cached_property
+    def probabilities(self) -> pd.Series:
+        """The item's own last distribution, before the label map pools it with others."""
+        return self.steps.drop([POOLED, LABEL_MAP], errors="ignore").iloc[-1]
+
+    @property
+    def called(self) -> str:
+        return str(self.probabilities.idxmax())
+
+    @property
+    def voted(self) -> str:
+        """The class that the kernels chose, before smoothing and the CRF."""
+        return str(self.steps.iloc[0].idxmax())
+
+    @cached_property
+    def rival(self) -> str:
+        """The class that `voted` is compared with."""
+        classes = self.result.classes
+        distances = self._ballot.class_distances() if self.is_vote else np.zeros(len(classes))
+        ranked = np.lexsort((distances, -self.steps.iloc[0].to_numpy()))
+        chosen = None if self._against is None else classes[self._against]
+        candidates = [chosen, self.truth, self.called, *(classes[label] for label in ranked)]
+        return next(each for each in candidates if each is not None and each != self.voted)
+
+    @cached_property
+    def neighbours(self) -> pd.DataFrame:
+        """The voters, nearest first: `name`, `class`, `rank`, `distance` and `share` of the vote.
+
+        If the rival or the true class has no voter, its nearest item follows with a share of 0.
+        """
+        also = [self._label(each) for each in (self.rival, self.truth) if each is not None]
+        return self._ballot.table(also)
+
+    @property
+    def n_voters(self) -> int:
+        """How many of `neighbours` vote."""
+        return len(self._ballot.voters)
+
+    @cached_property
+    def distances(self) -> pd.DataFrame:
+        """The squared distances of `neighbours`, split into a column for each kernel."""
+        return self._ballot.split(self.neighbours.index.to_numpy())
+
+    def decision(self, label: int | str | None = None) -> Decision:
+        """A class's decision value by kernel and by support vector; by default that of `voted`."""
+        model = self.result.model
+        if not isinstance(model, MarginModel):
+            raise WorkbenchError("This model votes and has no decision values: see `neighbours`.")
+        index = self._label(self.voted if label is None else label)
+        return decision_for(self.result, model, self.item, index)
+
+    @cached_property
+    def evidence(self) -> pd.Series:
+        """How much each kernel favours `voted` over `rival`; empty if the rival has no item.
+
+        For a vote it adds up to how much farther the nearest rival is than the nearest of the
+        winning class. For SVMs it adds up to the difference in decision values, less that in
+        baselines.
+        """
+        if not self.is_vote:
+            return self.decision(self.voted).by_kernel - self.decision(self.rival).by_kernel
+        pair = [self._ballot.nearest_of(self._label(each)) for each in (self.voted, self.rival)]
+        if None in pair:
+            return pd.Series([], dtype=float)
+        winner, rival = (row for _, row in self._ballot.split(np.array(pair)).iterrows())
+        return rival - winner
+
+    @cached_property
+    def influences(self) -> pd.DataFrame:
+        """What each object in the photograph does to this segment through the CRF.
+
+        `effect` and `rival_effect` are the probability that `voted` and `rival` lose when the
+        object's `segments` are left out. `own` marks the rest of the segment's own object. Indexed
+        by a segment that shows the object; empty where no CRF ran.
+        """
+        if self._scene is None or "crf" not in self._scene.steps:
+            return pd.DataFrame(index=pd.Index([], name="item"), columns=INFLUENCE_COLUMNS)
+        labels = [self._label(self.voted), self._label(self.rival)]
+        table = self._scene.influences(self.item - self._scene.first_item, *labels)
+        strength = table[["effect", "rival_effect"]].abs().max(axis=1)
+        return table.loc[strength.sort_values(ascending=False, kind="stable").index]
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """The parts of the photograph that the kernels describe."""
+        return looks_at(self.result, self.item)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """The verdict, the kernels' reason, and any later step that overturned it."""
+        return summarise(self)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.sentences)
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.summary}"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(self.name)}</b>: {escape(self.summary)}</p>"
+
+    @cached_property
+    def _ballot(self) -> Ballot:
+        model = self.result.model
+        if not isinstance(model, VoteModel):
+            raise WorkbenchError("This model is an SVM and asks no neighbours: see `decision()`.")
+        return Ballot(self.result, model, self.item)
+
+    def _label(self, label: int | str) -> int:
+        return index_among(self.result.classes, label, "class")

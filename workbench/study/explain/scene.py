@@ -1,0 +1,104 @@
+"""A test photograph's labelling as the explanations read it: steps, regions and the CRF's pull."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from workbench.base.arrays import Array
+from workbench.study.localize.objects import SMALLEST_SHARE
+from workbench.study.results import LocalizeResult
+
+POOLED, LABEL_MAP = "pooled", "label map"
+INFLUENCE_COLUMNS = ["class", "area", "segments", "own", "effect", "rival_effect"]
+
+
+class LabelledScene:
+    def __init__(self, result: LocalizeResult, photo: int) -> None:
+        self._result = result
+        self._prediction = result.scene(photo)
+        self.outline = self._prediction.outline
+        self.first_item = int(result.source.span(photo).start)
+        self.members = self.outline.segmentation.members
+        self.steps = self._prediction.steps
+        self.final = list(self.steps.values())[-1]
+        self.labels = self._prediction.labelled()[0].labels
+
+    def say(self, superpixel: int) -> Array:
+        """(n_segments,): each segment's weight in the label map there."""
+        return self._prediction.sheet.cover[[superpixel]].toarray()[0]
+
+    def distributions(self, segment: int, superpixel: int | None) -> dict[str, Array]:
+        """The segment's own after each step; then the map's, at a superpixel or over it all."""
+        cells = np.flatnonzero(self.members[segment]) if superpixel is None else [superpixel]
+        weights = self.outline.areas[cells] / self.outline.areas[cells].sum()
+        return {name: each[segment] for name, each in self.steps.items()} | {
+            POOLED: weights @ (self._prediction.sheet.cover[cells] @ self.final),
+            LABEL_MAP: np.bincount(self.labels[cells], weights, self.final.shape[1]),
+        }
+
+    def spokesman(self, superpixel: int) -> int:
+        """The segment that best stands for the label map's region at this place."""
+        covering, label = np.flatnonzero(self.members[:, superpixel]), self.labels[superpixel]
+        return self._best_match(covering, self._regions[superpixel], label)
+
+    def influences(self, segment: int, label: int, rival: int) -> pd.DataFrame:
+        """How much each object adds to the segment's probability of two classes.
+
+        An object is a connected region of the label map, with the segments that overlap it more
+        than any other. Its effect is the CRF's output less that of a CRF run without them.
+        """
+        areas = np.bincount(self._regions, self.outline.areas)
+        large = np.flatnonzero(areas >= min(SMALLEST_SHARE * areas.sum(), areas.max()))
+        owners = large[self._overlaps[:, large].argmax(axis=1)]
+        rows = {}
+        for region in np.unique(owners):
+            owned = np.flatnonzero(owners == region)
+            painted, left_out = self.labels[self._regions == region][0], owned[owned != segment]
+            effects = self.final[segment] - self._without(left_out, segment)
+            rows[self.first_item + self._best_match(owned, region, painted)] = (
+                self._result.classes[painted],
+                areas[region] / areas.sum(),
+                tuple((self.first_item + left_out).tolist()),
+                region == owners[segment],
+                float(effects[label]),
+                float(effects[rival]),
+            )
+        return pd.DataFrame.from_dict(rows, "index", columns=INFLUENCE_COLUMNS).rename_axis("item")
+
+    def _without(self, left_out: Array, segment: int) -> Array:
+        kept = np.setdiff1d(np.arange(len(self.final)), left_out)
+        outline = replace(
+            self.outline,
+            segment_areas=self.outline.segment_areas[kept],
+            segment_boxes=self.outline.segment_boxes[kept],
+        )
+        before, result = list(self.steps.values())[-2], self._result
+        revised = result.finisher.context.revise(before[kept], outline, result.settings)
+        return revised[np.searchsorted(kept, segment)]
+
+    def _best_match(self, segments: Array, region: int, label: int) -> int:
+        """By intersection over union, among those that agree with the label if any do."""
+        agreeing = segments[self.final[segments].argmax(axis=1) == label]
+        if not len(agreeing):
+            return int(segments[self.final[segments, label].argmax()])
+        shared = self._overlaps[agreeing, region]
+        area = self.outline.areas[self._regions == region].sum()
+        return int(agreeing[np.argmax(shared / (self.outline.segment_areas[agreeing] + area))])
+
+    @cached_property
+    def _regions(self) -> Array:
+        """For each superpixel, its connected region of the label map."""
+        edges = self.outline.segmentation.edges
+        alike = edges[self.labels[edges[:, 0]] == self.labels[edges[:, 1]]]
+        graph = coo_array((np.ones(len(alike)), alike.T), shape=(len(self.labels),) * 2)
+        return connected_components(graph, directed=False)[1]
+
+    @cached_property
+    def _overlaps(self) -> Array:
+        """(n_segments, n_regions) pixels in common."""
+        inside = np.equal.outer(self._regions, np.arange(self._regions.max() + 1))
+        return (self.members * self.outline.areas) @ inside

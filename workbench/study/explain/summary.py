@@ -1,0 +1,104 @@
+"""An explanation in plain sentences. Every clause is read off its tables."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from workbench.study.explain.scene import LABEL_MAP
+
+if TYPE_CHECKING:
+    from workbench.study.explain.explanation import Explanation
+
+_NOTABLE_EFFECT = 0.05
+
+
+def summarise(why: "Explanation") -> list[str]:
+    if not why.result.spaces:
+        reason = "No kernel is on, so every item gets the commonest training class."
+    else:
+        reason = _vote(why) if why.is_vote else _margin(why)
+    return [each for each in (_verdict(why), reason, _overturned(why), _label_map(why)) if each]
+
+
+def percent(share: float) -> str:
+    """Never rounded to certainty or to impossibility."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _verdict(why: "Explanation") -> str:
+    called = f"Called {why.called} ({percent(why.probabilities.max())})"
+    if why.truth is None:
+        return f"{called}; no one true class covers most of it."
+    return f"{called}, rightly." if why.called == why.truth else f"{called}; it is {why.truth}."
+
+
+def _vote(why: "Explanation") -> str:
+    voters = why.neighbours.head(why.n_voters)
+    count, total = int((voters["class"] == why.voted).sum()), len(voters)
+    if total == 1:
+        tally = f"Its nearest neighbour is {why.voted}"
+    elif count == total:
+        tally = f"All its {total} nearest neighbours are {why.voted}"
+    else:
+        verb = "is" if count == 1 else "are"
+        tally = f"{count} of its {total} nearest neighbours {verb} {why.voted}"
+        if count < voters["class"].value_counts().max():
+            tally += ", but closer or rarer ones count for more"
+    if why.evidence.empty:
+        return f"{tally}; there is no training item of {why.rival} to compare it with."
+    if why.evidence.sum() > 0:
+        cause = _cause(why.evidence)
+        return f"{tally}; it is nearer to {why.voted} than to {why.rival} {cause}."
+    if why.evidence.sum() == 0:
+        return f"{tally}; the nearest {why.rival} is just as near."
+    return f"{tally}; one {why.rival} is nearer still, {_cause(-why.evidence)}, but is outvoted."
+
+
+def _margin(why: "Explanation") -> str:
+    winner, rival = why.decision(why.voted), why.decision(why.rival)
+    scores = f"{why.voted} scores {winner.value:+.2f} and {why.rival} {rival.value:+.2f}"
+    scores = f"By the SVMs, {scores}"
+    if why.evidence.sum() <= 0:
+        return f"{scores}, only because {why.voted} starts from a higher baseline."
+    return f"{scores}, {_cause(why.evidence)}."
+
+
+def _cause(evidence: pd.Series) -> str:
+    """The fewest kernels that hold over half of the favourable evidence, and any strong dissent."""
+    favourable = evidence[evidence > 0].sort_values(ascending=False)
+    needed = int((favourable.cumsum() <= favourable.sum() / 2).sum()) + 1
+    leaders = " and ".join(favourable.index[:2][:needed])
+    if needed > 2:
+        cause = f"because of many kernels, led by {leaders}"
+    else:
+        cause = f"{'mostly ' * (len(favourable) > needed)}because of {leaders}"
+    if -evidence.min() > favourable.iloc[0] / 2:
+        cause += f" ({evidence.idxmin()} disagrees)"
+    return cause
+
+
+def _overturned(why: "Explanation") -> str:
+    if why.called == why.voted:
+        return ""
+    change = f"turned {why.voted} into {why.called}"
+    if "smoothing" in why.steps.index and why.steps.loc["smoothing"].idxmax() == why.called:
+        return f"Merging with other segments then {change}."
+    objects = why.influences
+    pull = -objects["effect"] + (objects["rival_effect"] if why.rival == why.called else 0)
+    if pull.max() < _NOTABLE_EFFECT:
+        return f"The CRF then {change}."
+    mover = objects.loc[pull.idxmax()]
+    source = "the segments around it" if mover["own"] else f"the {mover['class']} in the picture"
+    return f"The CRF then {change}, moved most by {source}."
+
+
+def _label_map(why: "Explanation") -> str:
+    if LABEL_MAP not in why.steps.index:
+        return ""
+    painted = why.steps.loc[LABEL_MAP].idxmax()
+    if painted == why.called:
+        return ""
+    where = "over most of it" if why.superpixel is None else "at this pixel"
+    return f"The label map, which pools all segments, says {painted} {where}."
