@@ -5,7 +5,7 @@ import sys
 import typer
 
 from workbench.base.errors import WorkbenchError
-from workbench.commands import fetch, inspect, tasks
+from workbench.commands import ablate, fetch, inspect, predict, tasks
 from workbench.commands.terminal import complain
 
 cli = typer.Typer(
@@ -14,7 +14,14 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (tasks.localize, tasks.classify, inspect.inspect, fetch.fetch):
+for command in (
+    tasks.localize,
+    tasks.classify,
+    predict.predict,
+    ablate.ablate,
+    inspect.inspect,
+    fetch.fetch,
+):
     cli.command()(command)
 
 

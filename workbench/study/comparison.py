@@ -10,8 +10,10 @@ from workbench.base.errors import WorkbenchError
 from workbench.scoring.bootstrap import Intervals, paired_intervals
 from workbench.scoring.scorecard import LocalizeScorecard
 from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
+from workbench.study.presets import PRESETS
 from workbench.study.results import ClassifyResult, Result
-from workbench.study.settings import OPTIONS
+from workbench.study.settings import MODEL_TITLES, OPTIONS, Settings
+from workbench.study.study import Study
 
 SMALLEST_CHANGE = 0.05
 """A scene is repaired or broken when its share of right pixels moves by at least this much."""
@@ -95,6 +97,25 @@ def compare(a: Result, b: Result) -> Comparison:
         )
     paired = np.array_equal(a.source.split.test, b.source.split.test)
     return Comparison(a, b, paired_intervals(*cards) if paired else None)
+
+
+def run_title(study: Study, settings: Settings) -> str:
+    """A run in a few words, such as "MKLMNN, App + PI, beta=2"."""
+    groups = study.catalog.groups
+    cues = [groups[name].title if name in groups else name for name in study.shorten(settings)]
+    others = [
+        f"{name}={value}"
+        for name, value in changes_from_preset(study, settings).items()
+        if name not in ("kernels", "model")
+    ]
+    return ", ".join([MODEL_TITLES[settings.model], " + ".join(cues) or "no kernel", *others])
+
+
+def changes_from_preset(study: Study, settings: Settings) -> dict[str, Any]:
+    """The fewest arguments from which `study.settings` makes these settings."""
+    by_preset = {each: settings.differences(study.settings(preset=each)) for each in PRESETS}
+    preset = min(PRESETS, key=lambda each: len(by_preset[each]))
+    return ({} if preset == PRESETS[0] else {"preset": preset}) | by_preset[preset]
 
 
 def _with_change(both: pd.DataFrame, intervals: pd.DataFrame | None) -> pd.DataFrame:

@@ -5,8 +5,7 @@ from typing import Any
 
 from workbench.data import ReadOptions
 from workbench.study.ablation import BUDGET, Ablation
-from workbench.study.comparison import Comparison
-from workbench.study.presets import PRESETS
+from workbench.study.comparison import Comparison, changes_from_preset
 from workbench.study.results import Result
 from workbench.study.settings import Settings
 from workbench.study.study import Study
@@ -53,12 +52,9 @@ def _run(variable: str, result: Result) -> str:
 
 
 def _changes(study: Study, settings: Settings) -> dict[str, Any]:
-    by_preset = {each: settings.differences(study.settings(preset=each)) for each in PRESETS}
-    preset = min(PRESETS, key=lambda each: len(by_preset[each]))
     names = study.shorten(settings)
     kernels = list(names) if any("," in name for name in names) else ",".join(names)
-    start = {} if preset == PRESETS[0] else {"preset": preset}
-    return start | by_preset[preset] | {"kernels": kernels}
+    return changes_from_preset(study, settings) | {"kernels": kernels}
 
 
 def _budget(ablation: Ablation) -> dict[str, int]:

@@ -1,0 +1,222 @@
+import csv
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from workbench import ReadOptions, Study, WorkbenchError, read_sweep, run_sweep
+from workbench.study.sweeps import Run, cluster
+from workbench.study.sweeps.plan import read_plan
+
+SWEEP = """
+data: views.npz
+subsets: all
+models: [skm, average]
+settings:
+  C: [1e-1, 10]
+n_train: [5, all]
+seeds: [0, 1]
+"""
+
+
+def save_views(folder, seed=0):
+    rng, labels = np.random.default_rng(seed), np.arange(90) % 3
+    views = {name: rng.normal(size=(90, 2)) + labels[:, None] for name in ("no", "yes")}
+    np.savez(folder / "views.npz", labels=labels, **views)
+
+
+@pytest.fixture
+def sweep(tmp_path):
+    """Writes a sweep's file beside a small data set."""
+    save_views(tmp_path)
+
+    def write(text):
+        (tmp_path / "sweep.yaml").write_text(text)
+        return tmp_path / "sweep.yaml"
+
+    return write
+
+
+def scores(table):
+    return table.drop(columns="seconds")
+
+
+def rows_in(out):
+    return {path.name: path.stat().st_mtime_ns for path in out.glob("rows/*.json")}
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@contextmanager
+def process(*words):
+    started = subprocess.Popen([sys.executable, "-m", *map(str, words)])
+    try:
+        yield started
+    finally:
+        started.kill()
+        started.wait()
+
+
+def test_each_row_is_its_run_and_no_run_is_made_twice(sweep, tmp_path):
+    table = run_sweep(sweep(SWEEP), tmp_path / "out")
+    assert table["model"].value_counts().to_dict() == {"skm": 32, "average": 16}
+    assert set(table["C"]) == {"0.1", "10", ""}
+    pd.testing.assert_frame_equal(read_sweep(tmp_path / "out"), table)
+    study = Study(tmp_path / "views.npz")
+    row = table.query("kernels == 'no' and C == '0.1' and n_train == '5' and seed == '1'").iloc[0]
+    direct = study.run(kernels="no", C=0.1, n_train=5, seed=1)
+    assert (row["accuracy"], Run.from_json(row["run"]).settings) == (
+        direct.metrics["accuracy"],
+        direct.settings,
+    )
+
+
+def test_a_killed_sweep_resumes(sweep, tmp_path):
+    file, out = sweep(SWEEP.replace("[0, 1]", "[0, 1, 2, 3]")), tmp_path / "out"
+    with process("workbench.cli", "ablate", file, "--out", out):
+        wait_for(lambda: len(rows_in(out)) >= 3)
+    before = rows_in(out)
+    damaged = next(iter(before))
+    (out / "rows" / damaged).write_text('{"metr')
+    del before[damaged]
+    resumed = run_sweep(file, out)
+    assert len(before) < len(resumed) - 1
+    assert before.items() <= rows_in(out).items()
+    pd.testing.assert_frame_equal(scores(resumed), scores(run_sweep(file, tmp_path / "afresh")))
+
+
+def test_rows_of_other_data_or_settings_are_not_reused(sweep, tmp_path):
+    out = tmp_path / "out"
+    first = run_sweep(sweep("data: views.npz"), out)
+    run_sweep(sweep("data: views.npz\nsettings: {C: 0.5}"), out)
+    save_views(tmp_path, seed=1)
+    changed = run_sweep(sweep("data: views.npz"), out)
+    assert (len(rows_in(out)), len(changed)) == (3, 1)
+    assert changed["accuracy"][0] == Study(tmp_path / "views.npz").run().metrics["accuracy"]
+    with pytest.raises(WorkbenchError, match="other data"):
+        Run.from_json(first["run"][0]).check(Study(tmp_path / "views.npz"))
+
+
+def test_a_failing_run_is_a_row_with_its_message(sweep, tmp_path):
+    labels = np.arange(30) % 2
+    np.savez(tmp_path / "gram.npz", labels=labels, k=np.eye(30) + (labels == labels[:, None]))
+    table = run_sweep(sweep("data: gram.npz\nmodels: [lmnn, svm]"), tmp_path / "out")
+    assert "precomputed" in table["error"][0]
+    assert table["accuracy"].isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "must be lines of"),
+        ("seeds: 1", "names no data set"),
+        ("data: digits\nseed: 1", "Did you mean seeds"),
+        ("data: digits\nseeds: 1\nseeds: 2", "line 3: 'seeds' is given twice"),
+        ("data: digits\nseeds: [1, 2", "line 2"),
+        ("data: digits\nsettings:\n\tC: 1", "spaces, not tabs"),
+        ("data: digits\nseeds:", "seeds has no value"),
+        ("data: digits\nseeds: []", "empty list"),
+        ("data: digits\nseeds: 1.5", "whole number"),
+        ("data: digits\nmodels: {a: b}", "plain list"),
+        ("data: digits\nsettings: {seed: 1}", "as `seeds:`"),
+        ("data: digits\nsettings: {beat: 1}", "Did you mean beta"),
+        ("data: digits\nsubsets: [app]", "no kernel or group 'app'"),
+        ("data: nowhere/else", "cannot be opened"),
+        ("data:\n  path: digits\n  ignore_values: #ff0000", "Quote colours"),
+        (f"data: digits\nsubsets: all\nseeds: {list(range(999))}", "at most 20,000"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_mistakes_get_plain_messages(sweep, text, message):
+    with pytest.raises(WorkbenchError, match=f"sweep.yaml: .*{message}"):
+        read_plan(sweep(text))
+
+
+def test_subsets_and_read_options_can_be_given_for_one_data_set(sweep):
+    text = """
+    data:
+      - {path: views.npz, label_column: labels, subsets: [[], "no, yes"]}
+      - scenes
+    subsets: {all_of: [pi, oi], always: color}
+    """
+    plan = read_plan(sweep(text))
+    kernels = ["(none)", "no + yes", "color + pi + oi", "color + pi", "color + oi", "color"]
+    assert [cells["kernels"] for cells in plan.values()] == kernels
+    assert next(iter(plan)).options == ReadOptions(label_column="labels")
+
+
+def test_a_table_saved_by_a_spreadsheet_reads_the_same_and_others_are_refused(sweep, tmp_path):
+    table = run_sweep(sweep("data: views.npz\nseeds: [0, 1]"), tmp_path)
+    table.to_csv(tmp_path / "saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
+    pd.testing.assert_frame_equal(read_sweep(tmp_path / "saved.csv"), table)
+    with pytest.raises(WorkbenchError, match="outside the folders"):
+        read_sweep(tmp_path, ReadOptions(confine_to=[tmp_path / "rows"]))
+    table.drop(columns="run").to_csv(tmp_path / "saved.csv", quoting=csv.QUOTE_ALL)
+    with pytest.raises(WorkbenchError, match="not a sweep's table"):
+        read_sweep(tmp_path / "saved.csv")
+
+
+def test_a_missing_dask_or_scheduler_is_explained(sweep, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(WorkbenchError, match="No Dask scheduler answers"):
+            run_sweep(sweep(SWEEP), tmp_path, scheduler=address)
+        monkeypatch.setitem(sys.modules, "distributed", None)
+        with pytest.raises(WorkbenchError, match="the extra `cluster`"):
+            run_sweep(sweep(SWEEP), tmp_path, scheduler=address)
+
+
+def save_photographs(folder):
+    rng = np.random.default_rng(0)
+    for number in range(16):
+        pixels = rng.integers(200, size=(48, 48, 3), dtype=np.uint8)
+        pixels[..., number % 2] += 8
+        (folder / f"class{number % 2}").mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels).save(folder / f"class{number % 2}" / f"{number}.png")
+
+
+def test_dask_gives_the_local_results_though_a_worker_is_killed(sweep, tmp_path, monkeypatch):
+    from distributed import Client
+
+    save_photographs(tmp_path / "photos")
+    both = "data: [views.npz, {path: photos, subsets: spk-rgb}]"
+    file = sweep(SWEEP.replace("data: views.npz", both))
+    contact, theirs = tmp_path / "scheduler.json", tmp_path / "their-cache"
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    common = [*loopback, "--scheduler-file", contact]
+    worker = ["dask", "worker", *common, "--nthreads", "1", "--no-nanny"]
+    with ExitStack() as stack:
+        with monkeypatch.context() as patch:
+            patch.setenv("WORKBENCH_CACHE", str(theirs))
+            stack.enter_context(process("dask", "scheduler", *common, "--port", "0"))
+            victim, _ = (stack.enter_context(process(*worker)) for _ in range(2))
+        wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        with Client(address) as client:
+            client.wait_for_workers(2, timeout=180)
+        killed_at = []
+
+        def kill_midway(stage, fraction):
+            if fraction > 0.2 and not killed_at:
+                victim.kill()
+                killed_at.append(fraction)
+
+        remote = run_sweep(file, tmp_path / "remote", scheduler=address, progress=kill_midway)
+    assert killed_at[0] < 0.5
+    assert list(theirs.glob("vectors-*")), "the workers describe the images"
+    assert set(remote["error"]) == {""}
+    pd.testing.assert_frame_equal(scores(remote), scores(run_sweep(file, tmp_path / "local")))

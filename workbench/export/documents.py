@@ -1,0 +1,171 @@
+"""All there is to take away from a run, a comparison or an ablation."""
+
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from workbench.export.report import Block, Code, Report, Section
+from workbench.export.tables import to_csv, to_latex
+from workbench.plots.effects import (
+    class_change_figure,
+    class_gain_figure,
+    class_score_figure,
+    gain_matrix_figure,
+    importance_figure,
+)
+from workbench.study.ablation import EFFECTS, Ablation
+from workbench.study.comparison import Comparison, run_title
+from workbench.study.estimates import score_intervals
+from workbench.study.results import Result
+from workbench.study.settings import OPTIONS
+from workbench.study.snippet import as_python
+from workbench.study.weights import class_weights, kernel_totals, weight_meaning
+
+Subject = Result | Comparison | Ablation
+
+_MOST_REPORTED_ROWS = 300
+_INTERVALS = "low and high are the ends of 95% intervals, from resampling the images."
+_GREY = "A grey bar's interval takes in zero, or its class is in too few images to have one."
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    """The stem of the table's files."""
+    title: str
+    caption: str
+    table: pd.DataFrame
+    figures: tuple[go.Figure, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    summary: list[str]
+    parts: list[Part]
+    python: str
+
+    def report(self) -> Report:
+        sections = [Section(part.title, _blocks(part)) for part in self.parts]
+        code = Section("In Python", [Code(self.python)])
+        return Report(self.title, [Section("", self.summary), *sections, code])
+
+    def tables(self) -> dict[str, str]:
+        """Every table as CSV and as LaTeX, by file name."""
+        formats = {"csv": to_csv, "tex": to_latex}
+        return {
+            f"{part.name}.{suffix}": write(part.table)
+            for part in self.parts
+            for suffix, write in formats.items()
+        }
+
+    def zipped_tables(self) -> bytes:
+        content = BytesIO()
+        with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+            for name, text in self.tables().items():
+                archive.writestr(name, text)
+        return content.getvalue()
+
+    def write(self, folder: str | Path) -> None:
+        """The tables, `report.html` and `script.py`."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        files = self.tables() | {"report.html": self.report().html(), "script.py": self.python}
+        for name, text in files.items():
+            Path(folder, name).write_bytes(text.encode())
+
+
+def document_of(subject: Subject, metric: str | None = None) -> Document:
+    """`metric` is the one shown class by class: by default the class-mean accuracy."""
+    if isinstance(subject, Ablation):
+        return _of_ablation(subject, metric or subject.headline)
+    if isinstance(subject, Comparison):
+        return _of_comparison(subject, metric or subject.b.headline)
+    return _of_run(subject, metric or subject.headline)
+
+
+def _of_run(result: Result, metric: str) -> Document:
+    by_class = (class_score_figure(result, metric),)
+    shares = class_weights(result, shares=True)
+    parts = [
+        Part("scores", "Scores", _INTERVALS, score_intervals(result)),
+        Part("classes", "By class", f"Bars show {metric}.", result.class_scores(), by_class),
+        Part(
+            "weights",
+            "Kernel weights",
+            "Each kernel's share of the model. A weight is not an importance: ablate for that.",
+            kernel_totals(result).rename_axis("kernel").to_frame(),
+        ),
+        Part("class_weights", "Weights by class", f"Shares of {weight_meaning(result)}.", shares),
+        Part("settings", "Settings", "Those that this run reads.", _settings(result)),
+    ]
+    summary = [result.source.split.note, *result.warnings]
+    title = f"{run_title(result.study, result.settings)} on {result.dataset.name}"
+    return Document(title, summary, parts, as_python(result))
+
+
+def _of_comparison(comparison: Comparison, metric: str) -> Document:
+    runs = {"a": comparison.a, "b": comparison.b}
+    figures = (class_change_figure(comparison, metric),)
+    parts = [
+        Part("settings", "Settings that differ", "", comparison.settings().map(str)),
+        Part("scores", "Scores", "change is b − a.", comparison.scores()),
+        Part("classes", f"By class: {metric}", _GREY, comparison.class_scores(metric), figures),
+        Part("repaired", "Repaired", "What b does better than a.", comparison.repaired()),
+        Part("broken", "Broken", "What b does worse than a.", comparison.broken()),
+    ]
+    summary = [
+        f"{name}: {run_title(run.study, run.settings)}. {run.source.split.note}"
+        for name, run in runs.items()
+    ]
+    title = f"Two runs on {comparison.b.dataset.name}"
+    return Document(title, [*summary, comparison.note], parts, as_python(comparison))
+
+
+def _of_ablation(ablation: Ablation, metric: str) -> Document:
+    importance = {name: ablation.importance(name) for name in ablation.metrics}
+    by_class = {effect: ablation.by_class(metric, effect) for effect in EFFECTS}
+    gains = [class_gain_figure(ablation, player, metric) for player in ablation.players.kernels]
+    parts = [
+        Part(
+            "importance",
+            "Importance and weight",
+            "A Shapley value is a cue's mean gain over all orders of adding the cues. Leave one "
+            f"out is what is lost without it alone. The figure shows {metric}. {_INTERVALS}",
+            pd.concat(importance, names=["metric"]),
+            (importance_figure(ablation, metric),),
+        ),
+        Part("subsets", "Subsets", "", ablation.table()),
+        Part(
+            "classes",
+            f"By class: {metric}",
+            f"The figures show Shapley values. {_GREY}",
+            pd.concat(by_class, names=["effect"]),
+            (gain_matrix_figure(ablation, metric), *gains),
+        ),
+    ]
+    summary = [f"{run_title(ablation.study, ablation.settings)}. {ablation.split}", ablation.note]
+    title = f"What each cue contributes on {ablation.study.dataset.name}"
+    return Document(title, summary, parts, as_python(ablation))
+
+
+def _settings(result: Result) -> pd.DataFrame:
+    settings, task = result.settings, result.dataset.task
+    values = {
+        name: ", ".join(value) if name == "kernels" else "unset" if value is None else str(value)
+        for name, value in vars(settings).items()
+        if settings.model in OPTIONS[name].models and OPTIONS[name].task in (None, task)
+    }
+    return pd.Series(values, name="value").rename_axis("setting").to_frame()
+
+
+def _blocks(part: Part) -> list[Block]:
+    blocks: list[Block] = [part.caption] if part.caption else []
+    blocks += [go.Figure(each).update_layout(height=320) for each in part.figures]
+    blocks.append(part.table.head(_MOST_REPORTED_ROWS) if part.table.size else "None.")
+    if len(part.table) > _MOST_REPORTED_ROWS:
+        blocks.append(f"All {len(part.table):,} rows are in {part.name}.csv.")
+    return blocks

@@ -1,0 +1,167 @@
+"""What cues contribute, and what changed between two runs. Scores are drawn in points (0–100)."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from workbench.plots.style import (
+    ACCENT,
+    BAD,
+    DIVERGING,
+    GOOD,
+    INK,
+    MUTED,
+    css_colours,
+    escape,
+    figure,
+    short,
+)
+from workbench.study.ablation import Ablation
+from workbench.study.comparison import Comparison
+from workbench.study.estimates import class_intervals
+from workbench.study.results import Result
+
+EFFECT_TITLES = {"shapley": "Shapley value", "leave_one_out": "Leave one out"}
+
+_UNCLEAR = "#c3cad5"
+_MOST_NUMBERED_CELLS = 200
+_ZERO = {"zeroline": True, "zerolinecolor": MUTED, "fixedrange": True}
+
+
+def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figure:
+    """Each cue's effects, beside the share of the weight that the learner gave it."""
+    table = 100 * ablation.importance(metric)
+    names = [ablation.players.titles[name] for name in table.index]
+    places = list(range(len(names)))
+    traces: list[dict[str, Any]] = []
+    for (effect, title), colour in zip(EFFECT_TITLES.items(), (ACCENT, "#a9c3f2"), strict=True):
+        ends = table[f"{effect}_low"], table[f"{effect}_high"]
+        bars = _bars(table[effect], *ends, names, horizontal=True)
+        traces.append(bars | {"name": title, "marker": {"color": colour}})
+    weights = {
+        "type": "bar",
+        "orientation": "h",
+        "xaxis": "x2",
+        "x": table["weight"].fillna(0).tolist(),
+        "y": places,
+        "text": ["none" if pd.isna(share) else f"{share:.0f}%" for share in table["weight"]],
+        "textposition": "auto",
+        "width": 0.45,
+        "marker": {"color": _UNCLEAR},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    return figure(
+        [*traces, weights],
+        xaxis={"domain": [0, 0.68], "title": {"text": "Importance: points gained"}, **_ZERO},
+        xaxis2={"domain": [0.75, 1], "title": {"text": "Weight"}, "fixedrange": True}
+        | {"range": [0, 100], "showticklabels": False, "showgrid": False},
+        yaxis=_named_axis(names) | {"autorange": "reversed"},
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        bargap=0.3,
+    )
+
+
+def class_gain_figure(
+    ablation: Ablation, player: str, metric: str | None = None, effect: str = "shapley"
+) -> go.Figure:
+    """What each class gains from one cue, the largest gain first."""
+    title = f"Points gained from {escape(ablation.players.titles[player])}"
+    return _ranked(ablation.by_class(metric, effect).loc[player], "gain", title)
+
+
+def class_change_figure(comparison: Comparison, metric: str | None = None) -> go.Figure:
+    """Each class's change from run a to run b, the largest gain first."""
+    return _ranked(comparison.class_scores(metric), "change", "Change in points")
+
+
+def class_score_figure(result: Result, metric: str | None = None) -> go.Figure:
+    """Each class's score in its own colour, the best first."""
+    table = (100 * class_intervals(result, metric)).assign(colour=css_colours(len(result.classes)))
+    table = table.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
+    bars = _bars(table["score"], table["low"], table["high"], list(table.index), number=".1f")
+    return figure(
+        [bars | {"marker": {"color": table["colour"].tolist()}}],
+        xaxis=_named_axis(list(table.index)),
+        yaxis={"title": {"text": "%"}, "range": [0, 101]},
+    )
+
+
+def gain_matrix_figure(
+    ablation: Ablation, metric: str | None = None, effect: str = "shapley"
+) -> go.Figure:
+    """Every cue against every class. Numbers are written where the interval leaves out zero."""
+    table, players = ablation.by_class(metric, effect), list(ablation.players.kernels)
+    gains = 100 * table["gain"].unstack().loc[players].dropna(axis=1, how="all")
+    clear = table["clear"].unstack().loc[players, gains.columns]
+    numbers = gains.map("{:+.0f}".format).where(clear & (gains.size <= _MOST_NUMBERED_CELLS), "")
+    titles = list(ablation.players.titles.values())
+    heatmap = {
+        "type": "heatmap",
+        "z": gains.to_numpy().tolist(),
+        "text": numbers.to_numpy().tolist(),
+        "texttemplate": "%{text}",
+        "hovertext": [[escape(f"{name}, {cue}") for name in gains] for cue in titles],
+        "hovertemplate": "%{hovertext}: %{z:+.1f} points<extra></extra>",
+        "colorscale": DIVERGING,
+        "zmid": 0,
+        "xgap": 2,
+        "ygap": 2,
+        "colorbar": {"thickness": 8, "outlinewidth": 0},
+    }
+    yaxis = _named_axis(titles) | {"autorange": "reversed"}
+    return figure([heatmap], xaxis=_named_axis(list(gains)), yaxis=yaxis)
+
+
+def _ranked(table: pd.DataFrame, column: str, title: str) -> go.Figure:
+    """Bars in grey where the interval takes in zero."""
+    table = table.dropna(subset=column).sort_values(column, ascending=False, kind="stable")
+    names = list(table.index)
+    pairs = zip(table[column], table["clear"], strict=True)
+    colours = [(GOOD if value > 0 else BAD) if clear else _UNCLEAR for value, clear in pairs]
+    bars = _bars(100 * table[column], 100 * table["low"], 100 * table["high"], names)
+    yaxis = {"title": {"text": title}, **_ZERO}
+    return figure([bars | {"marker": {"color": colours}}], xaxis=_named_axis(names), yaxis=yaxis)
+
+
+def _bars(
+    values: pd.Series,
+    low: pd.Series,
+    high: pd.Series,
+    names: list[str],
+    horizontal: bool = False,
+    number: str = "+.1f",
+) -> dict[str, Any]:
+    along, across = ("x", "y") if horizontal else ("y", "x")
+    spans = [
+        "no interval" if pd.isna(a) else f"{a:{number}} to {b:{number}}"
+        for a, b in zip(low, high, strict=True)
+    ]
+    hover = zip(names, values, spans, strict=True)
+    return {
+        "type": "bar",
+        "orientation": "h" if horizontal else "v",
+        along: values.tolist(),
+        across: list(range(len(names))),
+        f"error_{along}": {
+            "array": (high - values).tolist(),
+            "arrayminus": (values - low).tolist(),
+            "color": INK,
+            "thickness": 1,
+            "width": 0,
+        },
+        "hovertext": [f"{escape(name)}: {value:{number}} ({span})" for name, value, span in hover],
+        "hoverinfo": "text",
+    }
+
+
+def _named_axis(names: list[str]) -> dict[str, Any]:
+    """Names on a numeric axis, so that a class called 7 or 2024-01 is not read as a value."""
+    size = 11 if len(names) <= 40 else 8
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [escape(short(name)) for name in names],
+        "tickfont": {"color": INK, "size": size},
+        "showgrid": False,
+    }

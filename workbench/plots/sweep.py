@@ -1,0 +1,63 @@
+"""A sweep's scores, averaged over seeds."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from workbench.plots.style import INK, escape, figure, short
+from workbench.study.sweeps.table import over_seeds
+
+MOST_SHOWN = 30
+
+_SELF_EXPLAINING = ("data", "kernels", "model")
+
+
+def sweep_figure(table: pd.DataFrame, metric: str) -> go.Figure:
+    """Learning curves if the training size varies, and otherwise a ranking. Whiskers are one
+    standard deviation over seeds. A point's `customdata` is a row of the table."""
+    means = over_seeds(table, metric)
+    axes = [name for name in means.index.names if name != "n_train"]
+    has_sizes = "n_train" in means.index.names
+    means = means.reset_index()
+    means["name"] = [_name(row, axes) for row in means.to_dict("records")]
+    best = means.groupby("name")["mean"].max().nlargest(MOST_SHOWN).index
+    cut = f", the best {MOST_SHOWN} settings" * (means["name"].nunique() > MOST_SHOWN)
+    score_axis = {"title": {"text": f"{metric} (%){cut}"}}
+    if has_sizes:
+        sizes = sorted(means["n_train"].unique(), key=lambda n: (not n.isdecimal(), len(n), n))
+        means["place"] = means["n_train"].map(sizes.index)
+        curves = [
+            _points(means[means["name"] == name].sort_values("place"), "y", "x")
+            | {"mode": "lines+markers", "name": escape(short(name, 48))}
+            for name in best
+        ]
+        xaxis = _ticks(sizes) | {"title": {"text": "Training images a class"}}
+        return figure(curves, xaxis=xaxis, yaxis=score_axis, showlegend=bool(axes))
+    ranked = means.set_index("name", drop=False).loc[best].assign(place=range(len(best)))
+    yaxis = _ticks(list(best)) | {"autorange": "reversed", "tickfont": {"color": INK}}
+    return figure([_points(ranked, "x", "y")], xaxis=score_axis, yaxis=yaxis)
+
+
+def _name(row: dict[str, Any], axes: list[str]) -> str:
+    parts = (row[a] if a in _SELF_EXPLAINING else f"{a}={row[a]}" for a in axes if row[a])
+    return " · ".join(parts)
+
+
+def _ticks(names: list[str]) -> dict[str, Any]:
+    return {"tickvals": list(range(len(names))), "ticktext": [escape(short(n, 48)) for n in names]}
+
+
+def _points(means: pd.DataFrame, along: str, across: str) -> dict[str, Any]:
+    hover = zip(means["name"], means["mean"], means["runs"], strict=True)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "marker": {"size": 8},
+        along: (100 * means["mean"]).tolist(),
+        across: means["place"].tolist(),
+        f"error_{along}": {"array": (100 * means["sd"]).tolist(), "thickness": 1, "width": 0},
+        "customdata": means["row"].tolist(),
+        "hovertext": [f"{escape(name)}<br>{mean:.1%}, seeds: {runs}" for name, mean, runs in hover],
+        "hoverinfo": "text",
+    }

@@ -1,0 +1,80 @@
+"""A sweep's table: the cells that name a run, its metrics, `seconds`, `error` and `run`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.errors import WorkbenchError
+from workbench.data import ReadOptions
+from workbench.data.options import DEFAULT_OPTIONS
+from workbench.data.reading import Reading
+from workbench.data.spreadsheet import Sheet, read_sheet
+from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.study.settings import OPTIONS
+from workbench.study.sweeps.plan import Plan, Run
+from workbench.study.sweeps.work import Outcome
+
+TABLE_NAME = "sweep.csv"
+
+_WAITING = Outcome(error="Not run yet.")
+_NEEDED = ("data", "kernels", "model", "n_train", "seed", "error", "run")
+
+
+def sweep_table(plan: Plan, outcomes: Mapping[Run, Outcome]) -> pd.DataFrame:
+    found = [outcomes.get(run, _WAITING) for run in plan]
+    parts = [pd.DataFrame(plan.values()), pd.DataFrame([each.metrics for each in found])]
+    return pd.concat(parts, axis=1).assign(
+        seconds=np.array([each.seconds for each in found], float),
+        error=[each.error for each in found],
+        run=[run.to_json() for run in plan],
+    )
+
+
+def read_sweep(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> pd.DataFrame:
+    """The table in a sweep's folder, or at this path. A spreadsheet may have saved it since."""
+    reading, path = Reading(str(path), options), Path(path).expanduser()
+    reading.confine(path)
+    path = path / TABLE_NAME if path.is_dir() else path
+    reading.confine(path)
+    sheet = read_sheet(reading, path, _NEEDED)
+    header = [name if name in OPTIONS else name.lower() for name in sheet.header]
+    if missing := [name for name in _NEEDED if name not in header]:
+        raise WorkbenchError(
+            f"{path}: not a sweep's table, which has the columns {', '.join(missing)}. "
+            f"Open the {TABLE_NAME} that `workbench ablate` writes."
+        )
+    if len(set(header)) < len(header):
+        raise WorkbenchError(f"{path}: two columns have the same name.")
+    table = pd.DataFrame([cells for _, cells in sheet.rows], columns=header)
+    for column, name in enumerate(header):
+        if name in METRIC_TITLES or name == "seconds":
+            table[name] = _numbers(sheet, column, options.decimal)
+    return table
+
+
+def metrics_of(table: pd.DataFrame) -> list[str]:
+    """The metrics that any run has, the class-mean accuracies first."""
+    names = [name for name in table if name in METRIC_TITLES and table[name].notna().any()]
+    return sorted(names, key=lambda name: name not in ("accuracy", "class_pixel_accuracy"))
+
+
+def axes_of(table: pd.DataFrame) -> list[str]:
+    """The columns that tell the runs apart."""
+    return [name for name in table if name in (*OPTIONS, "data") and table[name].nunique() > 1]
+
+
+def over_seeds(table: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """One row for runs that differ in the seed alone: their `mean`, `sd`, count and first `row`."""
+    axes = [name for name in axes_of(table) if name != "seed"] or ["kernels"]
+    scored = table[table[metric].notna()].reset_index(names="row")
+    columns = {"mean": (metric, "mean"), "sd": (metric, "std"), "runs": (metric, "size")}
+    return scored.groupby(axes, sort=False).agg(**columns, row=("row", "first"))
+
+
+def _numbers(sheet: Sheet, column: int, decimal: str | None) -> pd.Series:
+    filled = {row: each for row, each in enumerate(sheet.rows) if each[1][column]}
+    numbers = replace(sheet, rows=list(filled.values())).numbers([column], decimal)
+    return pd.Series(numbers[:, 0], list(filled))
