@@ -16,7 +16,9 @@ from workbench.commands.options import (
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
 
-Out = Annotated[Path | None, typer.Option(help="A folder for the predictions and the scores.")]
+Out = Annotated[
+    Path | None, typer.Option(help="A folder for the predictions, the scores and the run itself.")
+]
 Tune = Annotated[
     str | None,
     typer.Option(help="Settings to choose by cross-validation: beta,gamma,k,C,p,crf_strength."),
@@ -46,6 +48,7 @@ def _run(
 ) -> None:
     from workbench.study import Study
     from workbench.study.outputs import write_outputs
+    from workbench.study.saved import check_folder, save_run
     from workbench.study.tuning import tune
 
     study = Study(data, given_read_options(flags))
@@ -53,7 +56,7 @@ def _run(
         raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
     settings = study.settings(preset=preset, **given_settings(flags))
     if out is not None:
-        out.mkdir(parents=True, exist_ok=True)  # fail now, not after the training
+        check_folder(out)  # fail now, not after the training
     if tuned is not None:
         names = [name.strip().replace("-", "_") for name in tuned.split(",")]
         with progress_bar() as progress:
@@ -70,5 +73,6 @@ def _run(
     if result.model.convergence is not None:
         say(f"{'duality gap':<22}{result.model.convergence.gap:.2g}")
     if out is not None:
+        save_run(result, out)
         write_outputs(result, out)
         say(f"Written to {out}")

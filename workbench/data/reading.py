@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_stream
 from workbench.data.dataset import Photo, Scene, Truth
+from workbench.data.fingerprints import Content, unreadable
 from workbench.data.images import IMAGE_SUFFIXES, read_image
 from workbench.data.limits import Quantity, enforce
 from workbench.data.names import plain
@@ -184,7 +184,8 @@ class Reading:
         return values
 
     def photo(self, name: str, path: Path) -> Photo:
-        return Photo(plain(name), content_hash(path), partial(read_image, path, self.options))
+        content, read = Content(path), partial(read_image, path, self.options)
+        return Photo(plain(name), content.fingerprint, content.guarded(read))
 
     def scene(
         self,
@@ -196,11 +197,13 @@ class Reading:
         name: str | None = None,
     ) -> Scene:
         """`depends_on` holds the files and the values that decide what `read_truth` returns."""
+        content = Content(image, *depends_on)
+        truth = partial(aligned_truth, image, annotation, read_truth, self.options)
         return Scene(
             name=name or plain(image.stem),
-            fingerprint=content_hash(image, *depends_on),
-            read=partial(read_image, image, self.options),
-            truth=partial(aligned_truth, image, annotation, read_truth, self.options),
+            fingerprint=content.fingerprint,
+            read=content.guarded(partial(read_image, image, self.options), [image]),
+            truth=content.guarded(truth),
             present=None if present is None else tuple(sorted(set(present))),
         )
 
@@ -209,10 +212,6 @@ def _first_named(paths: list[Path], names: Sequence[str]) -> Path | None:
     return next(
         (path for name in names for path in paths if plain(path.name).lower() == name), None
     )
-
-
-def unreadable(path: Path, error: OSError) -> WorkbenchError:
-    return WorkbenchError(f"{path}: the file cannot be read ({error.strerror}).")
 
 
 def read_json(path: Path, options: ReadOptions) -> dict[str, Any]:
@@ -225,18 +224,3 @@ def read_json(path: Path, options: ReadOptions) -> dict[str, Any]:
     except OSError as error:
         raise unreadable(path, error) from None
     return document if isinstance(document, dict) else {}
-
-
-def content_hash(*parts: Path | str) -> str:
-    """A hash of the content of files, and of texts."""
-    digest = sha256()
-    for part in parts:
-        if isinstance(part, str):
-            digest.update(sha256(part.encode(errors="backslashreplace")).digest())
-            continue
-        try:
-            with part.open("rb", buffering=0) as file:
-                digest.update(file_digest(file, "sha256").digest())
-        except OSError as error:
-            raise unreadable(part, error) from None
-    return digest.hexdigest()

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Dataset, ViewSet
+from workbench.study.custom import own_descriptors
 from workbench.study.settings import OI
 from workbench.vision import regional, whole
 from workbench.vision.descriptor import Descriptor, KernelSpec
@@ -51,7 +52,7 @@ class Catalog:
                 summary = f"{view.values.shape[1]:,} columns; {view.similarity} kernel."
                 self.specs[name] = KernelSpec(name, name, view.similarity, summary)
             return
-        for descriptor in DESCRIPTORS[dataset.task]:
+        for descriptor in descriptors_for(dataset.task):
             for spec in descriptor.kernels:
                 self.descriptor_of[spec.name] = descriptor
                 self.specs[spec.name] = spec
@@ -101,6 +102,10 @@ class Catalog:
         descriptors = [self.descriptor_of[spec.name] for spec in kernels if self.descriptor_of]
         reasons = (descriptor.unavailable() for descriptor in descriptors)
         return Group(name, title, summary, kernels, next(filter(None, reasons), None))
+
+
+def descriptors_for(task: str) -> list[Descriptor[Any]]:
+    return [*DESCRIPTORS[task], *own_descriptors(task)]
 
 
 def members(group: Group, paper: bool = False) -> tuple[str, ...]:

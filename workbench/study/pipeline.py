@@ -89,14 +89,20 @@ def run_pipeline(
         votes = MEMORY.get((key, "votes"), vote, progress)
 
     def score() -> Result:
-        result = unscored(model)
-        progress("Scoring", 0.0)
-        if isinstance(result, LocalizeResult):
-            return _score_scenes(result, votes, timed, progress)
-        return _score_items(result, votes)
+        return scored(unscored(model), votes, progress, timed)
 
-    everything = (key, study.dataset.name, settings)
-    return replace(MEMORY.get(everything, score, progress), seconds=timed.seconds)
+    everything = (key, id(study.dataset), settings)
+    return replace(MEMORY.get(everything, score, progress), study=study, seconds=timed.seconds)
+
+
+def scored(
+    result: Result, votes: Array, progress: Progress, timed: _Stopwatch | None = None
+) -> Result:
+    """A provisional result, finished from its model's votes on the test items."""
+    progress("Scoring", 0.0)
+    if isinstance(result, LocalizeResult):
+        return _score_scenes(result, votes, timed or _Stopwatch(), progress)
+    return _score_items(result, votes)
 
 
 def _score_items(result: Result, votes: Array) -> Result:

@@ -23,6 +23,7 @@ from workbench.study.sources import SegmentSource, Source
 from workbench.study.spaces import Space, features_of
 
 if TYPE_CHECKING:
+    from workbench.study.saved import SavedRun
     from workbench.study.study import Study
 
 
@@ -40,6 +41,8 @@ class Result:
     scorecard: Scorecard | None = None
     seconds: dict[str, float] = field(default_factory=dict)
     """By stage. What was found in a cache took no time."""
+    saved: "SavedRun | None" = field(default=None, metadata=SHARED)
+    """The run that this was reopened from, if it was not trained here."""
 
     @property
     def provisional(self) -> bool:

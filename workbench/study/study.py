@@ -7,14 +7,14 @@ from weakref import WeakValueDictionary
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import single_threaded_blas
-from workbench.data import Dataset, ReadOptions, load_dataset
+from workbench.data import Dataset, ReadOptions, ViewSet, load_dataset
 from workbench.study.catalog import Catalog
 from workbench.study.pipeline import Preview, run_pipeline
 from workbench.study.presets import preset_values
 from workbench.study.results import Result
 from workbench.study.settings import Settings, option_named
 
-_open_datasets: WeakValueDictionary[tuple[str, str], Dataset] = WeakValueDictionary()
+_open_datasets: WeakValueDictionary[tuple[object, ...], Dataset] = WeakValueDictionary()
 
 
 class Study:
@@ -30,7 +30,8 @@ class Study:
         self.origin = str(data) if isinstance(data, str | Path) else None
         """The name or path that opens this data set again; None for one made in memory."""
         dataset = load_dataset(data, self.options) if isinstance(data, str | Path) else data
-        self.dataset = _open_datasets.setdefault((dataset.fingerprint, dataset.name), dataset)
+        identity = dataset.fingerprint, dataset.name, self._files_of(dataset)
+        self.dataset = _open_datasets.setdefault(identity, dataset)
         self.task = self.dataset.task
 
     @property
@@ -75,6 +76,12 @@ class Study:
             raise WorkbenchError(f"No kernel is selected. Switch on at least one.{alone}")
         with single_threaded_blas():
             return run_pipeline(self, settings, progress, preview)
+
+    def _files_of(self, dataset: Dataset) -> object:
+        """Equal data sets share an object only if it reads the same files: a copy may be edited."""
+        if isinstance(dataset, ViewSet) or dataset.format == "built-in":
+            return None
+        return id(dataset) if self.origin is None else (Path(self.origin).absolute(), self.options)
 
     def __repr__(self) -> str:
         return f"<Study of {self.dataset.name}: {self.task}, {len(self.dataset):,} items>"

@@ -9,11 +9,12 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import LabelledPhoto, image_set
 from workbench.data.dataset import ImageSet, Photo, Task
+from workbench.data.fingerprints import Content
 from workbench.data.images import opened_image
 from workbench.data.names import plain
 from workbench.data.options import ReadOptions
 from workbench.data.readers.class_folders import crop_group
-from workbench.data.reading import Reading, content_hash
+from workbench.data.reading import Reading
 
 TASK: Task = "classify"
 
@@ -40,14 +41,19 @@ def read(reading: Reading, folder: Path) -> ImageSet:
 
     def windows(file: tuple[Path, str, str]) -> list[LabelledPhoto]:
         path, side, class_name = file
-        name, digest = plain(path.relative_to(folder).as_posix()), content_hash(path)
+        name, content = plain(path.relative_to(folder).as_posix()), Content(path)
+        digest = content.fingerprint
         places = {name: (0.5, 0.5)}
         if class_name == "background":
             # Seeded by the content, so that a window is the same whatever else is in the folder.
             drawn = np.random.default_rng(int(digest, 16)).random((_WINDOWS_A_SCENE, 2)).tolist()
             places = {f"{name}#{number}": (x, y) for number, (x, y) in enumerate(drawn, 1)}
         photos = (
-            Photo(key, content_hash(digest, repr(at)), partial(_window, path, at, reading.options))
+            Photo(
+                key,
+                Content(digest, repr(at)).fingerprint,
+                content.guarded(partial(_window, path, at, reading.options)),
+            )
             for key, at in places.items()
         )
         label = _CLASSES.index(class_name)

@@ -18,11 +18,12 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.class_lists import class_order, reserved_label
 from workbench.data.dataset import Scene, SceneSet, Task, TrueObject, Truth
+from workbench.data.fingerprints import Content
 from workbench.data.images import opened_image, read_image
-from workbench.data.json_fields import coordinates, malformed, stated_shape
+from workbench.data.json_fields import class_name, coordinates, malformed, stated_shape
 from workbench.data.names import plain, scene_names, some
 from workbench.data.options import ReadOptions
-from workbench.data.reading import Reading, content_hash, read_json
+from workbench.data.reading import Reading, read_json
 from workbench.data.split_lists import scene_sides, side_folders
 from workbench.data.truths import Shape, clipped, masked_object, painted_truth
 
@@ -91,8 +92,9 @@ def read(reading: Reading, folder: Path) -> SceneSet:
         present = sorted({shape["label"] for shape in shapes if shape["label"] >= 0})
         if one.image is not None:
             return reading.scene(one.image, one.path, truth, [content], present, names[one.path])
-        photo = partial(_embedded_photo, one.path, reading.options)
-        return Scene(names[one.path], content_hash(one.path, content), photo, truth, tuple(present))
+        embedding = Content(one.path, content)
+        photo = embedding.guarded(partial(_embedded_photo, one.path, reading.options))
+        return Scene(names[one.path], embedding.fingerprint, photo, truth, tuple(present))
 
     scenes = reading.each(scene, annotations)
     sides = scene_sides(reading, folder, names) if folder.is_dir() else {}
@@ -102,7 +104,7 @@ def read(reading: Reading, folder: Path) -> SceneSet:
 def _annotation(reading: Reading, beside: dict[tuple[Path, str], Path], path: Path) -> _Annotation:
     document = read_json(path, reading.options)
     with malformed(f"{path}: the file"):
-        shapes = [{**shape, "label": _name(shape["label"])} for shape in document["shapes"]]
+        shapes = [{**shape, "label": class_name(shape["label"])} for shape in document["shapes"]]
         image = beside.get((path.parent, plain(path.stem)))
         if image is None and not document.get("imageData"):
             image = Path(os.path.normpath(path.parent / document["imagePath"].replace("\\", "/")))
@@ -112,12 +114,6 @@ def _annotation(reading: Reading, beside: dict[tuple[Path, str], Path], path: Pa
     areas = [shape for shape in shapes if shape.get("shape_type") not in _WITHOUT_AREA]
     size = document.get("imageHeight"), document.get("imageWidth")
     return _Annotation(path, image, size, areas, len(areas) < len(shapes))
-
-
-def _name(label: object) -> str:
-    if label is None or not str(label).strip():
-        raise ValueError("a shape has no label")
-    return plain(str(label).strip())
 
 
 def _embedded(text: str, path: Path) -> BytesIO:

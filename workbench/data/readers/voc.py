@@ -14,14 +14,15 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
-from workbench.data.class_lists import class_order
+from workbench.data.class_lists import class_list, class_order
 from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, Task, TrueObject, Truth
+from workbench.data.fingerprints import unreadable
 from workbench.data.images import upright_shape
 from workbench.data.limits import enforce
 from workbench.data.masks import distinct, read_mask, relabel, voc_palette
-from workbench.data.names import plain, some
+from workbench.data.names import one_line, plain, some
 from workbench.data.options import ReadOptions
-from workbench.data.reading import Reading, unreadable
+from workbench.data.reading import Reading
 from workbench.data.split_lists import listed_sides
 from workbench.data.truths import Shape, clipped, painted_truth, size_mismatch, window
 
@@ -88,6 +89,10 @@ def read(reading: Reading, folder: Path) -> SceneSet:
     names = {thing.name for one in annotations for thing in one.objects}
     official = names <= set(CLASSES) and (bool(class_masks) or len(names) == len(CLASSES))
     classes = class_order(reading, folder, names, CLASSES if official else ())
+    if class_masks and not official and not class_list(reading, folder):
+        reading.warnings.append(
+            f"With no classes.txt, mask values from 1 are taken to mean {some(classes)}."
+        )
     labels = {name: label for label, name in enumerate(classes)}
 
     def scene(one: _Annotation) -> Scene:
@@ -135,7 +140,7 @@ def _shape(root: ElementTree.Element, path: Path) -> Shape | None:
 
 
 def _object(element: ElementTree.Element, path: Path) -> _Object:
-    name = plain(element.findtext("name", "").strip())
+    name = one_line(element.findtext("name"))
     if not name:
         raise WorkbenchError(f"{path}: an <object> has no <name>.")
     tags = ("xmin", "ymin", "xmax", "ymax")

@@ -9,12 +9,18 @@ from workbench.study.cache import disk
 from workbench.study.cache.disk import cache_folder
 from workbench.study.cache.memory import MEMORY
 
-__all__ = ["MEMORY", "cache_folder", "cache_key", "is_stored", "stored"]
+__all__ = ["MEMORY", "cache_folder", "cache_key", "forget_damaged", "is_stored", "stored"]
 
 
 def cache_key(stage: str, *inputs: object) -> str:
     """A file name for a stage's result. `inputs` are strings, numbers and containers of them."""
     return f"{stage}-{sha256(repr((__version__, inputs)).encode()).hexdigest()[:32]}"
+
+
+def forget_damaged() -> None:
+    """If an entry in use was overwritten in place, drop everything that may point into it."""
+    if disk.mappings_changed():
+        MEMORY.clear()
 
 
 def is_stored(key: str) -> bool:
@@ -32,4 +38,6 @@ def stored(key: str, compute: Callable[[], Arrays]) -> Arrays:
     arrays = compute()
     if disk.store(key, arrays) and (mapped := disk.load(key)) is not None:
         return mapped
+    for array in arrays.values():
+        array.flags.writeable = False
     return MEMORY.get(("unwritten", key), lambda: arrays)

@@ -5,10 +5,11 @@ offsets; the table's length; and a CRC-32 of all that.
 """
 
 import json
+import mmap
+import os
 import struct
 import zlib
 from math import prod
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -39,14 +40,19 @@ def write_arrays(file: BinaryIO, arrays: Arrays) -> None:
     file.write(struct.pack("<I", checksum))
 
 
-def map_arrays(path: Path) -> Arrays:
-    """Read-only views of the file, which processes and visitors share through the system."""
-    if path.stat().st_size < 12:
-        raise DamagedFile(path)
-    content = np.asarray(np.memmap(path, np.uint8, "r"))
+def content_of(file: BinaryIO, mapped: bool) -> mmap.mmap | bytes:
+    """A mapping is shared between processes through the system, but keeps the file open."""
+    if os.fstat(file.fileno()).st_size < 12:
+        raise DamagedFile
+    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if mapped else file.read()
+
+
+def arrays_in(buffer: mmap.mmap | bytes) -> Arrays:
+    """Read-only views of a file's content."""
+    content = np.frombuffer(buffer, np.uint8)
     length, checksum = struct.unpack("<QI", content[-12:].tobytes())
     if zlib.crc32(content[:-4].data) != checksum:
-        raise DamagedFile(path)
+        raise DamagedFile
     table = json.loads(content[-12 - length : -12].tobytes())
     return {
         name: content[offset:][: prod(shape) * np.dtype(kind).itemsize].view(kind).reshape(shape)

@@ -1,6 +1,6 @@
 """The cache in memory, which all visitors share: bounded by `$WORKBENCH_MEMORY_MB`."""
 
-import os
+import mmap
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.progress import Progress, silent
+from workbench.study.cache.bounds import bound
 
 Value = TypeVar("Value")
 
@@ -45,16 +46,16 @@ class MemoryCache:
     ) -> Value:
         """A waiter can still cancel, and takes over if the thread that it waited for gives up."""
         mine = threading.Event()
-        while (value := self.peek(key)) is None:
+        while True:
             with self._lock:
                 if key in self._entries:
-                    continue
+                    self._entries.move_to_end(key)
+                    return self._entries[key][0]
                 underway = self._underway.setdefault(key, mine)
             if underway is mine:
                 return self._fill(key, compute)
             while not underway.wait(0.05):
                 progress("Waiting for the same work to finish elsewhere", 0.0)
-        return value
 
     def clear(self) -> None:
         with self._lock:
@@ -77,9 +78,9 @@ class MemoryCache:
 
 
 def heap_bytes(value: Any) -> int:
-    """The size of the arrays within a value. Those mapped from the disk are read-only, and free."""
+    """The size of the arrays within a value. Those mapped from the disk are free."""
     if isinstance(value, np.ndarray):
-        return value.nbytes if value.flags.writeable else 0
+        return 0 if _is_mapped(value) else value.nbytes
     if isinstance(value, csr_array):
         return heap_bytes((value.data, value.indices, value.indptr))
     if isinstance(value, dict):
@@ -91,4 +92,11 @@ def heap_bytes(value: Any) -> int:
     return 0
 
 
-MEMORY = MemoryCache(int(os.environ.get("WORKBENCH_MEMORY_MB") or DEFAULT_MB) * 2**20)
+def _is_mapped(array: np.ndarray) -> bool:
+    owner: Any = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    return isinstance(owner, memoryview) and isinstance(owner.obj, mmap.mmap)
+
+
+MEMORY = MemoryCache(int(bound("WORKBENCH_MEMORY_MB", DEFAULT_MB) * 2**20))

@@ -2,7 +2,7 @@
 
 from workbench.base.progress import Progress, silent
 from workbench.data import Dataset, ImageSet, SceneSet
-from workbench.study.cache import MEMORY, cache_key
+from workbench.study.cache import MEMORY, cache_key, forget_damaged
 from workbench.study.folds import split_for
 from workbench.study.settings import Settings
 from workbench.study.sources.images import ImageSource
@@ -14,6 +14,7 @@ __all__ = ["ImageSource", "SegmentSource", "Source", "ViewSource", "source_for"]
 
 
 def source_for(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Source:
+    forget_damaged()
     key = cache_key("items", VERSION, dataset.fingerprint, settings.of_stages("split", "items"))
 
     def build() -> Source:
@@ -23,4 +24,4 @@ def source_for(dataset: Dataset, settings: Settings, progress: Progress = silent
         kind = ImageSource if isinstance(dataset, ImageSet) else ViewSource
         return kind.build(key, dataset, split, settings)
 
-    return MEMORY.get((key, dataset.name), build, progress)
+    return MEMORY.get((key, id(dataset)), build, progress)

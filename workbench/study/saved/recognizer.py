@@ -1,0 +1,86 @@
+"""All that a run has fitted, and how it labels what it has never seen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.threads import parallel_map
+from workbench.study.localize.finish import Finisher, ScenePrediction
+from workbench.study.localize.objects import Detections
+from workbench.study.localize.outline import Outline, outline_of, working_image
+from workbench.study.localize.smoothing import Merger, merged_regions, smoothed
+from workbench.study.models import Model, predict
+from workbench.study.saved.descriptors import FittedDescriptor
+from workbench.study.saved.tables import FittedView
+from workbench.study.sources.described import Describer
+from workbench.study.sources.source import Vectors
+from workbench.study.spaces import Basis, features_from
+from workbench.vision.regions import Regions
+
+
+@dataclass(frozen=True)
+class LabelledScene:
+    """A photograph's labelling, at its original size."""
+
+    labels: Array
+    """(height, width) class indices. Background, if the data had any, follows the last class."""
+    detections: Detections
+    prediction: ScenePrediction
+    """The segments and their distributions after each step."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recognizer:
+    descriptors: dict[str, FittedDescriptor]
+    """By name. A run on tables has `views` instead."""
+    views: dict[str, FittedView]
+    bases: dict[str, Basis]
+    model: Model
+    finisher: Finisher | None
+    """For localize."""
+    merger: Merger | None
+    """With smoothing."""
+
+    def probabilities(self, vectors: Mapping[str, Vectors], count: int) -> Array:
+        """(count, n_classes), from that many rows for each kernel."""
+        return predict(self.model, features_from(self.bases, vectors, count))
+
+    def label_scene(self, image: Array, describers: list[Describer]) -> LabelledScene:
+        assert self.finisher is not None
+        outline = outline_of(image, self.finisher.settings.segmenter)
+        cut = outline.segmentation
+        regions = Regions(working_image(image), cut.superpixels, cut.members)
+        vectors = describe(describers, regions)
+        votes, tempered = self.probabilities(vectors, len(regions)), None
+        if self.merger is not None:
+            owners, merged = merge(self.merger, image, outline, vectors, describers)
+            count = owners.max() + 1
+            tempered = (
+                smoothed(votes, owners, self.probabilities(merged, count)) if count else votes
+            )
+        prediction = self.finisher.scene(outline, votes, tempered)
+        painted, found = prediction.labelled()
+        return LabelledScene(outline.full_size(painted.labels.astype(np.int16)), found, prediction)
+
+
+def describe(describers: list[Describer], subject: Any) -> dict[str, Vectors]:
+    """Every kernel's rows for one image, or for its regions."""
+    described = parallel_map(lambda describer: describer(subject), describers)
+    return {name: rows for each in described for name, rows in each.items()}
+
+
+def merge(
+    merger: Merger,
+    image: Array,
+    outline: Outline,
+    vectors: Mapping[str, Vectors],
+    describers: list[Describer],
+) -> tuple[Array, dict[str, Vectors]]:
+    """Each segment's merged object or -1, and the vectors of those objects, if there are any."""
+    owners = merger.owners(outline, vectors)
+    if owners.max() < 0:
+        return owners, {}
+    return owners, describe(describers, merged_regions(image, outline, owners))
