@@ -9,6 +9,7 @@ from workbench.plots.playground.marks import Trace
 from workbench.plots.style import ACCENT, BAD, GOOD, figure
 from workbench.study.playground import SolverTrace
 
+_ROOM = 0.6  # around the points, in margins
 _CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 73)) for wave in (np.cos, np.sin)])
 
 
@@ -33,7 +34,7 @@ def learned_figure(trace: SolverTrace, step: int = -1, focus: int | None = None)
         drawn = [inner | {"showlegend": False}, outer | band, *drawn]
     # The view never closes in beyond the last step's, so that a growing space is seen to grow.
     both = np.vstack([frame.flat, trace.frames[-1].flat])
-    return marks.plane(drawn, np.vstack([both - 1.2, both + 1.2]))
+    return marks.plane(drawn, np.vstack([both - _ROOM, both + _ROOM]))
 
 
 def gap_figure(trace: SolverTrace, step: int = -1) -> go.Figure:

@@ -6,11 +6,11 @@ import plotly.graph_objects as go
 from workbench.plots.playground import marks
 from workbench.plots.style import ACCENT, GOOD, INK, MUTED, figure
 from workbench.study.playground import LocalWeights, NoiseTrial, SkmPath
-from workbench.study.playground.local import BY_POINT
+from workbench.study.playground.local import BY_KERNEL, BY_POINT
 
-_KERNEL_COLOURS = ["#44546a", "#d6b21f", "#22a7bd", "#b0217b"]
+_KERNEL_COLOURS = ["#9aa7ba", "#e3c552", "#4dbccd", "#cf6fa9"]
 _SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}
-_C_AXIS = marks.axis("C", type="log", dtick=1, hoverformat=".3g")
+_C_AXIS = marks.axis("C", type="log", dtick=1, tickformat="~g", hoverformat=".3g")
 
 
 def noise_space_figure(trial: NoiseTrial, model: str = "MKLMNN") -> go.Figure:
@@ -54,7 +54,9 @@ def skm_regions_figure(path: SkmPath, step: int = -1) -> go.Figure:
 
 def path_figure(path: SkmPath, step: int = -1) -> go.Figure:
     """Each kernel's η along the path, stacked."""
-    areas = marks.curves(path.weights, _KERNEL_COLOURS, stackgroup="η")
+    areas = marks.curves(path.weights, _KERNEL_COLOURS, stackgroup="η", line={"width": 0})
+    for area, colour in zip(areas, _KERNEL_COLOURS, strict=True):
+        area["fillcolor"] = colour
     return figure(
         areas,
         xaxis=_C_AXIS,
@@ -100,7 +102,7 @@ def point_weights_figure(lesson: LocalWeights) -> go.Figure:
 
 def mixes_figure(lesson: LocalWeights) -> go.Figure:
     """Held-out accuracy of every mix of the two kernels, below that of weights for each point."""
-    table = lesson.mixes[["held-out"]].set_axis(["One weight a kernel"], axis=1)
+    table = lesson.mixes[["held-out"]].set_axis([BY_KERNEL], axis=1)
     table[BY_POINT] = lesson.accuracies[BY_POINT]
     return figure(
         marks.curves(table, [MUTED, ACCENT]),

@@ -23,7 +23,7 @@ def neighbours_figure(why: Explanation, most: int = 7, legend: bool = True) -> g
     firsts = table[table["class"].isin([why.voted, why.rival, why.truth])].drop_duplicates("class")
     others = table.index.difference(firsts.index, sort=False)[: max(0, most - len(firsts))]
     shown = table[table.index.isin([*firsts.index, *others])]
-    notes = [f"{percent(share)} of vote" if share else "no vote" for share in shown["share"]]
+    notes = [escape(f"vote {percent(share)}") if share else "no vote" for share in shown["share"]]
     ticks = [f"no. {rank:,}" for rank in shown["rank"]]
     parts = why.distances.loc[shown.index]
     return _gallery(why.result, shown, parts, notes, ticks, "squared distance", legend)

@@ -61,15 +61,14 @@ def decision_figure(why: Explanation) -> go.Figure:
     table = _largest(pd.concat([each.by_kernel for each in decisions], axis=1))
     baselines = pd.DataFrame([[each.baseline for each in decisions]], ["(baseline)"], table.columns)
     table = pd.concat([table, baselines])
-    winner, rival = (
-        _bars(why, table[each.label], f"{escape(short(each.label, 11))} {each.value:+.2f}")
-        for each in decisions
-    )
+    winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
     rival["marker"] = {"color": "white", "line": {"color": rival["marker"]["color"], "width": 1.2}}
-    legend = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom"}
-    legend |= {"itemclick": False, "itemdoubleclick": False, "font": {"size": 10}}
-    drawn = _by_kernel([winner, rival], table.index, {"nticks": 4, "tickangle": 0})
-    return drawn.update_layout(showlegend=True, legend=legend)
+    key = "<br>".join(
+        f"{mark} {escape(short(each.label, 12))}: {each.value:+.2f}"
+        for mark, each in zip("■□", decisions, strict=True)
+    )
+    axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK}}}
+    return _by_kernel([winner, rival], table.index, axis)
 
 
 def _largest(table: pd.DataFrame) -> pd.DataFrame:

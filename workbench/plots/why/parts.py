@@ -1,6 +1,7 @@
 """What the figures of an explanation share: colours, crops and axes."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 from plotly.colors import find_intermediate_color, hex_to_rgb
@@ -12,13 +13,21 @@ from workbench.study.pictures import has_pictures, thumbnail
 HIDDEN = {"visible": False, "fixedrange": True}
 GREY = "#c3c9d4"
 
-_GROUP_HUES = ("#1d469f", "#d9730d", "#12704d", "#7a3e9d", "#a8323e", "#7a6a12", "#44546a")
-_PALEST = 0.72
+_GROUP_RAMPS = (
+    ("#14286b", "#a5e3f5"),
+    ("#c2500f", "#fbdc8e"),
+    ("#0b5a43", "#cdea8f"),
+    ("#5b2a86", "#e9c2f2"),
+    ("#9c1c35", "#f9b9b0"),
+    ("#6b5a0c", "#e8df9c"),
+    ("#37445a", "#cbd3df"),
+)
+_LONE_SHADE = 0.25
 
 
-def tint(colour: str, share: float) -> str:
-    """A "#rrggbb" colour with a share of white mixed in."""
-    mixed = find_intermediate_color(hex_to_rgb(colour), (255, 255, 255), share)
+def tint(colour: str, share: float, other: str = "#ffffff") -> str:
+    """A "#rrggbb" colour with a share of another mixed in."""
+    mixed = find_intermediate_color(hex_to_rgb(colour), hex_to_rgb(other), share)
     return f"#{bytes(map(round, mixed)).hex()}"
 
 
@@ -29,13 +38,12 @@ def class_colours_of(result: Result) -> dict[str, str]:
 def kernel_colours(result: Result) -> dict[str, str]:
     """A hue for each group and a shade for each kernel in it, whichever kernels are on."""
     groups = [group.kernels for group in result.study.catalog.groups.values() if group.kernels]
-    return {
-        spec.name: tint(
-            _GROUP_HUES[number % len(_GROUP_HUES)], _PALEST * place / max(len(specs) - 1, 1)
-        )
-        for number, specs in enumerate(groups)
-        for place, spec in enumerate(specs)
-    }
+    colours = {}
+    for specs, (dark, pale) in zip(groups, cycle(_GROUP_RAMPS), strict=False):
+        for place, spec in enumerate(specs):
+            shade = place / (len(specs) - 1) if len(specs) > 1 else _LONE_SHADE
+            colours[spec.name] = tint(dark, shade, pale)
+    return colours
 
 
 def crops(result: Result, places: Mapping[int, tuple[float, float]], **box: Any) -> list[dict]:
@@ -49,7 +57,8 @@ def crops(result: Result, places: Mapping[int, tuple[float, float]], **box: Any)
     ]
 
 
-def rows_axis(names: list[str]) -> dict[str, Any]:
+def rows_axis(names: list[str], room_for: int = 0) -> dict[str, Any]:
     """Rows by number from the top, since Plotly would merge names that are alike."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": names}
-    return ticks | {"range": [len(names) - 0.5, -0.5], "fixedrange": True, "showgrid": False}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "ticklabelstandoff": 3}
+    extent = [max(len(names), room_for) - 0.5, -0.5]
+    return ticks | {"range": extent, "fixedrange": True, "showgrid": False}

@@ -11,6 +11,7 @@ from workbench.study.explain.summary import percent
 
 _MOST_CLASSES = 5
 _LEAST_SHARE = 0.02
+_ROWS = 7  # a tall figure keeps bars as thin as so many would be
 _ROOM_FOR_A_NAME, _ROOM_FOR_A_SHARE = 0.17, 0.38
 
 
@@ -20,7 +21,7 @@ def steps_figure(why: Explanation) -> go.Figure:
     likely = peaks.index[peaks >= _LEAST_SHARE]
     named = list(dict.fromkeys([why.voted, *likely, why.rival]))
     if len(why.steps) == 1:
-        return _one_step(why, list(dict.fromkeys([*peaks.index, why.rival])))
+        return _one_step(why, named)
     colours = class_colours_of(why.result)
     stacks = [(label, why.steps[label], colours[label]) for label in named]
     stacks.append(("others", why.steps.drop(columns=named).sum(axis=1), GREY))
@@ -49,31 +50,35 @@ def steps_figure(why: Explanation) -> go.Figure:
         showlegend=False,
         margin={"l": 4, "r": 0, "t": 0, "b": 0},
         xaxis=HIDDEN | {"range": [0, 1]},
-        yaxis=rows_axis(names),
+        yaxis=rows_axis(names, _ROWS * why.influences.empty),
     )
 
 
 def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
-    """How much each object in the photograph adds, through the CRF, to the two classes."""
+    """What each object in the photograph adds, through the CRF, to the two classes at stake."""
     table = why.influences.head(most)
     if table.empty:
         return notice("No CRF ran on this item.")
     colours, items = class_colours_of(why.result), table.index.tolist()
+    objects, labels = (
+        why.objects.loc[items],
+        [*dict.fromkeys([why.called, why.voted, why.rival])][:2],
+    )
     names = [
-        "its own object" if own else escape(short(label, 13))
-        for label, own in zip(table["class"], table["own"], strict=True)
+        "its own" if own else escape(short(label, 13))
+        for label, own in zip(objects["class"], objects["own"], strict=True)
     ]
     bars = [
         {
             "type": "bar",
             "orientation": "h",
             "name": escape(short(label, 12)),
-            "x": (100 * table[column]).tolist(),
+            "x": (100 * table[label]).tolist(),
             "customdata": items,
             "marker": {"color": colours[label]},
             "hovertemplate": f"%{{x:+.1f}} points for {escape(label)}<extra></extra>",
         }
-        for label, column in ((why.voted, "effect"), (why.rival, "rival_effect"))
+        for label in labels
     ]
     targets: dict[str, Any] = {
         "type": "bar",
@@ -82,15 +87,27 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
         "xaxis": "x2",
     }
     targets |= {"customdata": items, "marker": {"color": "white"}, "hoverinfo": "none"}
-    reach = max(5, 105 * table[["effect", "rival_effect"]].abs().max(axis=None))
+    reach = max(5, 105 * table[labels].abs().max(axis=None))
     places = {item: (0.5, row) for row, item in enumerate(items)}
-    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    key = "  ".join(
+        f"<span style='color:{colours[label]}'>■</span> {escape(short(label, 12))}"
+        for label in labels
+    )
+    caption = {"text": f"adds to  {key}", "showarrow": False, "font": {"size": 10.5}}
+    above = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom"}
     return figure(
-        [*bars, targets | {"showlegend": False, "width": 0.95, "offset": -0.475}],
+        [*bars, targets | {"width": 0.95, "offset": -0.475}],
         images=crops(why.result, places, xref="x2", yref="y", sizex=1, sizey=0.92),
-        legend=legend | {"font": {"size": 10}},
-        margin={"l": 4, "r": 0, "t": 0, "b": 0},
-        xaxis={"domain": [0.2, 1], "range": [-reach, reach], "fixedrange": True, "nticks": 5}
+        annotations=[caption | above],
+        showlegend=False,
+        margin={"l": 4, "r": 0, "t": 16, "b": 0},
+        xaxis={
+            "domain": [0.2, 1],
+            "range": [-reach, reach],
+            "fixedrange": True,
+            "nticks": 4,
+            "tickangle": 0,
+        }
         | {"zeroline": True, "zerolinecolor": INK, "tickformat": "+", "ticksuffix": "%"},
         xaxis2=HIDDEN | {"domain": [0, 0.18], "range": [0, 1]},
         yaxis=rows_axis(names) | {"anchor": "x2"},
@@ -117,4 +134,6 @@ def _one_step(why: Explanation, labels: list[str]) -> go.Figure:
         "hoverinfo": "skip",
     }
     names = [escape(short(label, 14)) + " ✓" * (label == why.truth) for label in labels]
-    return figure([bars], xaxis=HIDDEN | {"range": [0, 1.3]}, yaxis=rows_axis(names), bargap=0.45)
+    return figure(
+        [bars], xaxis=HIDDEN | {"range": [0, 1.3]}, yaxis=rows_axis(names, _ROWS), bargap=0.3
+    )

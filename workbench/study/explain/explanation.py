@@ -13,7 +13,7 @@ from workbench.study.explain.margins import Decision, decision_for
 from workbench.study.explain.naming import index_among, item_index, item_name
 from workbench.study.explain.neighbours import Ballot
 from workbench.study.explain.places import Place
-from workbench.study.explain.scene import INFLUENCE_COLUMNS, LABEL_MAP, POOLED, LabelledScene
+from workbench.study.explain.scene import LABEL_MAP, OBJECT_COLUMNS, POOLED, LabelledScene
 from workbench.study.explain.summary import summarise
 from workbench.study.models import MarginModel, VoteModel
 from workbench.study.results import LocalizeResult, Result
@@ -139,19 +139,29 @@ class Explanation:
         return rival - winner
 
     @cached_property
-    def influences(self) -> pd.DataFrame:
-        """What each object in the photograph does to this segment through the CRF.
+    def objects(self) -> pd.DataFrame:
+        """The objects found in a test photograph, each indexed by a segment that shows it.
 
-        `effect` and `rival_effect` are the probability that `voted` and `rival` lose when the
-        object's `segments` are left out. `own` marks the rest of the segment's own object. Indexed
-        by a segment that shows the object; empty where no CRF ran.
+        `class`, `area` as a share of the photograph, whether it is this item's `own` object, and
+        its `segments` but for this one.
         """
-        if self._scene is None or "crf" not in self._scene.steps:
-            return pd.DataFrame(index=pd.Index([], name="item"), columns=INFLUENCE_COLUMNS)
-        labels = [self._label(self.voted), self._label(self.rival)]
-        table = self._scene.influences(self.item - self._scene.first_item, *labels)
-        strength = table[["effect", "rival_effect"]].abs().max(axis=1)
-        return table.loc[strength.sort_values(ascending=False, kind="stable").index]
+        if self._scene is None:
+            return pd.DataFrame(index=pd.Index([], name="item"), columns=OBJECT_COLUMNS)
+        return self._scene.objects(self.item - self._scene.first_item)
+
+    @cached_property
+    def influences(self) -> pd.DataFrame:
+        """The probability that each class loses when one of `objects` is left out of the CRF.
+
+        A row an object, the strongest first, and a column a class. Empty where no CRF ran.
+        """
+        scene, classes = self._scene, list(self.result.classes)
+        if scene is None or "crf" not in scene.steps:
+            return pd.DataFrame(index=pd.Index([], name="item"), columns=classes, dtype=float)
+        segment = self.item - scene.first_item
+        rows = [scene.final[segment] - scene.without(s, segment) for s in self.objects["segments"]]
+        table = pd.DataFrame(rows, self.objects.index, classes, dtype=float)
+        return table.iloc[np.argsort(-table.abs().max(axis=1).to_numpy(), kind="stable")]
 
     @cached_property
     def looks(self) -> list[Look]:

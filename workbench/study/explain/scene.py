@@ -13,7 +13,7 @@ from workbench.study.localize.objects import SMALLEST_SHARE
 from workbench.study.results import LocalizeResult
 
 POOLED, LABEL_MAP = "pooled", "label map"
-INFLUENCE_COLUMNS = ["class", "area", "segments", "own", "effect", "rival_effect"]
+OBJECT_COLUMNS = ["class", "area", "own", "segments"]
 
 
 class LabelledScene:
@@ -34,10 +34,11 @@ class LabelledScene:
     def distributions(self, segment: int, superpixel: int | None) -> dict[str, Array]:
         """The segment's own after each step; then the map's, at a superpixel or over it all."""
         cells = np.flatnonzero(self.members[segment]) if superpixel is None else [superpixel]
-        weights = self.outline.areas[cells] / self.outline.areas[cells].sum()
+        areas = self.outline.areas[cells]
+        painted = np.bincount(self.labels[cells], areas, self.final.shape[1])
         return {name: each[segment] for name, each in self.steps.items()} | {
-            POOLED: weights @ (self._prediction.sheet.cover[cells] @ self.final),
-            LABEL_MAP: np.bincount(self.labels[cells], weights, self.final.shape[1]),
+            POOLED: areas @ (self._prediction.sheet.cover[cells] @ self.final) / areas.sum(),
+            LABEL_MAP: painted / painted.sum(),
         }
 
     def spokesman(self, superpixel: int) -> int:
@@ -45,32 +46,26 @@ class LabelledScene:
         covering, label = np.flatnonzero(self.members[:, superpixel]), self.labels[superpixel]
         return self._best_match(covering, self._regions[superpixel], label)
 
-    def influences(self, segment: int, label: int, rival: int) -> pd.DataFrame:
-        """How much each object adds to the segment's probability of two classes.
-
-        An object is a connected region of the label map, with the segments that overlap it more
-        than any other. Its effect is the CRF's output less that of a CRF run without them.
-        """
+    def objects(self, segment: int) -> pd.DataFrame:
+        """The label map's connected regions, each with the segments, other than this one, that
+        overlap it more than any other."""
         areas = np.bincount(self._regions, self.outline.areas)
         large = np.flatnonzero(areas >= min(SMALLEST_SHARE * areas.sum(), areas.max()))
         owners = large[self._overlaps[:, large].argmax(axis=1)]
         rows = {}
         for region in np.unique(owners):
-            owned = np.flatnonzero(owners == region)
-            painted, left_out = self.labels[self._regions == region][0], owned[owned != segment]
-            effects = self.final[segment] - self._without(left_out, segment)
-            rows[self.first_item + self._best_match(owned, region, painted)] = (
-                self._result.classes[painted],
+            owned, label = np.flatnonzero(owners == region), self.labels[self._regions == region][0]
+            rows[self.first_item + self._best_match(owned, region, label)] = (
+                self._result.classes[label],
                 areas[region] / areas.sum(),
-                tuple((self.first_item + left_out).tolist()),
                 region == owners[segment],
-                float(effects[label]),
-                float(effects[rival]),
+                (self.first_item + owned[owned != segment]).tolist(),
             )
-        return pd.DataFrame.from_dict(rows, "index", columns=INFLUENCE_COLUMNS).rename_axis("item")
+        return pd.DataFrame.from_dict(rows, "index", columns=OBJECT_COLUMNS).rename_axis("item")
 
-    def _without(self, left_out: Array, segment: int) -> Array:
-        kept = np.setdiff1d(np.arange(len(self.final)), left_out)
+    def without(self, items: list[int], segment: int) -> Array:
+        """The segment's distribution from a CRF that is not shown these items."""
+        kept = np.setdiff1d(np.arange(len(self.final)), np.subtract(items, self.first_item))
         outline = replace(
             self.outline,
             segment_areas=self.outline.segment_areas[kept],

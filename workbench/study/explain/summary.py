@@ -44,22 +44,22 @@ def _vote(why: "Explanation") -> str:
     else:
         verb = "is" if count == 1 else "are"
         tally = f"{count} of its {total} nearest neighbours {verb} {why.voted}"
+        tally += f", with {percent(why.steps.iloc[0].max())} of the vote"
         if count < voters["class"].value_counts().max():
-            tally += ", but closer or rarer ones count for more"
+            tally += " (close ones and rare classes count for more)"
     if why.evidence.empty:
-        return f"{tally}; there is no training item of {why.rival} to compare it with."
+        return f"{tally}. There is no training item of {why.rival} to compare it with."
     if why.evidence.sum() > 0:
-        cause = _cause(why.evidence)
-        return f"{tally}; it is nearer to {why.voted} than to {why.rival} {cause}."
+        return f"{tally}. It is nearer to {why.voted} than to {why.rival} {_cause(why.evidence)}."
     if why.evidence.sum() == 0:
-        return f"{tally}; the nearest {why.rival} is just as near."
-    return f"{tally}; one {why.rival} is nearer still, {_cause(-why.evidence)}, but is outvoted."
+        return f"{tally}. The nearest {why.rival} is just as near."
+    return f"{tally}. The nearest {why.rival} is closer, {_cause(-why.evidence)}, but is outvoted."
 
 
 def _margin(why: "Explanation") -> str:
     winner, rival = why.decision(why.voted), why.decision(why.rival)
-    scores = f"{why.voted} scores {winner.value:+.2f} and {why.rival} {rival.value:+.2f}"
-    scores = f"By the SVMs, {scores}"
+    values = f"{winner.value:+.2f} against {rival.value:+.2f}".replace("-", "−")
+    scores = f"The SVMs prefer {why.voted} to {why.rival} ({values})"
     if why.evidence.sum() <= 0:
         return f"{scores}, only because {why.voted} starts from a higher baseline."
     return f"{scores}, {_cause(why.evidence)}."
@@ -85,12 +85,11 @@ def _overturned(why: "Explanation") -> str:
     change = f"turned {why.voted} into {why.called}"
     if "smoothing" in why.steps.index and why.steps.loc["smoothing"].idxmax() == why.called:
         return f"Merging with other segments then {change}."
-    objects = why.influences
-    pull = -objects["effect"] + (objects["rival_effect"] if why.rival == why.called else 0)
+    pull = why.influences[why.called]
     if pull.max() < _NOTABLE_EFFECT:
         return f"The CRF then {change}."
-    mover = objects.loc[pull.idxmax()]
-    source = "the segments around it" if mover["own"] else f"the {mover['class']} in the picture"
+    mover = why.objects.loc[pull.idxmax()]
+    source = "the rest of its object" if mover["own"] else f"the {mover['class']} in the picture"
     return f"The CRF then {change}, moved most by {source}."
 
 
@@ -101,4 +100,4 @@ def _label_map(why: "Explanation") -> str:
     if painted == why.called:
         return ""
     where = "over most of it" if why.superpixel is None else "at this pixel"
-    return f"The label map, which pools all segments, says {painted} {where}."
+    return f"Pooled with other segments, the label map says {painted} {where}."

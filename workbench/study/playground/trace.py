@@ -15,7 +15,7 @@ from workbench.learn.mklmnn import find_neighbours, solve_full, solve_subgradien
 from workbench.study.playground.plane import Grid, accuracy, flatten, gaussian, vote
 
 SOLVERS = {"lbfgs": solve_full, "subgradient": solve_subgradient}
-SETS = ("stripes", "rings")
+SETS = ("rings", "stripes")
 TOL = 0.02
 
 _N_TARGETS, _N_IMPOSTORS = 3, 12
@@ -61,7 +61,7 @@ class SolverTrace:
 
 
 @lru_cache(maxsize=8)
-def trace_solver(toy: str = "stripes", solver: str = "lbfgs", seed: int = 0) -> SolverTrace:
+def trace_solver(toy: str = "rings", solver: str = "lbfgs", seed: int = 0) -> SolverTrace:
     """Learn a full W, starting from the unlearned metric.
 
     The stripes get a linear kernel for each axis, so their learned space is exactly a plane.
