@@ -26,6 +26,7 @@ _GROUPS = {
     "spk": ("SPK", "Spatial pyramid: SIFT words matched on grids over the image."),
     "spk-rgb": ("SPK-RGB", "Colour words matched on grids over the image."),
     "spk-chi2": ("SPK-χ²", "SIFT words on grids, compared by χ²."),
+    "fisher": ("Fisher", "Fisher vectors: how local features differ from the typical ones."),
     "phog": ("PHOG", "Edge directions on grids over the image."),
     "ssim": ("SSIM", "Self-similarity words on grids over the image."),
 }

@@ -1,6 +1,7 @@
 """The items that get a row in every kernel: segments, whole images or rows of a table."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from workbench.base.arrays import Array
 MOST_FITTED = 6000
 """A learner is fitted on at most this many items. Any further training items only vote."""
 LANDMARKS = 1500
-"""A compressed kernel's axes come from this many of the fitted items."""
+"""A compressed kernel's axes come from this many training items."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,12 @@ class Items:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def digest(self) -> str:
+        """Identifies the kernels' rows and columns, which don't depend on what else is fitted."""
+        return sha256(
+            np.concatenate([self.origins, self.segments, self.landmarks]).data
+        ).hexdigest()
+
     @property
     def train(self) -> slice:
         return slice(0, self.n_train)
@@ -52,10 +59,10 @@ def even_sample(labels: Array, size: int, rng: np.random.Generator) -> Array:
     return np.sort(np.lexsort((rng.random(len(labels)), _turns(labels, rng)))[:size])
 
 
-def choose_landmarks(labels: Array, fitted: Array, compress: bool, seed: int) -> Array:
+def choose_landmarks(training_labels: Array, fitted: Array, compress: bool, seed: int) -> Array:
     if not compress:
         return fitted
-    return fitted[even_sample(labels[fitted], LANDMARKS, np.random.default_rng(seed))]
+    return even_sample(training_labels, LANDMARKS, np.random.default_rng(seed))
 
 
 def _turns(labels: Array, rng: np.random.Generator) -> Array:

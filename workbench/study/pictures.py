@@ -54,15 +54,15 @@ def thumbnail(source: Source, item: int, side: int = 64) -> Array:
     image = photograph(source, int(source.items.origins[item]))
     if isinstance(source, SegmentSource):
         mask = item_mask(source, item)
-        window = tuple(_extent(mask.any(axis=axis)) for axis in (1, 0))
+        window = tuple(map(_extent, np.nonzero(mask)))
         brightness = np.where(mask[window], 1, _OUTSIDE_BRIGHTNESS)[..., None]
         image = (image[window] * brightness).astype(np.uint8)
     scale = side / max(image.shape[:2])
     return resize(image, *(max(1, round(length * scale)) for length in image.shape[:2]))
 
 
-def _extent(inside: Array) -> slice:
-    first, last = np.flatnonzero(inside)[[0, -1]]
+def _extent(places: Array) -> slice:
+    first, last = places.min(), places.max()
     margin = round(_MARGIN * (last - first)) + 2
     return slice(max(0, first - margin), last + margin + 1)
 

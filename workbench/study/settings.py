@@ -13,6 +13,7 @@ from typing import Any
 from workbench.base.errors import WorkbenchError
 
 OI = "oi"
+MOST_NEIGHBOURS = 1000
 FOLDS = ("fold-1", "fold-2", "fold-3")
 MODEL_TITLES = {
     "mklmnn": "MKLMNN",
@@ -78,9 +79,10 @@ class Settings:
         task="localize",
     )
     n_automatic: int = _setting(
-        120,
+        200,
         "items",
-        "Automatic segments a class that the learner is fitted on, besides the true objects.",
+        "Automatic segments a class that the learner is fitted on, besides the true objects. "
+        "All but a full MKLMNN take at most 2,500 segments in all.",
         task="localize",
     )
     compress: bool = _setting(
@@ -120,10 +122,11 @@ class Settings:
         models=METRIC_LEARNERS,
     )
     n_neighbors: int = _setting(
-        15,
+        10,
         "model",
         "Targets: neighbours of its own class that each point is pulled towards.",
         positive=True,
+        bounds=(0, MOST_NEIGHBOURS),
         models=METRIC_LEARNERS,
     )
     n_impostors: int = _setting(
@@ -131,6 +134,7 @@ class Settings:
         "model",
         "Neighbours of other classes that each point is pushed away from.",
         positive=True,
+        bounds=(0, MOST_NEIGHBOURS),
         models=METRIC_LEARNERS,
     )
     beta: float = _setting(
@@ -148,7 +152,12 @@ class Settings:
         models=METRIC_LEARNERS,
     )
     n_votes: int = _setting(
-        10, "model", "k: the neighbours that vote on a label.", positive=True, models=VOTING_MODELS
+        10,
+        "model",
+        "k: the neighbours that vote on a label.",
+        positive=True,
+        bounds=(0, MOST_NEIGHBOURS),
+        models=VOTING_MODELS,
     )
     calibrate: bool = _setting(
         True,
@@ -203,10 +212,10 @@ class Settings:
         task="localize",
     )
     crf_strength: float = _setting(
-        1.0, "labels", "How much co-occurrence counts against the votes.", task="localize"
+        2.0, "labels", "How much co-occurrence counts against the votes.", task="localize"
     )
     relations: float = _setting(
-        0.0,
+        2.0,
         "labels",
         "How much above, below, inside and around count in the CRF.",
         task="localize",
@@ -218,7 +227,7 @@ class Settings:
         task="localize",
     )
     balance: float = _setting(
-        0.25,
+        0.35,
         "labels",
         "How much the label map favours classes that cover few pixels.",
         bounds=(0, 0.9),

@@ -20,6 +20,7 @@ from workbench.study.catalog import Catalog
 from workbench.study.settings import Settings
 from workbench.study.sources import Source
 from workbench.study.sources.described import batch_progress
+from workbench.study.sources.segments import VERSION as SEGMENTS_VERSION
 from workbench.study.sources.source import Vectors
 
 RANK = 256
@@ -75,7 +76,7 @@ class Space:
         if self.rows is not None:
             return self.rows[: len(fitted)] if fitted[-1] < len(fitted) else self.rows[fitted]
         points = self.coordinates[fitted]
-        return MEMORY.get((self.key, "gram"), lambda: project(points, points.T))
+        return MEMORY.get((self.key, "gram", fitted.tobytes()), lambda: project(points, points.T))
 
     def expansion(self, fitted: Array, coefficients: Array) -> Array:
         """The map that gives Σᵢ K(x, xᵢ)·coefficients[i]: from rows if any, else coordinates."""
@@ -109,16 +110,11 @@ def spaces_for(source: Source, settings: Settings, progress: Progress) -> dict[s
         if "precomputed" in similarities.values():
             raise WorkbenchError("Linear LMNN needs features, but these kernels are precomputed.")
         similarities = dict.fromkeys(similarities, "dot")
+    items = source.items
+    common = source.dataset.fingerprint, items.digest(), items.n_train, settings.of_stages("split")
+    options = _VERSION, SEGMENTS_VERSION, settings.segmenter, settings.compress, settings.sigma
     keys = {
-        name: cache_key(
-            "space",
-            _VERSION,
-            source.key,
-            name,
-            source.vectors_key(name, settings),
-            kind,
-            settings.sigma,
-        )
+        name: cache_key("space", common, options, name, source.vectors_key(name, settings), kind)
         for name, kind in similarities.items()
     }
 
@@ -142,6 +138,7 @@ def _build(
     items = source.items
     progress("", 0.0)
     references = source.vectors_of(items.landmarks, name, settings)
+    gram: Array
     if similarity == "precomputed":
         kernel, gram = None, np.asarray(references)
     elif similarity == "dot":

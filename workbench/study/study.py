@@ -49,7 +49,8 @@ class Study:
             option_named(name)
         values = (preset_values(self.dataset, preset) if base is None else vars(base)) | changes
         paper = values.get("descriptors") == "paper"
-        return Settings(**values | {"kernels": self.catalog.select(values["kernels"], paper)})
+        values["kernels"] = self.catalog.select(values["kernels"], paper)
+        return Settings(**values)
 
     def shorten(self, settings: Settings) -> tuple[str, ...]:
         """The kernels in use, with whole groups by their own names."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -50,11 +51,15 @@ def tune(
     ]
     total = len(FOLDS) * prod(map(len, candidates.values()))
     scores: dict[str, list[float]] = {fold: [] for fold in FOLDS}
+
+    def report(done: int, stage: str, fraction: float) -> None:
+        progress("Cross-validating", done / total)
+
     for done, (fold, values) in enumerate(product(FOLDS, combinations)):
         result = study.run(
             settings,
             evaluate_on=fold,
-            progress=lambda *_, done=done: progress("Cross-validating", done / total),  # type: ignore[misc]
+            progress=partial(report, done),
             **values,
         )
         name = metric or result.headline

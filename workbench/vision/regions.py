@@ -47,17 +47,15 @@ class Regions:
         """(n_regions, rows, columns) boolean masks, at every `step`-th pixel."""
         return np.take(self.members, on_grid(self.cells, step), axis=1)
 
-    def histograms(self, bins: Array, n_bins: int, step: int = 1, around: bool = False) -> Array:
-        """Each region's normalised histogram of `bins`, given at every `step`-th pixel.
-
-        With `around`, the histogram is that of the region's neighbourhood.
-        """
+    def histograms(self, bins: Array, n_bins: int, step: int = 1) -> Array:
+        """Each region's normalised histogram of `bins`, given at every `step`-th pixel."""
         counts = count_bins(on_grid(self.cells, step), bins, self.members.shape[1], n_bins)
-        members = self.members
-        if around:
-            boxes, centres = self.neighbourhoods()[:, None], self._cell_centres
-            members = members | ((boxes[..., :2] <= centres) & (centres <= boxes[..., 2:])).all(2)
-        return normalised(members.astype(np.float32) @ counts)
+        return normalised(self.members.astype(np.float32) @ counts)
+
+    def neighbourhood_members(self) -> Array:
+        """Like `members`, with the cells whose centres lie in each region's neighbourhood."""
+        boxes, centres = self.neighbourhoods()[:, None], self._cell_centres
+        return self.members | ((boxes[..., :2] <= centres) & (centres <= boxes[..., 2:])).all(2)
 
     def rings(self, step: int = 1) -> Array:
         """(n_regions, rows, columns) masks of the pixels just outside each region."""

@@ -15,7 +15,7 @@ from workbench.base.arrays import Array
 from workbench.data.dataset import GivenSplit, Scene, SceneSet, Truth
 from workbench.data.scenes.composition import CLASSES, compose
 
-_VERSION = 1
+_VERSION = 2
 
 
 def generate_scenes(n_train: int = 96, n_test: int = 48, seed: int = 0) -> SceneSet:

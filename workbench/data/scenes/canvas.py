@@ -9,7 +9,7 @@ from scipy import ndimage
 from workbench.base.arrays import Array
 from workbench.data.dataset import TrueObject, Truth
 
-WIDTH, HEIGHT = 240, 160
+WIDTH, HEIGHT = 240, 180
 Colour = tuple[int, int, int]
 
 _SMALLEST_OBJECT = 60
@@ -24,9 +24,9 @@ class Canvas:
         self._shapes: list[tuple[int, Array, Array]] = []
         self._grain_seed = int(rng.integers(2**32))
 
-    def paint(self, name: str, colour: Colour, *outlines: Array, spread: float = 4) -> None:
-        """Fill polygons (n, 2) with one colour, which varies by `spread` from picture to picture."""
-        tint = np.add(colour, self._rng.normal(0, spread, 3))
+    def paint(self, name: str, colour: Colour, *outlines: Array) -> None:
+        """Fill polygons (n, 2) with one colour, which varies a little between pictures."""
+        tint = np.add(colour, self._rng.normal(0, 4, 3))
         for outline in outlines:
             self._shapes.append((self._classes.index(name), tint, np.rint(outline).astype("i4")))
 
@@ -39,7 +39,7 @@ class Canvas:
         blades = cv2.GaussianBlur(grain, (0, 0), sigmaX=0.6, sigmaY=1.8)
         labels = self._labels()
         leafy = np.isin(labels, [self._classes.index("grass"), self._classes.index("pine")])
-        haze = (labels == self._classes.index("sky")) * np.linspace(-14, 40, HEIGHT)[:, None]
+        haze = (labels == self._classes.index("sky")) * np.linspace(-8, 24, HEIGHT)[:, None]
         shading = 2 * grain + 26 * blades * leafy + haze
         shaded = cv2.GaussianBlur(pixels, (0, 0), 0.5) + shading[..., None]
         return shaded.clip(0, 255).astype(np.uint8)

@@ -20,7 +20,8 @@ def triangle(top: float, bottom: float, half_width: float) -> Array:
 
 DISC = [ellipse(0, 0, 12, 12)]
 CLOUD = [ellipse(0, 1, 32, 6), ellipse(-11, -2, 13, 6), ellipse(9, -3, 14, 7)]
-PATCH = [ellipse(0, 0, 33, 21)]
+PATCH = [ellipse(0, 0, 34, 24)]
+SHADOW = [ellipse(0, 0, 22, 15)]
 BIRD = [ellipse(0, 3, 12, 7), ellipse(8, -5, 6, 6), np.array([(-8, 4), (-16, -5), (-4, -2)])]
 BEAK = [np.array([(12, -7), (18, -5), (12, -3)])]
 GRAZER = [

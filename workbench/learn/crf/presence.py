@@ -23,6 +23,7 @@ _EVIDENCE = 40.0  # an image's overlapping segments count as this many independe
 _BEYOND_DOUBT = 10.0  # the log-likelihood lost without the class, for each unit of strength
 _AREA_POWER = 0.25
 _STRAY = 0.01  # the chance that a segment shows none of the classes present
+_LAST_RESORT = 1e-4  # keeps absent classes possible
 
 
 def fit_presence(objects: Array, seed: int = 0) -> Potentials:
@@ -54,10 +55,8 @@ def fit_label_cost(objects: Array, seed: int = 0) -> Potentials:
     return Potentials(np.full(n, np.log(rate / (1 - rate))), np.zeros((n, n)))
 
 
-def presence_marginals(
-    potentials: Potentials, probabilities: Array, areas: Array, strength: float
-) -> Array:
-    """(n_classes,): the probability that each class is present."""
+def revise(potentials: Potentials, probabilities: Array, areas: Array, strength: float) -> Array:
+    """Each segment's distribution restricted to S, averaged over the posterior of S."""
     weights = areas**_AREA_POWER
     weights = (weights * (_EVIDENCE / weights.sum())).astype(np.float32)
     probabilities = probabilities.astype(np.float32, copy=False)
@@ -69,17 +68,12 @@ def presence_marginals(
     explained = subsets @ probabilities[:, likely].T + np.float32(_STRAY)
     pair = potentials.pair[np.ix_(likely, likely)]
     prior = subsets @ potentials.single[likely] + np.vecdot(subsets @ pair, subsets) / 2
-    scores = np.log(explained, out=explained) @ weights + strength * prior
-    posterior = np.exp(scores - scores.max())
-    marginals = np.zeros(probabilities.shape[1])
-    marginals[likely] = posterior @ subsets / posterior.sum()
-    return marginals
-
-
-def revise(potentials: Potentials, probabilities: Array, areas: Array, strength: float) -> Array:
-    """Weight each segment's distribution by the classes' presence."""
-    marginals = presence_marginals(potentials, probabilities, areas, strength)
-    revised = probabilities * (marginals + 1e-4).astype(probabilities.dtype)
+    scores = np.log(explained) @ weights + strength * prior
+    posterior = np.exp(scores - scores.max()).astype(np.float32)
+    plausible = posterior > 1e-6
+    support = np.full(probabilities.shape, _LAST_RESORT * posterior.sum(), np.float32)
+    support[:, likely] += (posterior[plausible] / explained[plausible].T) @ subsets[plausible]
+    revised = probabilities * support
     return revised / revised.sum(axis=1, keepdims=True)
 
 

@@ -11,11 +11,12 @@ from workbench.scoring.detection import Boxes
 from workbench.study.localize.labelling import LabelMap
 from workbench.study.localize.sheet import Sheet
 
-SMALLEST_SHARE = 0.005
+SMALLEST_SHARE = 0.004
 """A region of the label map is no object if it covers less of its photograph."""
 SAME_OBJECT_IOU = 0.9
 
-_SIZE_POWER = 0.15
+_SURE = 0.85  # of the region's mean confidence
+_FRAGMENT_POWER = 0.3
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,24 @@ class Detections(Boxes):
 
 
 def objects_by_vote(sheet: Sheet, painted: LabelMap) -> Detections:
-    """Connected regions of one label, scored by their confidence and a little by their size."""
+    """Connected regions of one label, boxed without their unsure fringes.
+
+    The score is the mean confidence, lowered for a region that is small beside the rest of its
+    class in the picture: that is most often a fragment.
+    """
     first, second = sheet.edges.T
-    regions = _components(
-        sheet.edges[painted.labels[first] == painted.labels[second]], len(sheet.areas)
-    )
+    joined = sheet.edges[painted.labels[first] == painted.labels[second]]
+    regions = _components(joined, len(sheet.areas))
     areas = np.bincount(regions, sheet.areas)
     confidences = np.bincount(regions, sheet.areas * painted.confidences) / areas
     images, labels = _one_each(regions, sheet.images), _one_each(regions, painted.labels)
+    sure = painted.confidences >= _SURE * confidences[regions]
+    boxes = _united(regions[sure], sheet.boxes[sure])
+    kin = images * (labels.max() + 1) + labels
     shares = areas / np.bincount(sheet.images, sheet.areas)[images]
-    scores = confidences * shares**_SIZE_POWER
-    found = Detections(images, labels, _united(regions, sheet.boxes), scores)
-    return found.where((shares >= SMALLEST_SHARE) & (found.boxes[:, 2] > 0))
+    scores = confidences * (areas / np.bincount(kin, areas)[kin]) ** _FRAGMENT_POWER
+    found = Detections(images, labels, boxes, scores)
+    return found.where((shares >= SMALLEST_SHARE) & (boxes[:, 2] > 0))
 
 
 def objects_by_overlap(sheet: Sheet, probabilities: Array) -> Detections:

@@ -38,7 +38,8 @@ def fit_prior(training: Training) -> MarginModel:
     return MarginModel(encoder, None, np.log(counts + 1e-3), 1.0, nothing, nothing, nothing)
 
 
-def _solve(training: Training, scales: list[float], fixed_weights: Array | None) -> MarginModel:
+def _solve(whole: Training, scales: list[float], fixed_weights: Array | None) -> MarginModel:
+    training, kept = whole.thinned()
     settings, fitted = training.settings, training.items.fitted
     grams = []
     for space in training.spaces.values():
@@ -69,7 +70,7 @@ def _solve(training: Training, scales: list[float], fixed_weights: Array | None)
         convergence=Convergence(slowest.objective, slowest.gap, tol),
         intercept=solution.intercept,
         temperature=fit_temperature(np.asarray(solution.held_out), training.labels[folds >= 0]),
-        dual_coef=solution.dual_coef,
+        dual_coef=whole.spread(solution.dual_coef, kept),
         kernel_weights=solution.kernel_weights,
         mixing=solution.mixing,
     )

@@ -28,30 +28,18 @@ DEFAULT_TOL = 0.05
 _PREVIEW_SECONDS = 0.2
 _PREVIEW_ITERATIONS = 4
 _CALIBRATION_ITEMS = 600
-_NEIGHBOUR_AXES = 64  # of each compressed kernel: enough to find targets and impostors
+_NEIGHBOUR_AXES = 32  # of each compressed kernel: enough to find targets and impostors
 _FLOOR = 0.02  # shared among the classes
-_RARITY_POWER = 0.5
 _AVERAGE_RANK = {True: 2048, False: 512}  # for exact and for compressed kernels
 
 _Metric = tuple[Encoder, dict[str, Array] | None]
 
 
 def fit_mklmnn(training: Training) -> VoteModel:
-    spaces, scales, fitted = training.spaces, training.scales, training.items.fitted
     if training.settings.structure == "diagonal":
-
-        def weigh_points(step: Step) -> _Metric:
-            diagonals = dict(zip(spaces, step.weights, strict=True))
-            maps = {
-                name: space.expansion(fitted, _columns(diagonals[name]) / scales[name])
-                for name, space in spaces.items()
-            }
-            return Encoder(maps, training.exact, summed=False), diagonals
-
-        grams = [space.gram(fitted) / scales[name] for name, space in spaces.items()]
-        return _learn(training, grams, True, weigh_points)
-
-    shrink = {name: np.float32(scale**-0.5) for name, scale in scales.items()}
+        return _fit_diagonal(training)
+    spaces, fitted = training.spaces, training.items.fitted
+    shrink = {name: np.float32(scale**-0.5) for name, scale in training.scales.items()}
 
     def project_each(step: Step) -> _Metric:
         maps = {name: each * shrink[name] for name, each in zip(spaces, step.factors, strict=True)}
@@ -61,14 +49,32 @@ def fit_mklmnn(training: Training) -> VoteModel:
     return _learn(training, coordinates, False, project_each)
 
 
-def fit_klmnn(training: Training) -> VoteModel:
+def _fit_diagonal(whole: Training) -> VoteModel:
+    training, kept = whole.thinned()
+    spaces, scales, fitted = training.spaces, training.scales, training.items.fitted
+
+    def weigh_points(step: Step) -> _Metric:
+        maps = {
+            name: spaces[name].expansion(fitted, _columns(weights) / scales[name])
+            for name, weights in zip(spaces, step.weights, strict=True)
+        }
+        diagonals = dict(zip(spaces, whole.spread(step.weights, kept), strict=True))
+        return Encoder(maps, training.exact, summed=False), diagonals
+
+    grams = [space.gram(fitted) / scales[name] for name, space in spaces.items()]
+    return _learn(training, grams, True, weigh_points)
+
+
+def fit_klmnn(whole: Training) -> VoteModel:
     """One metric on the average kernel. On linear kernels, that is linear LMNN."""
+    training, kept = whole.thinned()
     gram = _average_gram(training)
     if training.settings.structure == "diagonal" and training.settings.model == "klmnn":
 
         def weigh_points(step: Step) -> _Metric:
-            diagonals = dict.fromkeys(training.spaces, step.weights[0] / len(training.spaces))
-            return _on_average(training, _columns(step.weights[0])), diagonals
+            each = whole.spread(step.weights[0], kept) / len(training.spaces)
+            encoder = _on_average(training, _columns(step.weights[0]))
+            return encoder, dict.fromkeys(training.spaces, each)
 
         return _learn(training, [gram], True, weigh_points)
     basis = kernel_basis(gram, RANK, seed=training.settings.seed)
@@ -80,7 +86,8 @@ def fit_klmnn(training: Training) -> VoteModel:
     )
 
 
-def fit_average(training: Training) -> VoteModel:
+def fit_average(whole: Training) -> VoteModel:
+    training, _ = whole.thinned()
     rank = _AVERAGE_RANK[training.exact]
     basis = kernel_basis(_average_gram(training), rank, seed=training.settings.seed)
     return _voting(training, _on_average(training, basis))
@@ -161,7 +168,7 @@ def _voting(
         model,
         temperature=fit_temperature(distances, labels[found], labels[held]),
         floor=_FLOOR / training.n_classes,
-        class_weights=np.bincount(labels, minlength=training.n_classes).clip(1) ** -_RARITY_POWER,
+        class_weights=1 / np.bincount(labels, minlength=training.n_classes).clip(1),
     )
 
 

@@ -32,10 +32,7 @@ class Describer:
 
     def __call__(self, subject: Any) -> dict[str, Vectors]:
         described = self.descriptor.describe(subject, self.fitted, self.options)
-        return {
-            spec.name: _compact(described[spec.name], spec.similarity)
-            for spec in self.descriptor.kernels
-        }
+        return {spec.name: _compact(described[spec.name]) for spec in self.descriptor.kernels}
 
 
 class DescribedSource(Source):
@@ -156,8 +153,8 @@ def batch_progress(progress: Progress, stage: str, number: int, count: int) -> P
     return lambda _, fraction: progress(stage, (number + fraction) / count)
 
 
-def _compact(rows: Any, similarity: str) -> Vectors:
-    """Half precision keeps three digits of a normalised histogram, in half the space."""
-    if issparse(rows) or similarity not in ("chi2", "intersection") or rows.max(initial=0) > 1:
+def _compact(rows: Any) -> Vectors:
+    """Half precision keeps three digits of a long, normalised vector, in half the space."""
+    if issparse(rows) or rows.shape[1] < 256 or not 0.01 < np.abs(rows).max(initial=0) <= 1:
         return rows
     return rows.astype(np.float16)

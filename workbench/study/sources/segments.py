@@ -144,7 +144,7 @@ def _choose_items(
     fitted = fitted[even_sample(train[fitted, 2], MOST_FITTED, rng)]
     test = [_automatic_rows(photo, answers[photo]) for photo in split.test.tolist()]
     origins, segments, labels = np.vstack([train, *test]).T.copy()
-    landmarks = choose_landmarks(labels, fitted, settings.compress, settings.seed)
+    landmarks = choose_landmarks(train[:, 2], fitted, settings.compress, settings.seed)
     return Items(origins, segments, labels, origins, len(train), fitted, landmarks)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
@@ -15,7 +15,7 @@ from workbench.study.cache.memory import SHARED
 from workbench.study.items import MOST_FITTED, Items, choose_landmarks, even_sample
 from workbench.study.settings import Settings
 
-Vectors = Array | csr_array
+Vectors: TypeAlias = Array | csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,9 @@ class WholeItemSource(Source):
             groups=np.unique(dataset.groups, return_inverse=True)[1][origins],
             n_train=len(split.train),
             fitted=fitted,
-            landmarks=choose_landmarks(labels, fitted, settings.compress, settings.seed),
+            landmarks=choose_landmarks(
+                labels[: len(split.train)], fitted, settings.compress, settings.seed
+            ),
         )
         return cls(key, dataset, split, dataset.classes, items)
 

@@ -1,0 +1,72 @@
+"""Dense RootSIFT at two scales: words inside a region, and a VLAD of its neighbourhood."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.base.arrays import Array, Arrays
+from workbench.base.progress import Progress
+from workbench.vision.descriptor import Descriptor, FeatureOptions, ImageReader, KernelSpec
+from workbench.vision.regional.words import PAPER_WORDS, STEP, sample_local
+from workbench.vision.regions import Regions, on_grid
+from workbench.vision.sift import dense_sift
+from workbench.vision.vocabulary import assign_words, fit_vocabulary, sum_by_word
+from workbench.vision.whole.local import fit_projection, project
+
+_PATCHES = (12, 24)
+_WORDS = 800
+_AXES = 48  # principal components, with which words are as good as with all 128
+_VLAD_CENTRES = _VLAD_AXES = 32
+
+
+def _local(lab: Array) -> Array:
+    grey = lab[..., 0] / 100
+    return np.stack([dense_sift(grey, patch=patch, step=STEP) for patch in _PATCHES], axis=2)
+
+
+def fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
+    n_words = PAPER_WORDS if options.paper else _WORDS
+    samples = sample_local(_local, images, n_words, options.seed, progress)
+    projection = fit_projection(samples, 128 if options.paper else _AXES)
+    points = project(samples, projection)
+    return projection | {
+        "words": fit_vocabulary(points, n_words, options.seed),
+        "centres": fit_vocabulary(points[:, :_VLAD_AXES], _VLAD_CENTRES, options.seed),
+    }
+
+
+def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
+    points = project(_local(regions.lab).reshape(-1, 128), fitted)
+    words = assign_words(points, fitted["words"])
+    return {
+        "sift": regions.histograms(words, len(fitted["words"]), STEP),
+        "surround": _neighbourhood_vlads(regions, points[:, :_VLAD_AXES], fitted["centres"]),
+    }
+
+
+def _neighbourhood_vlads(regions: Regions, points: Array, centres: Array) -> Array:
+    """VLAD (Jégou et al., 2010): how the descriptors stray from their nearest centres."""
+    nearest, n_cells = assign_words(points, centres), regions.members.shape[1]
+    slots = np.repeat(on_grid(regions.cells, STEP), len(_PATCHES)) * len(centres) + nearest
+    by_cell = sum_by_word(points - centres[nearest], slots, n_cells * len(centres))
+    sums = regions.neighbourhood_members().astype(np.float32) @ by_cell.reshape(n_cells, -1)
+    roots = np.sign(sums) * np.sqrt(np.abs(sums))
+    return roots / np.maximum(np.linalg.norm(roots, axis=1, keepdims=True), 1e-9)
+
+
+SIFT = Descriptor(
+    "sift",
+    (
+        KernelSpec("sift", "app", "chi2", "Texture: SIFT words inside the segment."),
+        KernelSpec(
+            "surround",
+            "ri",
+            "gaussian",
+            "What is nearby: SIFT pooled over an enlarged box around the segment.",
+            in_paper=False,
+        ),
+    ),
+    describe,
+    fit,
+    version="2",
+)
