@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from workbench.data.dataset import BACKGROUND, VOID
-from workbench.data.names import natural_order, repeated, some
+from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.reading import Reading
 
 _NOT_CLASSES = {
@@ -29,7 +29,7 @@ def class_order(
     listed = list(usual)
     if path := class_list(reading, folder):
         with reading.noting_problems():
-            lines = reading.lines(path)
+            lines = map(one_line, reading.lines(path))
             listed = [name for name in lines if name in found or reserved_label(name) is None]
             if twice := repeated(listed):
                 reading.problem(path, f"names classes twice: {some(twice)}.")

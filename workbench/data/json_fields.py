@@ -10,6 +10,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.images import upright_shape
 from workbench.data.limits import enforce
+from workbench.data.names import one_line
 from workbench.data.options import ReadOptions
 from workbench.data.truths import Shape
 
@@ -27,6 +28,12 @@ def malformed(place: str) -> Iterator[None]:
         raise WorkbenchError(f"{place} lacks the field {error}.") from None
     except (TypeError, ValueError, IndexError, AttributeError, OverflowError) as error:
         raise WorkbenchError(f"{place} is malformed ({error}).") from None
+
+
+def class_name(value: object) -> str:
+    if not one_line(value):
+        raise ValueError("a class's name is empty")
+    return one_line(value)
 
 
 def coordinates(values: object, shape: Shape) -> Array:

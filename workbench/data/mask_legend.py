@@ -18,7 +18,7 @@ from workbench.data.masks import (
     read_mask,
     voc_palette,
 )
-from workbench.data.names import some
+from workbench.data.names import one_line, some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
 
@@ -135,7 +135,9 @@ def _code(text: str) -> int:
 
 def _listed_names(reading: Reading, path: Path) -> dict[int, str]:
     """Names by code: each line's own number or colour, or else its position from 0."""
-    lines = [line for line in reading.lines(path) if not line.startswith("# ")]
+    lines = [one_line(line) for line in reading.lines(path) if not line.startswith("# ")]
+    if not lines:
+        raise WorkbenchError(f"{path}: the class list is empty. Fill it in, or remove it.")
     for form in _LINE_FORMS:
         matches = [match for line in lines if (match := form.fullmatch(line))]
         names = {_code(match["value"]): match["name"].strip('"') for match in matches}

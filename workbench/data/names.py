@@ -16,6 +16,12 @@ def plain(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
+def one_line(name: object) -> str:
+    """A class's name, fit for a line of `classes.txt`. None becomes the empty string."""
+    text = "" if name is None else plain(str(name))
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
+
+
 def natural_order(name: str) -> tuple[list[str | int], str]:
     """A sorting key by which 2 precedes 10."""
     parts = re.split(r"([0-9]{1,18})", name)

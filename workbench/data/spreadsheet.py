@@ -46,6 +46,11 @@ class Sheet:
             )
         return [cells[column] for _, cells in self.rows]
 
+    def holds_words(self, column: int) -> bool:
+        """Whether a column is empty or is a note throughout, not numbers with a slip in them."""
+        cells = (cells[column] for _, cells in self.rows if cells[column])
+        return all(cell[0].isalpha() and math.isnan(_number(cell, ".")) for cell in cells)
+
     def numbers(self, columns: list[int], decimal: str | None) -> Array:
         """(rows, columns) floats."""
         mark = decimal or self._decimal_mark(columns)
@@ -58,8 +63,7 @@ class Sheet:
             others = f" ({len(bad):,} cells are like that)" if len(bad) > 1 else ""
             raise WorkbenchError(
                 f"{self.path}: line {line}, column {self.header[column]!r}: {found} is not a "
-                f"number with the decimal mark {mark!r}{others}. Fill in or remove such cells; "
-                "if the column holds the labels, name it in the option label_column."
+                f"number with the decimal mark {mark!r}{others}. Fill in or remove such cells."
             )
         return values
 
@@ -116,6 +120,11 @@ def read_sheet(reading: Reading, path: Path, known_columns: Collection[str]) -> 
         reading.warnings.append(f"{path.name}: what precedes line {rows[start][0]} is a title.")
     header, body = rows[start][1], rows[start + 1 :]
     if _is_data(header):
+        if start and not rows[start - 1][1][0].startswith("#"):
+            raise WorkbenchError(
+                f"{path}: line {rows[start - 1][0]} names fewer columns than line {rows[start][0]} "
+                "has cells. Name every column, and don't use the delimiter as a decimal mark."
+            )
         header, body = [f"column {n}" for n in range(1, len(header) + 1)], rows[start:]
     width = len(header)
     if long := [line for line, cells in body if any(cells[width:])]:
@@ -138,16 +147,16 @@ def _regularity(text: str, delimiter: str) -> int:
 
 
 def _header_position(rows: list[Row], known_columns: Collection[str]) -> int:
-    """The first row that names a known column or, failing that, the first that is full."""
+    """The first row that is half full and names a known column, or else the first full one."""
     sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
     filled = [sum(map(bool, cells)) for cells in sample]
     usual = Counter(reversed(filled)).most_common(1)[0][0]
     # The column of a data frame's index has no name.
     full = [n for n, cells in enumerate(sample) if filled[n] + (not cells[0]) >= usual]
-    for position in full:
-        if any(cell.lower() in known_columns for cell in sample[position]):
+    for position, cells in enumerate(sample):
+        if 2 * filled[position] > usual and any(cell.lower() in known_columns for cell in cells):
             return position
-        if any(map(_NUMBER.fullmatch, sample[position])):
+        if position in full and any(map(_NUMBER.fullmatch, cells)):
             break
     return full[0]
 

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import View, ViewSet
-from workbench.data.names import natural_order, plain, repeated, some
+from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.reading import Reading, raise_problems
 from workbench.data.split_lists import SIDES, given_split
@@ -124,8 +124,7 @@ def _text(value: Any) -> str:
         value = value.decode(errors="backslashreplace")
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
-    is_missing = value is None or type(value).__name__ in ("NAType", "NaTType")
-    return "" if is_missing else plain(" ".join(str(value).split()))
+    return "" if type(value).__name__ in ("NAType", "NaTType") else one_line(value)
 
 
 def _texts(values: Any, what: str, count: int | None) -> list[str]:

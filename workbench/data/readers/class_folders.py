@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from workbench.data.assembly import LabelledPhoto, image_set
 from workbench.data.dataset import ImageSet, Task
-from workbench.data.names import plain, some
+from workbench.data.names import one_line, plain, some
 from workbench.data.reading import Reading
 from workbench.data.split_lists import SIDES, listed_sides, side_folders
 
@@ -39,7 +39,9 @@ def read(reading: Reading, folder: Path) -> ImageSet:
     folders = []
     for parent in parents or [folder]:
         side = SIDES[parent.name.lower()] if parents else None
-        folders += [ClassFolder(path, plain(path.name), side) for path in reading.folders(parent)]
+        folders += [
+            ClassFolder(path, one_line(path.name), side) for path in reading.folders(parent)
+        ]
         if loose := [path.name for path in reading.images(parent)]:
             reading.warnings.append(
                 f"Images outside the class folders are not used: {some(loose)}."

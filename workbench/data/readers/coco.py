@@ -12,7 +12,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.coco_masks import decode_segmentation
 from workbench.data.dataset import Scene, SceneSet, Task, TrueObject, Truth
-from workbench.data.json_fields import coordinates, malformed, stated_shape
+from workbench.data.json_fields import class_name, coordinates, malformed, stated_shape
 from workbench.data.names import natural_order, plain, scene_names, some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
@@ -61,7 +61,7 @@ def read(reading: Reading, source: Path) -> SceneSet:
     for file in _files(reading, source):
         with reading.noting_problems(), malformed(f"{file}: the file"):
             listed = reading.json(file)["categories"]
-            named = {str(one["id"]): plain(str(one["name"]).strip()) for one in listed}
+            named = {str(one["id"]): class_name(one["name"]) for one in listed}
             categories = {name: key for key, name in named.items()} | categories
             entries += _entries(reading, root, file, named)
     classes = sorted(categories, key=lambda name: natural_order(categories[name]))

@@ -74,7 +74,7 @@ def _table(reading: Reading, path: Path, roles: dict[str, tuple[str, ...]]) -> _
         if role == "labels" and len(columns) > 1 and features[columns[1]] != "y":
             raise WorkbenchError(
                 f"{path}: the labels could be in {some(sheet.header[n] for n in columns)}. "
-                "Remove the columns that are neither the labels nor features."
+                "Choose one with the option label_column."
             )
         if columns:
             table.described[role] = sheet.texts(columns[0])
@@ -83,8 +83,11 @@ def _table(reading: Reading, path: Path, roles: dict[str, tuple[str, ...]]) -> _
     if features.get(0) in ("", "unnamed: 0", "index"):  # a data frame's index
         table.described.setdefault("item_names", sheet.texts(0))
         del features[0]
-    if features:
-        values = sheet.numbers(list(features), reading.options.decimal)
+    if notes := [column for column in features if sheet.holds_words(column)]:
+        unused = some(repr(sheet.header[column]) for column in notes)
+        reading.warnings.append(f"{path.name}: columns without numbers are not used: {unused}.")
+    if numeric := [column for column in features if column not in notes]:
+        values = sheet.numbers(numeric, reading.options.decimal)
         table.view = as_view(str(path), values, table.count, reading.warnings)
     return table
 
