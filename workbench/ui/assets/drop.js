@@ -1,0 +1,45 @@
+const PIECE = 3 * 2 ** 20 // bytes: in Base64, well within the server's limit on a message
+
+function base64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader()
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "")
+    reader.onerror = reject
+    reader.readAsDataURL(blob)
+  })
+}
+
+export function render({model}) {
+  const zone = document.createElement("label")
+  const input = Object.assign(document.createElement("input"), {type: "file", accept: model.accept})
+  const words = document.createElement("span")
+  zone.className = "drop"
+  zone.append(input, words)
+  const rest = () => { words.textContent = model.prompt }
+  let file = null
+
+  // The server asks for each piece, so it can refuse a file before any of it is sent.
+  const offer = (chosen) => {
+    file = chosen
+    if (file) model.send_msg({name: file.name, size: file.size})
+  }
+  model.on("msg:custom", async ({from}) => {
+    if (from === null) return rest()
+    words.textContent = `Sending ${file.name}: ${Math.round(100 * from / file.size)}%`
+    const piece = await base64(file.slice(from, from + PIECE)).catch(() => "")
+    model.send_msg({from, piece})
+  })
+  input.addEventListener("change", () => {
+    offer(input.files[0])
+    input.value = ""
+  })
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    zone.addEventListener(name, (event) => {
+      event.preventDefault()
+      zone.classList.toggle("over", name === "dragover")
+      if (name === "drop") offer(event.dataTransfer.files[0])
+    })
+  }
+  rest()
+  return zone
+}

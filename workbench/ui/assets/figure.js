@@ -1,0 +1,103 @@
+const CONFIG = {displayModeBar: false, doubleClick: "reset", showTips: false}
+const HOVER_DELAY_MS = 40
+
+function part(parent, className) {
+  const element = document.createElement("div")
+  element.className = className
+  parent?.append(element)
+  return element
+}
+
+// Plotly puts its rules in the document, where they don't reach a shadow root.
+function plotlyRules() {
+  const style = document.createElement("style")
+  const rules = document.getElementById("plotly.js-style-global")?.sheet.cssRules ?? []
+  style.textContent = [...rules].map((rule) => rule.cssText).join("\n")
+  return style
+}
+
+function describe(point) {
+  const {curveNumber: trace, pointNumber, pointIndex, x, y, customdata = null} = point
+  return {trace, index: pointNumber ?? pointIndex ?? null, x, y, customdata}
+}
+
+export function render({model}) {
+  const root = part(null, "pane figure")
+  const [plot, ring, tooltip] = ["plot", "ring", "tooltip"].map((name) => part(root, name))
+  ring.hidden = tooltip.hidden = true
+  let drawn = null, size = "", asked = 0, timer, pointer, queue = Promise.resolve()
+
+  function placeRing() {
+    const {xaxis, yaxis} = plot._fullLayout ?? {}
+    ring.hidden = !model.ring.length || !xaxis
+    if (ring.hidden) return
+    ring.style.left = `${xaxis._offset + xaxis.l2p(model.ring[0])}px`
+    ring.style.top = `${yaxis._offset + yaxis.l2p(model.ring[1])}px`
+  }
+
+  function hideTooltip() {
+    clearTimeout(timer)
+    asked += 1
+    tooltip.hidden = true
+  }
+
+  function showTooltip(answer) {
+    if (answer.asked !== asked) return
+    tooltip.innerHTML = answer.html
+    tooltip.hidden = false
+    const [x, y] = pointer, {offsetWidth: width, offsetHeight: height} = tooltip
+    tooltip.style.left = `${x + width + 14 > root.clientWidth ? x - width - 14 : x + 14}px`
+    tooltip.style.top = `${Math.max(0, Math.min(y + 14, root.clientHeight - height))}px`
+  }
+
+  function listen() {
+    const send = (action, value) => model.send_msg({action, value, asked})
+    root.prepend(plotlyRules())
+    plot.on("plotly_click", ({points}) => send("click", describe(points[0])))
+    plot.on("plotly_deselect", () => send("select", null))
+    plot.on("plotly_selected", (event) => {
+      if (event?.lassoPoints || event?.range) {
+        send("select", event.points.map((point) => point.customdata).filter((each) => each != null))
+      }
+    })
+    plot.on("plotly_relayout", placeRing)
+    plot.on("plotly_unhover", hideTooltip)
+    plot.on("plotly_hover", ({points}) => {
+      clearTimeout(timer)
+      asked += 1
+      if (model.asks_on_hover) timer = setTimeout(send, HOVER_DELAY_MS, "hover", describe(points[0]))
+    })
+  }
+
+  async function draw() {
+    const {figure, facts} = model.content, {clientWidth: width, clientHeight: height} = root
+    if (!width || !height || figure === "{}") return
+    if (figure !== drawn || size !== `${width}×${height}`) {
+      const {data, layout} = JSON.parse(figure), first = drawn === null
+      drawn = figure
+      size = `${width}×${height}`
+      await window.Plotly.react(plot, data, {...layout, width, height}, CONFIG)
+      if (first) listen()
+      placeRing()
+    }
+    announce(root, facts)
+  }
+
+  // One drawing at a time, always of the latest figure.
+  const redraw = () => { queue = queue.then(draw).catch(console.error) }
+  const observer = new ResizeObserver(redraw)
+  observer.observe(root)
+  root.addEventListener("pointermove", ({clientX, clientY}) => {
+    const box = root.getBoundingClientRect()
+    pointer = [clientX - box.left, clientY - box.top]
+  })
+  root.addEventListener("pointerleave", hideTooltip)
+  model.on("content", redraw)
+  model.on("ring", placeRing)
+  model.on("msg:custom", showTooltip)
+  model.on("remove", () => {
+    observer.disconnect()
+    window.Plotly.purge(plot)
+  })
+  return root
+}

@@ -1,0 +1,169 @@
+"""Background work in which the latest request wins."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import panel as pn
+import param
+from panel.io.state import set_curdoc
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Cancelled
+
+Listener = Callable[[Any], object]
+
+_REPORT_EVERY = 0.15  # seconds
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Ticket:
+    """One request, as its work sees it. Both methods raise `Cancelled` once it is superseded."""
+
+    _job: "Job"
+    _on_partial: Listener | None
+    _reported: float = field(default_factory=time.monotonic)
+
+    def progress(self, stage: str, fraction: float) -> None:
+        """A `Progress` callback. Call it as often as you like: the page hears only some."""
+        self._check()
+        if time.monotonic() - self._reported > _REPORT_EVERY:
+            self._reported = time.monotonic()
+            self._job._post(self, partial(self._job.param.update, stage=stage, fraction=fraction))
+
+    def partial(self, value: Any) -> None:
+        """Hand an early value to `on_partial`. Every one arrives, in order."""
+        self._check()
+        if self._on_partial is not None:
+            self._job._post(self, partial(self._on_partial, value))
+
+    def _check(self) -> None:
+        if self._job._ticket is not self:
+            raise Cancelled
+
+
+class Job(param.Parameterized):
+    """Runs one piece of work at a time in a thread. Get one from `State.new_job`.
+
+    >>> job.submit(lambda ticket: study.run(progress=ticket.progress), on_done=show)
+
+    The work must touch no widget. Listeners and this object's parameters are safe for that: they
+    run on the visitor's event loop, with updates to the page batched, or else inside `wait`.
+    Nothing is heard from work that was superseded or cancelled.
+    """
+
+    running = param.Boolean(False)
+    stage = param.String("")
+    fraction = param.Number(0.0)
+    error = param.String("", doc="Why the last work failed, in plain words.")
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self._ticket: Ticket | None = None
+        self._inbox: SimpleQueue[tuple[Ticket, Callable[[], object]]] = SimpleQueue()
+        self._arrived = threading.Event()
+        self._delivering = threading.RLock()
+        self._schedule = _scheduler()
+
+    def submit(
+        self,
+        work: Callable[[Ticket], Any],
+        on_done: Listener | None = None,
+        *,
+        on_partial: Listener | None = None,
+        on_error: Callable[[str], object] | None = None,
+        stage: str = "Working",
+    ) -> None:
+        """Start `work(ticket)` at once, and abandon whatever was running."""
+        self._ticket = ticket = Ticket(self, on_partial)
+        self.param.update(running=True, stage=stage, fraction=0.0, error="")
+
+        def run() -> None:
+            try:
+                ending = partial(self._end, on_done, work(ticket), "")
+            except Cancelled:
+                ending = partial(self._end, None, None, "")
+            except Exception as error:
+                message = plain_message(error)
+                ending = partial(self._end, on_error, message, message)
+            self._post(ticket, ending)
+
+        threading.Thread(target=run, name="workbench-job", daemon=True).start()
+
+    def cancel(self) -> None:
+        """The job is idle at once. Its thread ends at the work's next report of progress."""
+        self._ticket = None
+        self.param.update(running=False, stage="", fraction=0.0)
+
+    def wait(self, timeout: float = 600) -> None:
+        """Block until the job is idle, running its listeners. For scripts, notebooks and tests."""
+        deadline = time.monotonic() + timeout
+        while True:
+            self._arrived.clear()
+            self._deliver()
+            if not self.running:
+                return
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{self.stage} took more than {timeout:g} s.")
+            self._arrived.wait(0.05)
+
+    def _end(self, listener: Listener | None, value: Any, error: str) -> None:
+        self._ticket = None
+        try:
+            if listener is not None:
+                listener(value)
+        finally:
+            if self._ticket is None:  # the listener may have submitted more
+                self.param.update(running=False, stage="", fraction=0.0, error=error)
+
+    def _post(self, ticket: Ticket, action: Callable[[], object]) -> None:
+        if ticket is self._ticket:
+            self._inbox.put((ticket, action))
+            self._arrived.set()
+            self._schedule(self._deliver)
+
+    def _deliver(self) -> None:
+        with self._delivering, suppress(Empty):
+            while True:
+                ticket, action = self._inbox.get_nowait()
+                if ticket is self._ticket:
+                    action()
+
+
+def plain_message(error: Exception) -> str:
+    """What to tell the user. An error that isn't theirs is logged with its traceback."""
+    if isinstance(error, WorkbenchError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Try fewer kernels or training images."
+    _log.error("Background work failed", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}: {error}). The log has the details."
+
+
+def _scheduler() -> Callable[[Callable[[], None]], None]:
+    """How any thread gets a function called on the event loop that is current now."""
+    document = pn.state.curdoc
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        loop = None
+
+    def in_session(function: Callable[[], None]) -> None:
+        with set_curdoc(document), pn.io.hold(document):
+            function()
+
+    def schedule(function: Callable[[], None]) -> None:
+        if document is not None and document.session_context is not None:
+            document.add_next_tick_callback(partial(in_session, function))
+        elif loop is not None and not loop.is_closed():
+            loop.call_soon_threadsafe(function)
+
+    return schedule

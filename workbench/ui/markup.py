@@ -1,0 +1,70 @@
+"""HTML in which text stays text: whatever is not already `Markup` is escaped.
+
+`click=` and `change=` name an action of the `HtmlPane` that shows the element.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from markupsafe import Markup, escape
+
+_VOID = ("img", "input", "br")
+
+
+def tag(element: str, /, *children: Any, **attributes: Any) -> Markup:
+    """`tag("b.score.large", name, title=help)`: an element, its classes and its attributes.
+
+    Children may be nested in lists. None and False are left out, as children and as attributes.
+    """
+    name, *classes = filter(None, element.split("."))
+    written = {"class": " ".join(classes) or None} | attributes
+    pairs = "".join(
+        f' {key.replace("_", "-")}="{"" if value is True else escape(value)}"'
+        for key, value in written.items()
+        if value is not None and value is not False
+    )
+    return Markup(f"<{name}{pairs}>" + ("" if name in _VOID else f"{join(children)}</{name}>"))
+
+
+def join(children: Any) -> Markup:
+    if children is None or children is False:
+        return Markup()
+    if isinstance(children, Iterable) and not isinstance(children, str):
+        return Markup("".join(map(join, children)))
+    return escape(children)
+
+
+def button(label: Any, click: str, value: Any = None, kind: str = "", **attributes: Any) -> Markup:
+    """The action receives `value`. `kind` is primary, quiet, chip or a class of your own."""
+    return tag(
+        f"button.{kind}", label, data_click=click, data_value=json.dumps(value), **attributes
+    )
+
+
+def segmented(click: str, choices: Mapping[Any, str], chosen: Any) -> Markup:
+    """A row of buttons, one for each value → label, of which one is pressed."""
+    buttons = (
+        button(label, click, value, aria_pressed=str(value == chosen).lower())
+        for value, label in choices.items()
+    )
+    return tag("div.segmented", buttons, role="group")
+
+
+def select(change: str, choices: Mapping[Any, str], chosen: Any, **attributes: Any) -> Markup:
+    """A drop-down list of value → label. The action receives the value."""
+    options = (
+        tag("option", label, value=json.dumps(value), selected=bool(value == chosen))
+        for value, label in choices.items()
+    )
+    return tag("select", options, data_change=change, **attributes)
+
+
+def heading(title: str, caption: str = "", *tools: Any) -> Markup:
+    """The top line of a card: its title, a quiet caption, and tools at the right."""
+    words = tag("h2", title), tag("span.caption", caption, title=caption or None)
+    return tag("header", words, tag("div.tools", tools))
+
+
+def swatch(colour: str) -> Markup:
+    return tag("i.swatch", style=f"background:{colour}")

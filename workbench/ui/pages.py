@@ -1,0 +1,39 @@
+"""The app's pages. Each is imported and built when a visitor first turns to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from workbench.ui.state import State
+
+Factory = Callable[[State], Any]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page fills the room right of the controls and below the scores, about 1150 × 780 px at
+    1440 × 900, and scrolls if it needs more. It costs nothing while hidden, provided that it
+    listens through `State.follow`."""
+
+    title: str
+    factory: Factory
+    """Takes the `State`, whose `result` may still be None, and returns anything Panel shows."""
+    tasks: tuple[str, ...] = ("localize", "classify")
+
+
+def imported(name: str) -> Factory:
+    """The factory at "module:attribute", which is imported on first use."""
+    return lambda state: resolve_name(name)(state)
+
+
+PAGES = [
+    Page("Explore", imported("workbench.ui.explore:Explore")),
+    Page("Compare", imported("workbench.ui.contributions:ComparePage")),
+    Page("Ablate", imported("workbench.ui.contributions:AblatePage")),
+    Page("Keep", imported("workbench.ui.keep:KeepPage")),
+]
+
+WHY_PANEL = imported("workbench.ui.why:WhyPanel")
+"""Takes the place of the first page's lower row, about 1150 × 350 px, while `State.why` is set.
+It brings its own card; the page lays a close button over the top right corner."""

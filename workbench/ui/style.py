@@ -1,0 +1,93 @@
+"""The app's look, for stock Panel widgets and layouts. `assets/panes.css` has that of our HTML."""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypeVar
+
+import panel as pn
+from panel.viewable import Viewable
+
+from workbench.plots.style import ACCENT, BAD, FONT, GOOD, INK, LINE, MUTED
+from workbench.ui.markup import heading, tag
+
+Widget = TypeVar("Widget", bound=Viewable)
+
+ASSETS = Path(__file__).parent / "assets"
+GAP = "10px"
+"""Between cards."""
+
+_VARIABLES = f""":host {{
+  --ink: {INK}; --muted: {MUTED}; --line: {LINE}; --accent: {ACCENT}; --good: {GOOD}; --bad: {BAD};
+  --wash: #f4f6f9; --tint: #ebf1fd; --font: {FONT};
+}}"""
+CSS = _VARIABLES + (ASSETS / "panes.css").read_text("utf-8")
+WIDGET_CSS = _VARIABLES + (ASSETS / "widgets.css").read_text("utf-8")
+
+_CARD = {
+    "background": "white",
+    "border": f"1px solid {LINE}",
+    "border-radius": "10px",
+    "padding": "10px 12px",
+    "gap": "6px",
+    "min-width": "0",
+}
+
+
+def card(*contents: Any, title: str = "", caption: str = "", **layout: Any) -> pn.Column:
+    """A white box, as wide as its room unless `layout` says otherwise. `title` is plain text."""
+    top = [html(heading(title, caption))] if title else []
+    styles = _CARD | layout.pop("styles", {})
+    sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
+    return pn.Column(*top, *contents, styles=styles, **{"margin": 0} | sizing | layout)
+
+
+def row(*contents: Any, **layout: Any) -> pn.Row:
+    """Cards or widgets side by side, with the usual gap."""
+    return pn.Row(*contents, **_spaced(layout))
+
+
+def column(*contents: Any, **layout: Any) -> pn.Column:
+    """Cards or widgets one below another, with the usual gap."""
+    return pn.Column(*contents, **_spaced(layout))
+
+
+def html(*children: Any, **layout: Any) -> pn.pane.HTML:
+    """Markup that never changes, from `workbench.ui.markup`. For more, see `HtmlPane`."""
+    options = {"margin": 0, "sizing_mode": "stretch_width"} | layout
+    return pn.pane.HTML(
+        str(tag("div.pane", children)), stylesheets=[CSS], disable_math=True, **options
+    )
+
+
+def text(words: str = "", tone: str = "", **layout: Any) -> pn.pane.Str:
+    """Wrapped text that is never read as markup; assign to its `object` to change it.
+
+    `tone` is muted or bad.
+    """
+    options = {"margin": 0, "sizing_mode": "stretch_width"} | layout
+    return pn.pane.Str(words, stylesheets=[WIDGET_CSS], css_classes=[tone or "plain"], **options)
+
+
+def styled(widget: Widget) -> Widget:
+    """Give a stock button, list, input or slider the app's look."""
+    widget.param.update(stylesheets=[*widget.stylesheets, WIDGET_CSS], margin=0)
+    return widget
+
+
+def download_button(
+    label: str, filename: str, content: Callable[[], str | bytes]
+) -> pn.widgets.FileDownload:
+    """A button that calls `content()` when clicked, and saves that. Text is saved as UTF-8."""
+
+    def read() -> BytesIO:
+        made = content()
+        return BytesIO(made.encode() if isinstance(made, str) else made)
+
+    return styled(pn.widgets.FileDownload(callback=read, filename=filename, label=label))
+
+
+def _spaced(layout: dict[str, Any]) -> dict[str, Any]:
+    styles = {"gap": GAP, "min-width": "0"} | layout.get("styles", {})
+    sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
+    return {"margin": 0} | sizing | layout | {"styles": styles}
