@@ -1,0 +1,23 @@
+"""The Keep page: save the run, open a saved one, and label a new photograph."""
+
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.ui import style
+from workbench.ui.exports import ExportPanel
+from workbench.ui.keep.labelling import Labeller
+from workbench.ui.keep.opening import Opener
+from workbench.ui.keep.saving import Saver
+from workbench.ui.state import State
+
+
+class KeepPage(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.labeller = Labeller(state)
+        self.saver, self.opener = Saver(state), Opener(state, self.labeller.offer)
+        runs = style.column(self.saver, self.opener, width=380)
+        self._page = style.column(style.row(runs, self.labeller), ExportPanel(state))
+
+    def __panel__(self) -> pn.Column:
+        return self._page

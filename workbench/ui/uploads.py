@@ -1,0 +1,67 @@
+"""A place to drop a file. It stays in this visitor's memory, and the server enforces its limit."""
+
+from base64 import b64decode
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import param
+from panel.custom import JSComponent
+
+from workbench.ui.style import ASSETS, CSS
+
+
+class DropZone(JSComponent):
+    """`on_file` receives the file's name and content, and `on_refusal` a message."""
+
+    prompt = param.String("")
+    accept = param.String("")
+
+    _esm = (ASSETS / "drop.js").read_text("utf-8")
+    _stylesheets: ClassVar = [CSS, (ASSETS / "drop.css").read_text("utf-8")]
+
+    def __init__(
+        self,
+        on_file: Callable[[str, bytes], object],
+        on_refusal: Callable[[str], object],
+        most_bytes: int,
+        **params: Any,
+    ) -> None:
+        super().__init__(**{"margin": 0, "sizing_mode": "stretch_width", "height": 56} | params)
+        self._on_file, self._on_refusal, self._most_bytes = on_file, on_refusal, most_bytes
+        self._name, self._size, self._received = "", 0, bytearray()
+
+    def _handle_msg(self, data: Any) -> None:
+        if "name" in data:
+            self._begin(str(data["name"]), int(data["size"]))
+        elif self._size and data["from"] == len(self._received):  # else an abandoned file's piece
+            self._continue(b64decode(data["piece"]))
+
+    def _begin(self, name: str, size: int) -> None:
+        self._name, self._size, self._received = name, size, bytearray()
+        if size <= 0:
+            self._refuse("is empty.")
+        elif size > self._most_bytes:
+            self._refuse(
+                f"is over the limit of {self._most_bytes / 1e6:,.4g} MB, which the server's "
+                "WORKBENCH_UPLOAD_MB sets."
+            )
+        else:
+            self._send_msg({"from": 0})
+
+    def _continue(self, piece: bytes) -> None:
+        self._received += piece
+        if not piece or len(self._received) > self._size:
+            self._refuse("could not be read.")
+        elif len(self._received) < self._size:
+            self._send_msg({"from": len(self._received)})
+        else:
+            self._on_file(self._name, self._end())
+
+    def _refuse(self, cause: str) -> None:
+        self._end()
+        self._on_refusal(f"{self._name} {cause}")
+
+    def _end(self) -> bytes:
+        content, self._size, self._received = bytes(self._received), 0, bytearray()
+        self._send_msg({"from": None})
+        return content
