@@ -17,7 +17,7 @@ from workbench.plots.effects import (
     gain_matrix_figure,
     importance_figure,
 )
-from workbench.study.ablation import EFFECTS, Ablation
+from workbench.study.ablation import EFFECTS, PRIOR_CAVEAT, Ablation
 from workbench.study.comparison import Comparison, run_title
 from workbench.study.estimates import score_intervals
 from workbench.study.results import Result
@@ -128,7 +128,11 @@ def _of_comparison(comparison: Comparison, metric: str) -> Document:
 def _of_ablation(ablation: Ablation, metric: str) -> Document:
     importance = {name: ablation.importance(name) for name in ablation.metrics}
     by_class = {effect: ablation.by_class(metric, effect) for effect in EFFECTS}
-    gains = [class_gain_figure(ablation, player, metric) for player in ablation.players.kernels]
+    gains = [
+        class_gain_figure(ablation, player, metric, "leave_one_out")
+        for player in ablation.players.kernels
+    ]
+    caveat = f" {PRIOR_CAVEAT}" * ablation.starts_from_prior
     parts = [
         Part(
             "importance",
@@ -142,7 +146,8 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
         Part(
             "classes",
             f"By class: {metric}",
-            f"The figures show Shapley values. {_GREY}",
+            f"The grid shows Shapley values, with a number where the interval leaves out zero."
+            f"{caveat} The bars show what each cue adds to the others: leave one out. {_GREY}",
             pd.concat(by_class, names=["effect"]),
             (gain_matrix_figure(ablation, metric), *gains),
         ),

@@ -19,6 +19,7 @@ from workbench.study.weights import class_weights, kernel_totals
 
 BUDGET = 256
 EFFECTS = ("shapley", "leave_one_out")
+PRIOR_CAVEAT = "The prior gives everything one class, so that class seems to lose by Shapley value."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,10 @@ class Ablation:
         return list(self.scores[0].classes)
 
     @property
+    def starts_from_prior(self) -> bool:
+        return not self.players.settings_of(frozenset()).base_kernels
+
+    @property
     def note(self) -> str:
         count, orders = len(self.subsets), self.n_orders
         method = f"Shapley values are exact, from all {count:,} subsets."
@@ -73,8 +78,9 @@ class Ablation:
                 f"{count:,} subsets. Their intervals include that sampling's error."
             )
         kept = self.study.shorten(self.players.settings_of(frozenset()))
-        rest = f"Always on: {', '.join(kept)}." if kept else ""
-        return f"{method} {rest or 'With no kernel on, the model is the class prior.'}"
+        always = f" Always on: {', '.join(kept)}." * bool(kept)
+        prior = " With no kernel on, the model is the class prior." * self.starts_from_prior
+        return method + always + prior
 
     def settings_of(self, row: int) -> Settings:
         """What to run to get a row of `table` in full."""

@@ -4,6 +4,7 @@ No type is guessed: YAML would take `1e-3` for text, `010` for 8 and a view call
 Each setting reads its own text, as it does from a command line.
 """
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,6 +14,7 @@ import yaml
 
 from workbench.base.errors import WorkbenchError
 
+_SPACING = re.compile(r"'\\t'|mapping values|expected ':'")
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
@@ -37,8 +39,9 @@ def read_document(path: Path) -> Any:
         marks = (error.context_mark, error.problem_mark)
         lines = " to ".join(dict.fromkeys(str(mark.line + 1) for mark in marks if mark))
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        tabs = " Indent with spaces, not tabs." * ("'\\t'" in cause)
-        raise WorkbenchError(f"line {lines}: {cause}.{tabs}") from None
+        advice = " Use plain spaces, not tabs, to indent and after each colon, here and just above."
+        advice *= bool(_SPACING.search(cause))
+        raise WorkbenchError(f"line {lines}: {cause}.{advice}") from None
     except yaml.YAMLError:
         raise WorkbenchError("it is not UTF-8 text. Save it as UTF-8.") from None
 

@@ -1,0 +1,122 @@
+import html
+
+import numpy as np
+import pytest
+
+from workbench import run_sweep
+from workbench.ui.access import Access
+from workbench.ui.contributions import AblatePage, ComparePage
+from workbench.ui.exports import ExportPanel
+from workbench.ui.state import RUNS_REMEMBERED, State
+
+TAG = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def state(tmp_path):
+    rng, labels = np.random.default_rng(0), np.arange(120) % 3
+    views = {
+        "left": rng.normal(size=(120, 2)) + 3 * (labels == 0)[:, None],
+        "right": rng.normal(size=(120, 2)) + 3 * (labels == 2)[:, None],
+    }
+    np.savez(tmp_path / "views.npz", labels=np.array(["a", "b", TAG])[labels], **views)
+    state = State(str(tmp_path / "views.npz"))
+    state.wait()
+    return state
+
+
+def shown(pane):
+    return pane.content["html"]
+
+
+def retrain(state, **changes):
+    state.request(**changes)
+    return state.wait()
+
+
+def compared(page):
+    page.state.wait()
+    return page.comparison.a.settings, page.comparison.b.settings
+
+
+def test_compare_follows_the_runs_until_others_are_chosen_or_pinned(state):
+    page, first = ComparePage(state), state.settings
+    assert "Change a cue" in shown(page.chooser)
+    second = retrain(state, kernels="left").settings
+    assert compared(page) == (first, second)
+    third = retrain(state, kernels="right").settings
+    assert compared(page) == (second, third)
+    page.chooser.act("choose", "a", 0)
+    assert compared(page) == (first, third)
+    page.chooser.act("pin", True)
+    for cost in range(1, RUNS_REMEMBERED + 2):
+        last = retrain(state, C=cost).settings
+    assert len(state.history) == RUNS_REMEMBERED
+    assert compared(page) == (first, last)
+
+
+def test_a_broken_item_opens_in_run_b_and_the_pair_stays(state):
+    page = ComparePage(state)
+    worse = retrain(state, kernels="left")
+    retrain(state, kernels="right")
+    page.chooser.act("choose", "a", 0)
+    page.chooser.act("choose", "b", 1)
+    pair, gallery = compared(page), page.galleries[1]
+    assert html.escape(TAG) in shown(gallery.pane)
+    index = page.comparison.broken().index[0]
+    gallery.pane.act("open", index)
+    assert state.result is worse
+    assert worse.source.items.origins[state.item] == index
+    assert compared(page) == pair
+
+
+def test_an_ablation_fills_in_names_the_class_and_loads_a_row(state):
+    page, filled = AblatePage(state), []
+    page.matrix.param.watch(lambda event: filled.append(event.new["facts"]["done"]), "content")
+    page.controls.act("run", None)
+    state.wait()
+    assert sorted(set(filled)) == [1, 2, 3, 4]
+    page.effects.answer.act("player", "right")
+    scores = page.ablation.class_table()
+    best = (scores.loc["left + right"] - scores.loc["left"]).idxmax()
+    assert f"other cues: <b>{html.escape(best)}</b>, +" in shown(page.effects.answer)
+    page.matrix.act("load", 2)
+    assert state.wait().metrics == page.ablation.table().loc["right"].to_dict()
+
+
+def test_an_unticked_cue_stays_on(state):
+    page = AblatePage(state)
+    page.controls.act("vary", "left", False)
+    page.controls.act("run", None)
+    state.wait()
+    assert page.ablation.settings_of(1).kernels == ("left",)
+
+
+def test_a_sweep_opens_by_path_or_upload_and_a_row_loads_its_run(state, tmp_path):
+    (tmp_path / "sweep.yaml").write_text("data: views.npz\nsubsets: all\nn_train: [4, 8]")
+    table = run_sweep(tmp_path / "sweep.yaml", tmp_path / "out")
+    view = AblatePage(state).sweep
+    view.receive("other.csv", b"a,b\n1,2\n")
+    state.wait()
+    assert view.message.object.startswith("other.csv: not a sweep's table")
+    view.receive("sweep.csv", (tmp_path / "out" / "sweep.csv").read_bytes())
+    state.wait()
+    assert view.table.equals(table)
+    view.opener.act("open", str(tmp_path / "out"))
+    state.wait()
+    view.rows.act("load", 1)
+    assert state.wait().metrics["accuracy"] == table["accuracy"][1]
+    assert (state.settings.kernels, state.settings.n_train) == (("left",), 4)
+
+    state.access = Access(confined=True, allowed=(tmp_path / "out",))
+    view.rows.act("load", 0)
+    state.wait()
+    assert "outside the folders" in view.message.object
+
+
+def test_the_export_panel_follows_the_run(state):
+    panel = ExportPanel(state)
+    result, names = retrain(state, kernels="left", C=2), {}
+    exec(panel.code.value, names)
+    assert names["result"].settings == result.settings
+    assert b"C=2.0" in panel.report.callback().getvalue()

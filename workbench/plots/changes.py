@@ -1,0 +1,73 @@
+"""Pictures of what changed between two runs."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from workbench.base.arrays import Array
+from workbench.plots.style import INK, css_colours, escape, figure
+from workbench.study import LocalizeResult, Result
+from workbench.study.comparison import Comparison
+from workbench.study.embedding import Embedding, embed
+from workbench.study.pictures import photograph, true_labels
+from workbench.vision.resize import resize
+
+REPAIRED, BROKEN = (30, 200, 100), (235, 50, 50)
+
+_MOST_POINTS = 2500
+_TINT = 0.6
+
+
+def embeddings_figure(comparison: Comparison) -> go.Figure:
+    """Both learned spaces by PCA, with b turned to match a if they hold the same items."""
+    a = embed(comparison.a)
+    b = embed(comparison.b, previous=a)
+    hidden = {"visible": False}
+    titles = [
+        {"text": name, "xref": "paper", "yref": "paper", "x": x, "y": 1, "showarrow": False}
+        | {"xanchor": "left", "font": {"size": 14, "color": INK}}
+        for name, x in (("<b>A</b>", 0), ("<b>B</b>", 0.52))
+    ]
+    return figure(
+        [_cloud(comparison.a, a), _cloud(comparison.b, b) | {"xaxis": "x2"}],
+        xaxis=hidden | {"domain": [0, 0.48]},
+        xaxis2=hidden | {"domain": [0.52, 1], "matches": "x"},
+        yaxis=hidden,
+        annotations=titles,
+        showlegend=False,
+    )
+
+
+def change_picture(comparison: Comparison, photo: int, side: int = 160) -> Array:
+    """A test photograph, `side` pixels long. A scene is in grey, with repaired pixels tinted
+    green and broken ones red."""
+    a, b = comparison.a, comparison.b
+    image = photograph(b.source, photo)
+    if isinstance(a, LocalizeResult) and isinstance(b, LocalizeResult):
+        truth = true_labels(b.source, photo)
+        was, now = (_painted(each, photo) == truth for each in (a, b))
+        image = image.mean(axis=2, keepdims=True).repeat(3, axis=2)
+        for pixels, colour in ((now & ~was, REPAIRED), (was & ~now, BROKEN)):
+            image[pixels] += _TINT * (colour - image[pixels])
+    scale = side / max(image.shape[:2])
+    return resize(image.astype(np.uint8), *(max(1, round(n * scale)) for n in image.shape[:2]))
+
+
+def _painted(result: LocalizeResult, photo: int) -> Array:
+    scene = result.scene(photo)
+    return scene.labelled()[0].labels[scene.outline.segmentation.superpixels]
+
+
+def _cloud(result: Result, embedding: Embedding) -> dict[str, object]:
+    shown = slice(None, None, 1 + len(embedding.items) // _MOST_POINTS)
+    labels = result.source.items.labels[embedding.items[shown]]
+    colours, names = css_colours(len(result.classes)), list(map(escape, result.classes))
+    x, y = embedding.points[shown].T.astype(float).round(3).tolist()
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": {"size": 5, "opacity": 0.8, "color": [colours[label] for label in labels]},
+        "hovertext": [names[label] for label in labels],
+        "hoverinfo": "text",
+    }

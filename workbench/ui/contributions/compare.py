@@ -1,0 +1,235 @@
+"""The Compare page: any two of a visitor's recent runs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import panel as pn
+from markupsafe import Markup
+from panel.viewable import Viewer
+
+from workbench.plots.changes import change_picture, embeddings_figure
+from workbench.plots.effects import class_change_figure
+from workbench.plots.style import data_uri
+from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.study import Result
+from workbench.study.comparison import Comparison, compare, run_title
+from workbench.study.pictures import has_pictures
+from workbench.ui import style
+from workbench.ui.contributions import parts
+from workbench.ui.exports import Downloads
+from workbench.ui.jobs import Ticket
+from workbench.ui.markup import button, heading, select, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.state import State
+
+TILES = 8
+"""Of a gallery, at a time."""
+
+_TILE = "height:auto;padding:0;border:0;min-width:0;text-align:left;font-size:11px;font-weight:400"
+_PICTURE = "width:100%;aspect-ratio:3/2;object-fit:contain;background:var(--wash);border-radius:5px"
+_GRID = "display:grid;grid-template-columns:repeat(4,1fr);gap:6px"
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    comparison: Comparison
+    embeddings: str
+
+
+class ComparePage(Viewer):
+    """A follows the pinned or previous run and B the current one, until others are chosen."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.job = state, state.new_job()
+        self.comparison: Comparison | None = None
+        self._runs: list[Result] = []
+        self._chosen: dict[str, Result] = {}
+        self._settled: Result | None = None
+        self._metric = ""
+        self.chooser = HtmlPane({"choose": self._choose, "pin": self._pin})
+        self.scores = HtmlPane()
+        self.class_heading = HtmlPane({"metric": self._show_classes})
+        self.classes, self.embeddings = FigurePane(height=215), FigurePane(height=250)
+        self.galleries = [_Gallery(state, kind) for kind in ("repaired", "broken")]
+        self.downloads = Downloads("comparison", "This comparison.")
+        spaces = style.card(self.embeddings, title="Learned spaces", caption="Hover for the class.")
+        self._body = style.column(
+            style.row(
+                style.card(self.scores, width=390, sizing_mode="stretch_height"),
+                style.card(self.class_heading, self.classes),
+            ),
+            style.row(
+                *(style.card(each.pane, sizing_mode="stretch_both") for each in self.galleries)
+            ),
+            spaces,
+            self.downloads,
+            visible=False,
+        )
+        state.follow(self._follow_state, "history", "pinned")
+
+    def __panel__(self) -> pn.Column:
+        return style.column(style.card(self.chooser), self._body)
+
+    def _follow_state(self) -> None:
+        state = self.state
+        known = [each for each in (state.pinned, *state.history) if each is not None]
+        self._runs = list({each.settings: each for each in known}.values())
+        moved_on = state.settled not in (self._settled, self._chosen.get("b"))
+        if moved_on or any(each not in self._runs for each in self._chosen.values()):
+            self._chosen = {}
+        self._settled = state.settled
+        self._refresh()
+
+    def _pair(self) -> dict[str, Result]:
+        """Empty until there are two runs."""
+        state = self.state
+        if len(self._runs) < 2:
+            return {}
+        others = [state.baseline, *reversed(self._runs)]
+        a = next(each for each in others if each and each.settings != state.settled.settings)
+        return {"a": a, "b": state.settled} | self._chosen
+
+    def _choose(self, side: str, place: int) -> None:
+        self._chosen = self._pair() | {side: self._runs[place]}
+        self._refresh()
+
+    def _pin(self, pin: bool) -> None:
+        self.state.pinned = (self._pair().get("a") or self.state.settled) if pin else None
+
+    def _refresh(self) -> None:
+        def work(ticket: Ticket) -> _Drawn:
+            comparison = compare(pair["a"], pair["b"])
+            ticket.progress("Comparing", 0.5)
+            return _Drawn(comparison, embeddings_figure(comparison).to_json(validate=False))
+
+        pair = self._pair()
+        self._show_chooser()
+        if pair:
+            self.job.submit(work, self._show, on_error=self._fail)
+        else:
+            self.job.cancel()
+            self.comparison, self._body.visible = None, False
+
+    def _fail(self, message: str) -> None:
+        self._body.visible = False
+        self._show_chooser(message)
+
+    def _show_chooser(self, error: str = "") -> None:
+        pair, pinned = self._pair(), self.state.pinned
+        if not pair:
+            advice = "Change a cue or a setting on the left, and the two runs are compared here."
+            self.chooser.show(heading("Compare two runs"), tag("p.muted", advice), view="compare")
+            return
+        places = {each.settings: place for place, each in enumerate(self._runs)}
+        titles = {
+            place: run_title(each.study, each.settings)
+            + " (pinned)" * (pinned is not None and each.settings == pinned.settings)
+            for place, each in enumerate(self._runs)
+        }
+        a, b = (
+            [
+                tag("b", side.upper()),
+                select("choose", titles, places[run.settings], name=side, style="flex:1"),
+            ]
+            for side, run in pair.items()
+        )
+        is_pinned = pinned is not None and pinned.settings == pair["a"].settings
+        help = "A pinned run stays as A, and the scores above are measured against it."
+        pin = button("Unpin A" if is_pinned else "Pin A", "pin", not is_pinned, title=help)
+        line = tag("div.line", a, pin, tag("span.muted", "→", style="padding:0 6px"), b)
+        self.chooser.show(line, error and tag("p.bad", error), view="compare")
+
+    def _show(self, drawn: _Drawn) -> None:
+        self.comparison = comparison = drawn.comparison
+        rows = [
+            tag(
+                "tr",
+                [tag("td", each) for each in (METRIC_TITLES[name], *map(parts.points, (a, b)))],
+                parts.change_cells(*change),
+            )
+            for name, a, b, *change, _ in comparison.scores().itertuples()
+        ]
+        differences = [
+            tag("p", tag("b", name), f" {a} → {b}")
+            for name, a, b in comparison.settings().itertuples()
+        ]
+        self.scores.show(
+            heading("Scores"),
+            parts.scrolling_table(("", "A", "B", "Change", "95% interval"), rows, 400),
+            tag("div", differences, tag("p.muted", comparison.note), style="margin-top:6px"),
+            view="compare-scores",
+        )
+        self._show_classes(self._metric)
+        self.embeddings.show(drawn.embeddings, view="compare-embeddings")
+        for gallery in self.galleries:
+            gallery.show(comparison)
+        self._body.visible = True
+
+    def _show_classes(self, metric: str) -> None:
+        assert self.comparison is not None
+        metrics = list(self.comparison.b.class_scores())
+        self._metric = metric if metric in metrics else self.comparison.b.headline
+        choice = parts.metric_select(metrics, self._metric)
+        self.class_heading.show(heading("From A to B, by class", parts.GREY_BARS, choice))
+        figure = class_change_figure(self.comparison, self._metric)
+        self.classes.show(figure, view="compare-classes")
+        self.downloads.offer(self.comparison, self._metric)
+
+
+class _Gallery:
+    """The images that B repaired, or those that it broke."""
+
+    def __init__(self, state: State, kind: str) -> None:
+        self.state, self.kind, self.job = state, kind, state.new_job()
+        self.pane = HtmlPane({"open": self._open, "turn": self._turn})
+
+    def show(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.rows: pd.DataFrame = getattr(comparison, self.kind)()
+        self._turn(0)
+
+    def _turn(self, start: int) -> None:
+        comparison, count = self.comparison, len(self.rows)
+        shown = self.rows.iloc[start : start + TILES].reset_index().to_dict("records")
+        tint = "green" if self.kind == "repaired" else "red"
+        meaning = f", with such pixels in {tint}" * (comparison.b.dataset.task == "localize")
+        caption = f"{count:,} of {len(comparison.b.source.split.test):,}{meaning}"
+        turns = [
+            button(sign, "turn", to, "quiet", disabled=not 0 <= to < count, aria_label=label)
+            for sign, to, label in (("‹", start - TILES, "Back"), ("›", start + TILES, "More"))
+        ]
+        top = heading(self.kind.capitalize(), caption if comparison.changes else "", turns)
+
+        def show(tiles: list[Markup]) -> None:
+            empty = "None." if comparison.changes else "The runs were tested on different items."
+            grid = tag("div", tiles, style=_GRID) if tiles else tag("p.muted", empty)
+            self.pane.show(top, grid, view=self.kind, count=count)
+
+        self.job.submit(lambda _: [_tile(comparison, row) for row in shown], show)
+
+    def _open(self, index: int) -> None:
+        result, state = self.comparison.b, self.state
+        if state.result.settings != result.settings:
+            state.show(result)
+        if result.dataset.task == "localize":
+            state.select_photo(index)
+        else:
+            items = result.source.items
+            state.select_item(items.n_train + items.origins[items.test].tolist().index(index))
+        state.page = "Explore"
+
+
+def _tile(comparison: Comparison, row: dict[str, Any]) -> Markup:
+    picture = None
+    if has_pictures(comparison.b.source):
+        source = data_uri(change_picture(comparison, row["index"]))
+        picture = tag("img", src=source, alt="", style=_PICTURE)
+    if "label" in row:
+        words = f"{row['predicted_a']} → {row['predicted_b']}"
+    else:
+        words = f"{row['a']:.0%} → {row['b']:.0%} right"
+    name = None if picture else tag("div.clipped.muted", row["name"])
+    content = picture, name, tag("div.clipped", words)
+    return button(content, "open", row["index"], style=_TILE, title=f"Open {row['name']}: {words}")

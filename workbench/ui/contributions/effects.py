@@ -1,0 +1,91 @@
+"""What a finished ablation says: each cue's importance, overall and by class."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from workbench.plots.effects import (
+    EFFECT_TITLES,
+    class_gain_figure,
+    gain_matrix_figure,
+    importance_figure,
+)
+from workbench.plots.style import notice
+from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.study.ablation import PRIOR_CAVEAT, Ablation
+from workbench.ui import style
+from workbench.ui.contributions import parts
+from workbench.ui.markup import heading, segmented, select, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+
+_MEANINGS = (
+    "Shapley: a cue's mean gain over all orders of adding the cues. "
+    "Leave one out: what is lost without it alone."
+)
+_READINGS = {"leave_one_out": "Added to the other cues", "shapley": "By Shapley value"}
+_MOST_BUTTONS = 7
+
+
+class EffectsView:
+    """`summary` goes beside the subsets, and `details` below them."""
+
+    def __init__(self) -> None:
+        self._player, self._effect = "", "leave_one_out"
+        self.importance, self.gains = FigurePane(height=195), FigurePane(height=215)
+        self.grid = FigurePane(self._click_grid, height=200)
+        self.answer = HtmlPane({"player": self._set_player, "effect": self._set_effect})
+        self.legend = style.text(tone="muted")
+        self.summary = style.column(
+            style.card(self.importance, title="Importance", caption=_MEANINGS),
+            style.card(self.answer, self.gains, self.legend),
+        )
+        caption = "Points gained. A number is written where the 95% interval leaves out zero."
+        self.details = style.card(self.grid, title="Every cue and class", caption=caption)
+
+    def show(self, ablation: Ablation, metric: str) -> None:
+        self._ablation = ablation
+        self._metric = metric if metric in ablation.class_metrics else ablation.headline
+        self.details.visible = ablation.effects is not None
+        if ablation.effects is None:
+            for pane in (self.importance, self.gains):
+                pane.show(notice("This appears when every subset has finished."))
+            self.answer.show(heading("Which class gains most?"))
+            return
+        self.importance.show(importance_figure(ablation, metric), view="importance")
+        self.grid.height = 80 + 26 * len(ablation.players)
+        self._set_effect(self._effect)
+
+    def _set_effect(self, effect: str) -> None:
+        self._effect = effect
+        self.grid.show(gain_matrix_figure(self._ablation, self._metric, effect), view="gain-grid")
+        self._set_player(self._player)
+
+    def _click_grid(self, point: dict[str, Any]) -> None:
+        self._set_player(list(self._ablation.players.kernels)[point["y"]])
+
+    def _set_player(self, player: str) -> None:
+        ablation, titles = self._ablation, self._ablation.players.titles
+        self._player = player = player if player in titles else next(iter(titles))
+        cues = (segmented if len(titles) <= _MOST_BUTTONS else select)("player", titles, player)
+        effects = select("effect", EFFECT_TITLES, self._effect, aria_label="Effect")
+        top = tag(
+            "header", tag("h2", "Which class gains most from"), cues, tag("div.tools", effects)
+        )
+        lines = [self._best(effect) for effect in _READINGS]
+        self.answer.show(top, lines, view="answer", player=player)
+        figure = class_gain_figure(ablation, player, self._metric, self._effect)
+        self.gains.show(figure, view="class-gains", player=player)
+        prior = f" {PRIOR_CAVEAT}" * (self._effect == "shapley" and ablation.starts_from_prior)
+        self.legend.object = parts.GREY_BARS + prior
+
+    def _best(self, effect: str) -> Markup:
+        gains = self._ablation.by_class(self._metric, effect).loc[self._player]
+        best, reading = gains.iloc[0], _READINGS[effect]
+        line = "p" if effect == self._effect else "p.muted"
+        if not best["gain"] > 0:
+            return tag(line, f"{reading}: no class gains.")
+        score = METRIC_TITLES[self._metric]
+        score = "accuracy" if self._metric == self._ablation.headline else score
+        size = f"{parts.signed(best['gain'])} points of {score}"
+        interval = parts.span(best["low"], best["high"]) + "; may be noise" * (not best["clear"])
+        return tag(line, f"{reading}: ", tag("b", best.name), f", {size} ({interval}).")

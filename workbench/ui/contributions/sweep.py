@@ -1,0 +1,132 @@
+"""A sweep's table, opened by its path or by upload."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.base.errors import WorkbenchError
+from workbench.plots.style import notice
+from workbench.plots.sweep import sweep_figure
+from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.study import Study
+from workbench.study.sweeps import TABLE_NAME, Run, read_sweep
+from workbench.study.sweeps.table import axes_of, metrics_of
+from workbench.ui import style
+from workbench.ui.contributions import parts
+from workbench.ui.markup import heading, select, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.state import State
+from workbench.ui.uploads import DropZone
+
+MOST_ROWS = 500
+"""Only the best are listed. The figure draws on them all."""
+
+
+class SweepView(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.job = state, state.new_job()
+        self.table: pd.DataFrame | None = None
+        self._metric, self._loaded = "", -1
+        self.opener = HtmlPane({"open": self._open})
+        most_bytes, prompt = state.access.upload_bytes, f"Or drop a {TABLE_NAME} here"
+        self.upload = DropZone(
+            self.receive, self._complain, most_bytes, prompt=prompt, accept=".csv", height=30
+        )
+        self.upload.param.update(sizing_mode="fixed", width=220)
+        self.message = style.text(tone="bad", visible=False)
+        self.rows = HtmlPane({"load": self._load, "metric": self._show_table})
+        self.figure = FigurePane(lambda point: self._load(point["customdata"]), height=380)
+        self._results = style.column(self.figure, self.rows, visible=False)
+        self.job.param.watch(lambda event: self._complain(event.new), "error")
+        hint = f"The folder or the {TABLE_NAME} of `workbench ablate sweep.yaml`, then Enter"
+        path = tag("input", type="text", data_enter="open", placeholder=hint, style="flex:1")
+        self.opener.show(tag("div.line", tag("h2", "Open a sweep"), path), view="sweep-opener")
+
+    def __panel__(self) -> pn.Column:
+        return style.card(style.row(self.opener, self.upload), self.message, self._results)
+
+    def receive(self, name: str, content: bytes) -> None:
+        """Open an uploaded table."""
+        self._read(lambda: _uploaded_table(name, content))
+
+    def _complain(self, message: str) -> None:
+        self.message.param.update(object=message, visible=bool(message))
+
+    def _open(self, typed: str) -> None:
+        def read() -> pd.DataFrame:
+            path = self.state.access.to_read(typed)
+            return read_sweep(
+                self.state.access.to_read(path / TABLE_NAME) if path.is_dir() else path
+            )
+
+        self._read(read)
+
+    def _read(self, read: Callable[[], pd.DataFrame]) -> None:
+        def show(table: pd.DataFrame) -> None:
+            self.table, self._loaded = table, -1
+            self._show_table(self._metric)
+
+        self._complain("")
+        self.job.submit(lambda _: read(), show)
+
+    def _load(self, row: int) -> None:
+        assert self.table is not None
+        cell, state = self.table["run"][row], self.state
+
+        def find(_: object) -> tuple[Study, Run]:
+            run = Run.from_json(cell)
+            return run.check(state.access.open_study(run.origin, run.options)), run
+
+        def load(found: tuple[Study, Run]) -> None:
+            state.open(found[0], found[1].settings)
+            self._loaded = row
+            self._show_table(self._metric)
+
+        self.job.submit(find, load)
+
+    def _show_table(self, metric: str) -> None:
+        table = self.table
+        assert table is not None
+        metrics, axes = metrics_of(table), axes_of(table) or ["data", "kernels"]
+        self._metric = metric if metric in metrics else next(iter(metrics), "")
+        ranked = table.sort_values(self._metric, ascending=False) if metrics else table
+        rows = [
+            parts.run_row(
+                [
+                    [tag("td", cells[name]) for name in axes],
+                    [tag("td", parts.points(cells[name])) for name in metrics],
+                    tag("td.bad", cells["error"], style="white-space:normal"),
+                ],
+                row,
+                loadable=cells["kernels"] not in ("(none)", "oi"),
+                current=row == self._loaded,
+            )
+            for row, cells in ranked.head(MOST_ROWS).to_dict("index").items()
+        ]
+        cut = f"The best {MOST_ROWS} of " * (len(table) > MOST_ROWS)
+        caption = (
+            f"{cut}{len(table):,} runs. Click one to load it. Whiskers above: ±1 sd over seeds."
+        )
+        choice = select("metric", {name: name for name in metrics}, self._metric)
+        header = [*axes, *(METRIC_TITLES[name] for name in metrics), ""]
+        self.rows.show(
+            heading("Runs", caption, choice), parts.scrolling_table(header, rows, 320), view="sweep"
+        )
+        figure = sweep_figure(table, self._metric) if metrics else notice("No run has a score.")
+        self.figure.show(figure, view="sweep-figure")
+        self._results.visible = True
+
+
+def _uploaded_table(name: str, content: bytes) -> pd.DataFrame:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, TABLE_NAME)
+        path.write_bytes(content)
+        try:
+            return read_sweep(path)
+        except WorkbenchError as error:
+            raise WorkbenchError(str(error).replace(str(path), name)) from None
