@@ -11,6 +11,7 @@ DESCRIPTORS: tuple[Descriptor[Array], ...] = (
     spk.SPK_CHI2,
     phog.PHOG,
     ssim.SSIM,
-    fisher.FISHER,
+    fisher.FISHER_SIFT,
+    fisher.FISHER_SSIM,
     deep.DEEP,
 )

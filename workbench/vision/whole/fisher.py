@@ -4,60 +4,24 @@ Words take the place of a Gaussian mixture: each feature belongs wholly to its n
 appended to the features, which records the layout in far fewer numbers than a pyramid would.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from workbench.base.arrays import Array, Arrays
 from workbench.base.progress import Progress
+from workbench.vision.colour import to_lab
 from workbench.vision.descriptor import Descriptor, FeatureOptions, ImageReader, KernelSpec
+from workbench.vision.projection import fit_projection, project
+from workbench.vision.resize import to_working_size
+from workbench.vision.self_similarity import dense_self_similarity
 from workbench.vision.sift import dense_sift
 from workbench.vision.vocabulary import assign_words, fit_vocabulary, sum_by_word
-from workbench.vision.whole.local import (
-    fit_projection,
-    positions,
-    project,
-    sample_features,
-    working_grey,
-)
+from workbench.vision.whole.local import positions, sample_features, working_grey
 
-_DIMENSIONS = 40
-_WORDS = 256
-_POSITION_WEIGHT = 1.0
 _VARIANCE_FLOOR = 1e-4
-_SCALES = ((300, 16, 4), (150, 12, 3), (150, 16, 3))
+_SIFT_SCALES = ((300, 16, 4), (150, 12, 3), (150, 16, 3))
 """The image's longest side, the patch and the step."""
-_KERNEL = KernelSpec(
-    "fisher",
-    "fisher",
-    "linear",
-    "How SIFT features and their positions differ from the typical ones (a Fisher vector).",
-)
-
-
-def _extract(image: Array) -> Array:
-    """(n, 130): SIFT, then position."""
-    parts = []
-    for longest, patch, step in _SCALES:
-        sift = dense_sift(working_grey(image, longest), patch=patch, step=step)
-        parts.append(np.hstack([sift.reshape(-1, 128), positions(sift.shape[0], sift.shape[1])]))
-    return np.concatenate(parts)
-
-
-def _reduce(features: Array, projection: Arrays) -> Array:
-    return np.hstack([project(features[:, :128], projection), _POSITION_WEIGHT * features[:, 128:]])
-
-
-def _fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
-    samples = sample_features(images, _extract, options.seed, progress)
-    projection = fit_projection(samples[:, :128], _DIMENSIONS)
-    points = _reduce(samples, projection)
-    centres = fit_vocabulary(points, _WORDS, options.seed)
-    words = assign_words(points, centres)
-    counts = np.maximum(np.bincount(words, minlength=_WORDS), 1)[:, None]
-    variances = sum_by_word((points - centres[words]) ** 2, words, _WORDS) / counts
-    deviations = np.sqrt(variances + _VARIANCE_FLOOR).astype(np.float32)
-    return projection | {"centres": centres, "deviations": deviations}
 
 
 def fisher_vector(points: Array, centres: Array, deviations: Array) -> Array:
@@ -73,9 +37,72 @@ def fisher_vector(points: Array, centres: Array, deviations: Array) -> Array:
     return rooted.reshape(1, -1) / (np.linalg.norm(rooted) + 1e-12)
 
 
-def _describe(image: Array, fitted: Arrays, options: FeatureOptions) -> Arrays:
-    points = _reduce(_extract(image), fitted)
-    return {_KERNEL.name: fisher_vector(points, fitted["centres"], fitted["deviations"])}
+def _family(
+    name: str,
+    cue: str,
+    extract: Callable[[Array], list[Array]],
+    *,
+    dimensions: int,
+    n_words: int,
+    position_weight: float,
+) -> Descriptor[Array]:
+    """`extract` gives grids (rows, cols, d) of local features, which PCA cuts to `dimensions`."""
+
+    def located(image: Array) -> Array:
+        parts = []
+        for grid in extract(image):
+            rows, cols, length = grid.shape
+            parts.append(np.hstack([grid.reshape(-1, length), positions(rows, cols)]))
+        return np.concatenate(parts)
+
+    def reduced(features: Array, projection: Arrays) -> Array:
+        appearance, position = features[:, :-2], features[:, -2:]
+        return np.hstack([project(appearance, projection), position_weight * position])
+
+    def fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
+        samples = sample_features(images, located, options.seed, progress)
+        projection = fit_projection(samples[:, :-2], dimensions)
+        return projection | _fit_words(reduced(samples, projection), n_words, options.seed)
+
+    def describe(image: Array, fitted: Arrays, options: FeatureOptions) -> Arrays:
+        points = reduced(located(image), fitted)
+        return {name: fisher_vector(points, fitted["centres"], fitted["deviations"])}
+
+    summary = f"How {cue} and their positions differ from the typical ones (a Fisher vector)."
+    return Descriptor(name, (KernelSpec(name, "fisher", "linear", summary, 0.5),), describe, fit)
 
 
-FISHER = Descriptor("fisher", (_KERNEL,), _describe, _fit)
+def _fit_words(points: Array, n_words: int, seed: int) -> Arrays:
+    centres = fit_vocabulary(points, n_words, seed)
+    words = assign_words(points, centres)
+    counts = np.maximum(np.bincount(words, minlength=n_words), 1)[:, None]
+    variances = sum_by_word((points - centres[words]) ** 2, words, n_words) / counts
+    deviations = np.sqrt(variances + _VARIANCE_FLOOR).astype(np.float32)
+    return {"centres": centres, "deviations": deviations}
+
+
+def _sift(image: Array) -> list[Array]:
+    return [
+        dense_sift(working_grey(image, longest), patch=patch, step=step)
+        for longest, patch, step in _SIFT_SCALES
+    ]
+
+
+def _self_similarity(image: Array) -> list[Array]:
+    return [
+        dense_self_similarity(to_lab(to_working_size(image, longest)), step=step)
+        for longest, step in ((300, 4), (150, 2))
+    ]
+
+
+FISHER_SIFT = _family(
+    "fisher-sift", "SIFT features", _sift, dimensions=40, n_words=256, position_weight=1.0
+)
+FISHER_SSIM = _family(
+    "fisher-ssim",
+    "self-similarity features",
+    _self_similarity,
+    dimensions=24,
+    n_words=192,
+    position_weight=3.0,
+)
