@@ -7,11 +7,11 @@ import numpy as np
 from workbench.base.arrays import Array, Arrays
 from workbench.base.progress import Progress
 from workbench.vision.descriptor import Descriptor, FeatureOptions, ImageReader, KernelSpec
+from workbench.vision.projection import fit_projection, project
 from workbench.vision.regional.words import PAPER_WORDS, STEP, sample_local
 from workbench.vision.regions import Regions, on_grid
 from workbench.vision.sift import dense_sift
 from workbench.vision.vocabulary import assign_words, fit_vocabulary, sum_by_word
-from workbench.vision.whole.local import fit_projection, project
 
 _PATCHES = (12, 24)
 _WORDS = 800

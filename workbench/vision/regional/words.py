@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from workbench.base.arrays import Array
 from workbench.base.progress import Progress
-from workbench.base.threads import parallel_map
 from workbench.vision.colour import to_lab
 from workbench.vision.descriptor import ImageReader
+from workbench.vision.sampling import draw_features
 
 STEP = 4
 """Pixels between local descriptors."""
@@ -27,12 +25,10 @@ def sample_local(
     progress: Progress,
 ) -> Array:
     """Enough of the dense descriptors that `local` makes of L*a*b* images to learn words from."""
-    chosen = np.random.default_rng(seed).permutation(len(images))[:_SAMPLED_IMAGES]
-    quota = min(_SAMPLES_A_WORD * n_words, _MOST_SAMPLES) // len(chosen) + 1
+    n_images = min(len(images), _SAMPLED_IMAGES)
+    quota = min(_SAMPLES_A_WORD * n_words, _MOST_SAMPLES) // n_images + 1
 
-    def sample(index: int) -> Array:
-        dense = local(to_lab(images[index]()))
-        flat = dense.reshape(-1, dense.shape[-1])
-        return flat[np.random.default_rng([seed, index]).permutation(len(flat))[:quota]]
+    def extract(image: Array) -> Array:
+        return local(to_lab(image))
 
-    return np.vstack(parallel_map(sample, chosen.tolist(), progress, "Learning vocabularies"))
+    return draw_features(images, extract, seed, progress, n_images=n_images, per_image=quota)

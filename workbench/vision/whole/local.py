@@ -1,15 +1,15 @@
-"""What the families share before pooling: the working image, samples to fit on, and PCA."""
+"""What the families share before pooling: the working image, samples and positions."""
 
 from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
-from workbench.base.arrays import Array, Arrays
+from workbench.base.arrays import Array
 from workbench.base.progress import Progress
-from workbench.base.threads import parallel_map
 from workbench.vision.descriptor import ImageReader
 from workbench.vision.resize import to_working_size
+from workbench.vision.sampling import draw_features
 
 WORKING_SIZE = 300
 """The longest side in pixels, which is that of a typical Caltech-101 image."""
@@ -30,31 +30,10 @@ def sample_features(
     progress: Progress,
 ) -> Array:
     """(n, d) local features, drawn evenly from some of the images. `extract` gives (..., d)."""
-    chosen = np.random.default_rng(seed).permutation(len(images))[:_IMAGES].tolist()
-
-    def sample(index: int) -> Array:
-        features = extract(images[index]())
-        features = features.reshape(-1, features.shape[-1])
-        order = np.random.default_rng([seed, index]).permutation(len(features))
-        return features[order[: _SAMPLES // len(chosen)]]
-
-    return np.concatenate(parallel_map(sample, chosen, progress, "Sampling local features"))
-
-
-def fit_projection(samples: Array, dimensions: int) -> Arrays:
-    """PCA of (n, d) samples: their `mean` (d,) and leading `axes` (d, dimensions)."""
-    mean = samples.mean(axis=0, dtype=np.float64)
-    centred = samples - mean
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions]
-    # An eigenvector's sign is arbitrary, and would move the bins from one machine to the next.
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(dimensions)])
-    return {"mean": mean.astype(np.float32), "axes": axes.astype(np.float32)}
-
-
-def project(features: Array, projection: Arrays) -> Array:
-    """Features (..., d) as rows (n, dimensions)."""
-    axes = projection["axes"]
-    return features.reshape(-1, len(axes)) @ axes - projection["mean"] @ axes
+    n_images = min(len(images), _IMAGES)
+    return draw_features(
+        images, extract, seed, progress, n_images=n_images, per_image=_SAMPLES // n_images
+    )
 
 
 def positions(rows: int, cols: int) -> Array:

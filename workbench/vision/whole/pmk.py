@@ -13,15 +13,10 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.progress import Progress
 from workbench.vision.descriptor import Descriptor, FeatureOptions, ImageReader, KernelSpec
 from workbench.vision.histograms import normalised
+from workbench.vision.projection import fit_projection, project
 from workbench.vision.resize import resize
 from workbench.vision.sift import dense_sift
-from workbench.vision.whole.local import (
-    fit_projection,
-    positions,
-    project,
-    sample_features,
-    working_grey,
-)
+from workbench.vision.whole.local import positions, sample_features, working_grey
 
 _SCALES = 2 ** (-np.arange(10) / 4)
 _DIMENSIONS = 10
