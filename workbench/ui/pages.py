@@ -32,6 +32,7 @@ PAGES = [
     Page("Compare", imported("workbench.ui.contributions:ComparePage")),
     Page("Ablate", imported("workbench.ui.contributions:AblatePage")),
     Page("Keep", imported("workbench.ui.keep:KeepPage")),
+    Page("Playground", imported("workbench.ui.playground:Playground")),
 ]
 
 WHY_PANEL = imported("workbench.ui.why:WhyPanel")

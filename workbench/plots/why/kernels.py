@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -10,7 +11,8 @@ from workbench.plots.why.parts import GREY, HIDDEN, crops, kernel_colours, rows_
 from workbench.study.explain import Explanation
 from workbench.study.pictures import has_pictures
 
-_MOST_ROWS = 12
+_MOST_ROWS = 11
+_LETTERS = 40  # across the figure
 _WORDS = 0.27  # of a cell's height
 
 
@@ -26,6 +28,7 @@ def looks_figure(why: Explanation, columns: int = 2) -> go.Figure:
     columns = min(columns, len(why.looks)) if len(why.looks) > 2 else 1
     rows = -(-len(why.looks) // columns)
     words = _WORDS * min(rows, 2) / 2
+    specs = why.result.study.catalog.specs
     images, captions = [], []
     for number, look in enumerate(why.looks):
         row, column = divmod(number, columns)
@@ -33,7 +36,10 @@ def looks_figure(why: Explanation, columns: int = 2) -> go.Figure:
         size = {"sizex": 0.95 / columns, "sizey": (1 - words) / rows, "sizing": "contain"}
         anchor = {"xanchor": "center", "yanchor": "bottom"}
         images.append(place | size | anchor | {"source": data_uri(look.picture)})
-        kernels = escape(short(" ".join(look.kernels), 44 // columns))
+        names = " ".join(look.kernels)
+        if len(names) > _LETTERS // columns:
+            names = " ".join(dict.fromkeys(specs[kernel].group for kernel in look.kernels))
+        kernels = escape(short(names, _LETTERS // columns))
         captions.append(
             place
             | {"text": f"{look.title}<br><span style='color:{MUTED}'>{kernels}</span>"}
@@ -56,26 +62,27 @@ def evidence_figure(why: Explanation) -> go.Figure:
 
 
 def decision_figure(why: Explanation) -> go.Figure:
-    """The winning and the rival class's decision values, as a baseline and a term a kernel."""
+    """The winning and the rival class's decision values, as what each kernel adds to a baseline."""
     decisions = [why.decision(why.voted), why.decision(why.rival)]
     table = _largest(pd.concat([each.by_kernel for each in decisions], axis=1))
-    baselines = pd.DataFrame([[each.baseline for each in decisions]], ["(baseline)"], table.columns)
-    table = pd.concat([table, baselines])
+    if table.empty:
+        return notice("No kernel is on.")
     winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
     rival["marker"] = {"color": "white", "line": {"color": rival["marker"]["color"], "width": 1.2}}
     key = "<br>".join(
-        f"{mark} {escape(short(each.label, 12))}: {each.value:+.2f}"
+        f"{mark} {escape(short(each.label, 9))} {each.baseline:+.2f} → {each.value:+.2f}"
         for mark, each in zip("■□", decisions, strict=True)
     )
-    axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK}}}
+    axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK, "size": 10}}}
     return _by_kernel([winner, rival], table.index, axis)
 
 
 def _largest(table: pd.DataFrame) -> pd.DataFrame:
-    """At most a screenful of kernels in their usual order, with the smallest summed as one."""
-    if len(table) <= _MOST_ROWS:
+    """A screenful of kernels in their usual order, with the idle and the smallest summed as one."""
+    sizes = table.abs().max(axis=1)
+    kept = table.index.isin(sizes[sizes > 0].nlargest(_MOST_ROWS - 1).index)
+    if np.count_nonzero(~kept) <= 1:
         return table
-    kept = table.index.isin(table.abs().max(axis=1).nlargest(_MOST_ROWS - 1).index)
     rest = table[~kept].sum().to_frame(f"({(~kept).sum()} others)").T
     return pd.concat([table[kept], rest])
 

@@ -65,7 +65,7 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
         [*dict.fromkeys([why.called, why.voted, why.rival])][:2],
     )
     names = [
-        "its own" if own else escape(short(label, 13))
+        "own object" if own else escape(short(label, 13))
         for label, own in zip(objects["class"], objects["own"], strict=True)
     ]
     bars = [
@@ -108,9 +108,9 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
             "nticks": 4,
             "tickangle": 0,
         }
-        | {"zeroline": True, "zerolinecolor": INK, "tickformat": "+", "ticksuffix": "%"},
+        | {"zeroline": True, "zerolinecolor": INK, "ticksuffix": "%"},
         xaxis2=HIDDEN | {"domain": [0, 0.18], "range": [0, 1]},
-        yaxis=rows_axis(names) | {"anchor": "x2"},
+        yaxis=rows_axis(names, most) | {"anchor": "x2"},
     )
 
 

@@ -40,7 +40,7 @@ def explain_pixel(
 
 
 class Explanation:
-    """Classes are given by name. docs/explanations.md defines every number."""
+    """Classes are given by name. docs/why.md defines every number."""
 
     def __init__(
         self, result: Result, item: int, against: int | str | None, superpixel: int | None = None
@@ -126,17 +126,12 @@ class Explanation:
     def evidence(self) -> pd.Series:
         """How much each kernel favours `voted` over `rival`; empty if the rival has no item.
 
-        For a vote it adds up to how much farther the nearest rival is than the nearest of the
-        winning class. For SVMs it adds up to the difference in decision values, less that in
-        baselines.
+        For a vote it is the mean distance to the rival's nearest ten items less that to the
+        winner's. For SVMs it adds up to the difference in decision values, less that in baselines.
         """
         if not self.is_vote:
             return self.decision(self.voted).by_kernel - self.decision(self.rival).by_kernel
-        pair = [self._ballot.nearest_of(self._label(each)) for each in (self.voted, self.rival)]
-        if None in pair:
-            return pd.Series([], dtype=float)
-        winner, rival = (row for _, row in self._ballot.split(np.array(pair)).iterrows())
-        return rival - winner
+        return self._ballot.contrast(self._label(self.voted), self._label(self.rival))
 
     @cached_property
     def objects(self) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from workbench.vision.regions import Regions
 
 Key = TypeVar("Key")
 
-_OUTSIDE_BRIGHTNESS = 0.3
+_OUTSIDE_BRIGHTNESS = 0.4
 _LINE = (255, 255, 255)
 _PLACE = "its place and size"
 
@@ -75,13 +75,12 @@ def _gathered(keys: dict[str, Key]) -> dict[Key, tuple[str, ...]]:
 def _region_look(region: Regions, title: str, kernels: tuple[str, ...]) -> Look:
     mask = _PARTS[title](region)
     picture = (region.image * np.where(mask, 1, _OUTSIDE_BRIGHTNESS)[..., None]).astype(np.uint8)
-    borders, _ = cv2.findContours(
-        region.cells.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
-    )
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
     if title == _PLACE or not mask.any():
         left, top, (height, width) = 0, 0, mask.shape
-    cv2.drawContours(picture, borders, -1, _LINE, _line_width(max(width, height)))
+    segment, thickness = region.masks()[0], _line_width(max(width, height))
+    grown = cv2.dilate(segment.astype(np.uint8), np.ones((2 * thickness + 1,) * 2, np.uint8))
+    picture[(grown > 0) & ~segment] = _LINE
     margin = max(width, height) // 8 + 2
     rows = slice(max(0, top - margin), top + height + margin)
     columns = slice(max(0, left - margin), left + width + margin)

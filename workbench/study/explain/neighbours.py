@@ -12,6 +12,8 @@ from workbench.study.models import VoteModel
 from workbench.study.results import Result
 from workbench.study.spaces import features_of
 
+_COMPARED = 10  # a single pair of neighbours often blames a kernel for a chance likeness
+
 
 class Ballot:
     """The training items' vote on one item. A training item's own group is passed over."""
@@ -47,7 +49,7 @@ class Ballot:
         """The voters, and the nearest item of each class in `also` that has no voter."""
         labels = self._model.voter_labels
         absent = [label for label in dict.fromkeys(also) if label not in labels[self.voters]]
-        found = [item for item in map(self.nearest_of, absent) if item is not None]
+        found = [item for label in absent for item in self._nearest_of(label)[:1]]
         extra = np.array(sorted(found, key=self._to_all.__getitem__), np.int64)
         items = np.concatenate([self.voters, extra])
         ranks = [np.count_nonzero(self._to_all < self._to_all[item]) + 1 for item in extra]
@@ -72,17 +74,23 @@ class Ballot:
         }
         return pd.DataFrame(columns, pd.Index(others, name="item"))
 
-    def nearest_of(self, label: int) -> int | None:
-        labels = self._model.voter_labels
-        voters = self.voters[labels[self.voters] == label]
-        members = voters[:1] if len(voters) else np.flatnonzero((labels == label) & ~self._barred)
-        return int(members[self._to_all[members].argmin()]) if len(members) else None
+    def contrast(self, label: int, rival: int) -> pd.Series:
+        """By kernel, how much farther the rival's nearest few are than as many of `label`."""
+        near, far = self._nearest_of(label), self._nearest_of(rival)
+        count = min(_COMPARED, self._model.n_votes, len(near), len(far))
+        if count == 0:
+            return pd.Series([], dtype=float)
+        return self.split(far[:count]).mean() - self.split(near[:count]).mean()
 
     def class_distances(self) -> Array:
         """(n_classes,): how far each class's nearest item is."""
         distances = np.full(len(self._model.class_weights), np.inf)
         np.minimum.at(distances, self._model.voter_labels, self._to_all)
         return distances
+
+    def _nearest_of(self, label: int) -> Array:
+        members = np.flatnonzero((self._model.voter_labels == label) & ~self._barred)
+        return members[np.argsort(self._to_all[members], kind="stable")]
 
     @cached_property
     def _to_all(self) -> Array:

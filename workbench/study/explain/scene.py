@@ -25,6 +25,7 @@ class LabelledScene:
         self.members = self.outline.segmentation.members
         self.steps = self._prediction.steps
         self.final = list(self.steps.values())[-1]
+        self._before_crf = self.steps.get("smoothing", self.steps["vote"])
         self.labels = self._prediction.labelled()[0].labels
 
     def say(self, superpixel: int) -> Array:
@@ -47,14 +48,20 @@ class LabelledScene:
         return self._best_match(covering, self._regions[superpixel], label)
 
     def objects(self, segment: int) -> pd.DataFrame:
-        """The label map's connected regions, each with the segments, other than this one, that
-        overlap it more than any other."""
+        """The label map's connected regions, each with its segments but for this one.
+
+        A segment goes to the region it overlaps most among those of the class it voted for, if it
+        meets any: a stretch of grass that was called barn, for a barn in it, goes with the barn.
+        """
         areas = np.bincount(self._regions, self.outline.areas)
         large = np.flatnonzero(areas >= min(SMALLEST_SHARE * areas.sum(), areas.max()))
-        owners = large[self._overlaps[:, large].argmax(axis=1)]
+        labels = self.labels[np.unique(self._regions, return_index=True)[1]]
+        agree = np.equal.outer(self._before_crf.argmax(axis=1), labels[large])
+        claims = self._overlaps[:, large] * np.where(agree, areas.sum(), 1)
+        owners = large[claims.argmax(axis=1)]
         rows = {}
         for region in np.unique(owners):
-            owned, label = np.flatnonzero(owners == region), self.labels[self._regions == region][0]
+            owned, label = np.flatnonzero(owners == region), labels[region]
             rows[self.first_item + self._best_match(owned, region, label)] = (
                 self._result.classes[label],
                 areas[region] / areas.sum(),
@@ -71,8 +78,8 @@ class LabelledScene:
             segment_areas=self.outline.segment_areas[kept],
             segment_boxes=self.outline.segment_boxes[kept],
         )
-        before, result = list(self.steps.values())[-2], self._result
-        revised = result.finisher.context.revise(before[kept], outline, result.settings)
+        context, settings = self._result.finisher.context, self._result.settings
+        revised = context.revise(self._before_crf[kept], outline, settings)
         return revised[np.searchsorted(kept, segment)]
 
     def _best_match(self, segments: Array, region: int, label: int) -> int:

@@ -9,7 +9,7 @@ from workbench.study.explain.scene import LABEL_MAP
 if TYPE_CHECKING:
     from workbench.study.explain.explanation import Explanation
 
-_NOTABLE_EFFECT = 0.05
+_DECISIVE = 0.5  # of what the CRF added to the class
 
 
 def summarise(why: "Explanation") -> list[str]:
@@ -52,8 +52,8 @@ def _vote(why: "Explanation") -> str:
     if why.evidence.sum() > 0:
         return f"{tally}. It is nearer to {why.voted} than to {why.rival} {_cause(why.evidence)}."
     if why.evidence.sum() == 0:
-        return f"{tally}. The nearest {why.rival} is just as near."
-    return f"{tally}. The nearest {why.rival} is closer, {_cause(-why.evidence)}, but is outvoted."
+        return f"{tally}. It is just as near to {why.rival}."
+    return f"{tally}. Though outvoted, {why.rival} is nearer on average, {_cause(-why.evidence)}."
 
 
 def _margin(why: "Explanation") -> str:
@@ -86,8 +86,8 @@ def _overturned(why: "Explanation") -> str:
     if "smoothing" in why.steps.index and why.steps.loc["smoothing"].idxmax() == why.called:
         return f"Merging with other segments then {change}."
     pull = why.influences[why.called]
-    if pull.max() < _NOTABLE_EFFECT:
-        return f"The CRF then {change}."
+    if pull.max() <= max(0, _DECISIVE * why.steps[why.called].diff()["crf"]):
+        return f"The CRF then {change}, going by the whole scene and not by one object."
     mover = why.objects.loc[pull.idxmax()]
     source = "the rest of its object" if mover["own"] else f"the {mover['class']} in the picture"
     return f"The CRF then {change}, moved most by {source}."

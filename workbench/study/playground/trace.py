@@ -17,10 +17,10 @@ from workbench.study.playground.plane import Grid, accuracy, flatten, gaussian, 
 SOLVERS = {"lbfgs": solve_full, "subgradient": solve_subgradient}
 SETS = ("rings", "stripes")
 TOL = 0.02
+MOST_STEPS = 150
 
 _N_TARGETS, _N_IMPOSTORS = 3, 12
 _GAMMA = 0.5
-_MOST_STEPS = 150
 _WIDTH, _RANK = 0.6, 24
 
 
@@ -83,7 +83,7 @@ def trace_solver(toy: str = "rings", solver: str = "lbfgs", seed: int = 0) -> So
         *pairs,
         gamma=_GAMMA,
         tol=TOL,
-        max_iter=_MOST_STEPS,
+        max_iter=MOST_STEPS,
         start=[np.eye(each.shape[1], dtype=np.float32) for each in train],
         callback=lambda step: keep(step.factors),
     )

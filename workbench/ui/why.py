@@ -1,0 +1,181 @@
+"""The "Why this label?" panel."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import panel as pn
+import plotly.graph_objects as go
+from panel.viewable import Viewer
+
+from workbench.plots import why as plots
+from workbench.plots.style import short
+from workbench.study.explain import Explanation, explain
+from workbench.study.pictures import has_pictures
+from workbench.ui.markup import button, heading, segmented, select, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.state import State
+from workbench.ui.style import card, column, row
+
+_TITLE = "Why this label?"
+_HELP = {
+    "looks": "The pixels that each kernel describes.",
+    "neighbours": "The nearest training items vote. Each bar is a squared distance, split exactly "
+    "by kernel: shorter is more alike. Click a tile to explain that item.",
+    "support": "The support vectors that add most to this class's score and take most from it, "
+    "split exactly by kernel. Click a tile to explain that item.",
+    "evidence": "The mean distance to the nearest ten items of one class less that to those of "
+    "the other, kernel by kernel.",
+    "decision": "What each kernel adds to the two classes' scores. Below is each score's way from "
+    "its baseline, which is that of an average training item.",
+    "steps": "The label distribution after each step. Pooled is the mean of all segments over "
+    "these pixels; the label map gives each pixel one class.",
+    "influences": "The CRF is run again without each object's segments. A bar is the probability "
+    "that the class owes to that object. Click a crop to explain it.",
+}
+
+
+@dataclass(frozen=True)
+class _Question:
+    item: int | None = None
+    against: int | None = None
+    of_rival: bool = False
+    """Whose support vectors to show."""
+
+
+class _Part:
+    """A titled figure that can be hidden."""
+
+    def __init__(self, panel: "WhyPanel", share: float) -> None:
+        self.title = HtmlPane({"side": panel.show_side}, height=24)
+        self.figure = FigurePane(on_click=panel.click)
+        styles = {"gap": "0", "flex": f"{share} 1 0", "min-height": "0"}
+        self.layout = column(self.title, self.figure, sizing_mode="stretch_both", styles=styles)
+
+
+class WhyPanel(Viewer):
+    """Explains `state.item`, and follows it through every retraining."""
+
+    def __init__(self, state: State, **layout: Any) -> None:
+        super().__init__()
+        self._state, self._job = state, state.new_job()
+        self._question = _Question()
+        self._trail: list[int] = []
+        self.explanation: Explanation | None = None
+        self.top = HtmlPane({"against": self.compare_with, "back": self.back})
+        shares = {"looks": 21, "items": 44, "kernels": 19, "steps": 5, "influences": 6}
+        self.parts = {name: _Part(self, share) for name, share in shares.items()}
+        *first, steps, influences = (part.layout for part in self.parts.values())
+        both: dict[str, Any] = {"sizing_mode": "stretch_both"}
+        last = column(steps, influences, styles={"gap": "2px", "flex": "24 1 0"}, **both)
+        self._body = row(*first, last, styles={"gap": "16px", "min-height": "0"}, **both)
+        layout = both | {"min_height": 330, "styles": {"gap": "2px"}} | layout
+        self._card = card(self.top, self._body, **layout)
+        state.follow(self._refresh, "result", "item")
+
+    def compare_with(self, label: int) -> None:
+        self._ask(replace(self._question, against=label, of_rival=True))
+
+    def show_side(self, of_rival: bool) -> None:
+        self._ask(replace(self._question, of_rival=of_rival))
+
+    def click(self, point: dict[str, Any]) -> None:
+        shown, clicked = self._question.item, point["customdata"]
+        if shown is not None and clicked not in (None, shown):
+            self._go(clicked, [*self._trail, shown])
+
+    def back(self, _: object = None) -> None:
+        if self._trail:
+            self._go(self._trail[-1], self._trail[:-1])
+
+    def __panel__(self) -> pn.Column:
+        return self._card
+
+    def _go(self, item: int, trail: list[int]) -> None:
+        self._question, self._trail = _Question(item), trail
+        self._state.select_item(item)
+
+    def _refresh(self) -> None:
+        if self._state.item != self._question.item:
+            self._question, self._trail = _Question(self._state.item), []
+        self._ask(self._question)
+
+    def _ask(self, question: _Question) -> None:
+        self._question, result, item = question, self._state.result, question.item
+        if result is None or item is None:
+            self._job.cancel()
+            self._say("Click a point or a part of a photograph to see why it got its label.")
+            return
+
+        def work(_: object) -> tuple[Explanation, dict[str, tuple[str, str, str]]]:
+            why = explain(result, item, against=question.against)
+            drawn = _figures(why, question.of_rival)
+            return why, {
+                name: (title, _HELP[topic], figure.to_json(validate=False))
+                for name, (title, topic, figure) in drawn.items()
+            }
+
+        self._job.submit(work, partial(self._show, question), on_error=self._say)
+
+    def _say(self, words: str) -> None:
+        self.explanation, self._body.visible = None, False
+        self.top.show(heading(_TITLE), tag("p.muted", words), view="why")
+
+    def _show(self, question: _Question, answer: tuple[Explanation, dict[str, Any]]) -> None:
+        why, figures = answer
+        self.explanation, self._body.visible = why, True
+        self.top.show(self._heading(why), _summary(why), view="why", item=why.item, rival=why.rival)
+        for name, part in self.parts.items():
+            part.layout.visible = name in figures
+            if name not in figures:
+                continue
+            title, help, figure = figures[name]
+            tools = None
+            if name == "items" and not why.is_vote:
+                sides = {False: short(why.voted), True: short(why.rival)}
+                tools = segmented("side", sides, question.of_rival)
+            words = tag("h3.clipped", title, title=help, style="cursor:help")
+            part.title.show(tag("div.line", words, tools, style="height:24px"))
+            part.figure.show(figure, view=f"why-{name}", item=why.item, rival=why.rival)
+
+    def _heading(self, why: Explanation) -> Any:
+        classes = why.result.classes
+        others = {index: name for index, name in enumerate(classes) if name != why.voted}
+        caption = why.name
+        if why.is_training:
+            caution = "it doesn't vote on itself" if why.is_vote else "the SVMs may have seen it"
+            caption += f" · a training item: {caution}"
+        tools = (
+            bool(self._trail) and button("← Back", "back", kind="chip"),
+            tag("span.caption", f"Compare {short(why.voted)} with"),
+            select("against", others, classes.index(why.rival), aria_label="Compare with"),
+        )
+        return tag("div", heading(_TITLE, caption, tools), style="padding-right:30px")
+
+
+def _summary(why: Explanation) -> Any:
+    verdict, *reasons = why.sentences
+    tone = "" if why.truth is None else "good" if why.truth == why.called else "bad"
+    words = tag(f"b.{tone}", verdict), " ", " ".join(reasons)
+    return tag("p", words, style="font-size:13px;min-height:37px", role="status")
+
+
+def _figures(why: Explanation, of_rival: bool) -> dict[str, tuple[str, str, go.Figure]]:
+    """For each part on show: its title, its topic in `_HELP` and its figure."""
+    drawn = {}
+    if has_pictures(why.result.source):
+        title = "What the kernels saw" if why.looks else "The item"
+        drawn["looks"] = title, "looks", plots.looks_figure(why)
+    if why.is_vote:
+        title = f"Nearest of its {why.n_voters} voters"
+        drawn["items"] = title, "neighbours", plots.neighbours_figure(why, legend=False)
+        drawn["kernels"] = "Each kernel favours", "evidence", plots.evidence_figure(why)
+    else:
+        support = plots.support_figure(why, why.rival if of_rival else why.voted, legend=False)
+        drawn["items"] = "Support vectors of", "support", support
+        drawn["kernels"] = "Each kernel adds", "decision", plots.decision_figure(why)
+    title = "Step by step" if len(why.steps) > 1 else "Likeliest classes"
+    drawn["steps"] = title, "steps", plots.steps_figure(why)
+    if not why.influences.empty:
+        drawn["influences"] = "Moved in the CRF by", "influences", plots.influences_figure(why, 3)
+    return drawn
