@@ -80,6 +80,16 @@ class Result:
         scores = {} if self.scorecard is None else self.scorecard.by_class()
         return pd.DataFrame(scores, index=pd.Index(self.classes, name="class"))
 
+    def confusion(self) -> pd.DataFrame:
+        """Counts of test items, by true class (rows) and predicted class."""
+        counts = np.zeros((len(self.classes),) * 2, np.int64)
+        if self.probabilities is not None:
+            labels = self.source.items.labels[self.source.items.test]
+            known = labels >= 0
+            np.add.at(counts, (labels[known], self.probabilities[known].argmax(axis=1)), 1)
+        names = pd.Index(self.classes)
+        return pd.DataFrame(counts, names.rename("true"), names.rename("predicted"))
+
     def outputs(self, items: slice | Array) -> Array:
         """These items' places in the learned space, or their decision values less the intercept."""
         return self.model.encoder(features_of(self.spaces, items))

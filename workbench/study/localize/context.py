@@ -32,9 +32,7 @@ class Context:
 def context_for(source: SegmentSource, settings: Settings) -> Context:
     def fit() -> Context:
         photos = source.split.train.tolist()
-        objects = object_counts(source, photos)
-        if source.dataset.has_background:
-            objects[:, -1] = [source.answers[photo].counts[:, -1].any() for photo in photos]
+        objects = object_counts(source, photos, background=True)
         layouts = (
             (each.labels, np.hstack([each.boxes[:, :2], each.boxes[:, :2] + each.boxes[:, 2:]]))
             for each in map(source.answers.__getitem__, photos)
@@ -48,8 +46,13 @@ def context_for(source: SegmentSource, settings: Settings) -> Context:
     return MEMORY.get((source.key, "context", settings.crf), fit)
 
 
-def object_counts(source: SegmentSource, photos: list[int], difficult: bool = True) -> Array:
-    """(n_photos, n_classes) counts of true objects."""
+def object_counts(
+    source: SegmentSource, photos: list[int], difficult: bool = True, background: bool = False
+) -> Array:
+    """(n_photos, n_classes) counts of true objects. With `background`, any of that is one."""
     answers = [source.answers[photo] for photo in photos]
     labels = [each.labels[difficult | ~each.difficult] for each in answers]
-    return np.array([np.bincount(each, minlength=len(source.classes)) for each in labels])
+    counts = np.array([np.bincount(each, minlength=len(source.classes)) for each in labels])
+    if background and source.dataset.has_background:
+        counts[:, -1] = [each.counts[:, -1].any() for each in answers]
+    return counts

@@ -1,0 +1,118 @@
+"""The learned space as a scatter plot."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from workbench.base.arrays import Array
+from workbench.plots.style import INK, css_colours, data_uri, escape, figure, short
+from workbench.study import Result
+from workbench.study.embedding import Embedding, embed
+from workbench.study.pictures import has_pictures, thumbnail
+from workbench.study.selection import EVERYTHING, Selection, selected_items
+
+_MOST_SVG_POINTS = 3000
+_MOST_NAMES = 24
+_NAME_ROOM = np.array([0.13, 0.055])  # of the plot's width and height
+_PICTURE_GRID = 11
+
+
+def embedding_figure(
+    result: Result,
+    embedding: Embedding | None = None,
+    *,
+    selection: Selection = EVERYTHING,
+    pictures: bool = False,
+    hover: bool = True,
+) -> go.Figure:
+    """Training items as small dots and test items as larger ones. `customdata` is the item.
+
+    Points outside `selection` fade. `pictures` lays thumbnails over the cloud.
+    """
+    embedding = embedding or embed(result)
+    items, points = embedding.items, embedding.points
+    labels = result.source.items.labels[items]
+    chosen = selected_items(result, selection, items)
+    is_test = items >= result.source.items.n_train
+    colours = css_colours(len(result.classes))
+    small = len(items) > _MOST_SVG_POINTS
+
+    def dots(kept: Array, size: float, **marker: Any) -> dict[str, Any]:
+        trace = {
+            "type": "scattergl" if small else "scatter",
+            "mode": "markers",
+            "x": points[kept, 0],
+            "y": points[kept, 1],
+            "customdata": items[kept].astype(np.int32),
+            "marker": {"size": size * (0.7 if small else 1)} | marker,
+            "hoverinfo": "none",
+        }
+        if hover:
+            names = [escape(result.classes[label]) for label in labels[kept]]
+            trace |= {"hoverinfo": "text", "text": names}
+        return trace
+
+    def by_class(kept: Array) -> dict[str, Any]:
+        return {"color": [colours[label] for label in labels[kept]]}
+
+    train, test = chosen & ~is_test, chosen & is_test
+    traces = [
+        dots(~chosen, 4, color="#dfe3ea"),
+        dots(train, 4.5, opacity=0.5, **by_class(train)),
+        dots(test, 7.5, line={"color": "white", "width": 0 if small else 0.7}, **by_class(test)),
+    ]
+    low, high = points.min(axis=0), points.max(axis=0)
+    span = np.maximum(high - low, 1e-6)
+    x, y = (
+        {"visible": False, "range": [float(start - 0.05 * size), float(start + 1.05 * size)]}
+        for start, size in zip(low, span, strict=True)
+    )
+    with_pictures = pictures and has_pictures(result.source)
+    return figure(
+        traces,
+        xaxis=x,
+        yaxis=y,
+        showlegend=False,
+        dragmode="lasso",
+        annotations=[] if with_pictures else _names(result, points[chosen], labels[chosen], span),
+        images=_pictures(result, points[chosen], items[chosen], span) if with_pictures else [],
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )
+
+
+def _names(result: Result, points: Array, labels: Array, span: Array) -> list[dict[str, Any]]:
+    """Each class's name at its median, largest classes first, where there is room."""
+    classes, sizes = np.unique(labels, return_counts=True)
+    placed: list[Array] = []
+    notes: list[dict[str, Any]] = []
+    room = _NAME_ROOM * span
+    for label in classes[np.argsort(-sizes, kind="stable")]:
+        centre = np.median(points[labels == label], axis=0)
+        tries = (centre + (0, step * room[1]) for step in (0, 0.6, -0.6))  # noqa: RUF005
+        place = next((p for p in tries if all((abs(p - q) > room).any() for q in placed)), None)
+        if place is None or len(notes) == _MOST_NAMES:
+            continue
+        placed.append(place)
+        notes.append(
+            {"x": float(place[0]), "y": float(place[1]), "showarrow": False, "borderpad": 1}
+            | {"text": escape(short(result.classes[label])), "font": {"size": 11, "color": INK}}
+            | {"bgcolor": "rgba(255,255,255,0.78)"}
+        )
+    return notes
+
+
+def _pictures(result: Result, points: Array, items: Array, span: Array) -> list[dict[str, Any]]:
+    """One thumbnail in each occupied cell of a grid: that of the point nearest its centre."""
+    size = span / _PICTURE_GRID
+    cells = np.round(points / size)
+    nearest_first = np.argsort(np.square(points / size - cells).sum(axis=1))
+    firsts = nearest_first[np.unique(cells[nearest_first], axis=0, return_index=True)[1]]
+    box = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle", "sizing": "contain"}
+    box |= {"sizex": 0.92 * float(size[0]), "sizey": 0.92 * float(size[1])}  # type: ignore[dict-item]
+    return [
+        box
+        | {"source": data_uri(thumbnail(result.source, int(items[row]), 56))}
+        | {"x": float(points[row, 0]), "y": float(points[row, 1])}
+        for row in firsts
+    ]

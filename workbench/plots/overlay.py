@@ -1,0 +1,206 @@
+"""A photograph under its true or predicted labels, or under one of its segmentations."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+import plotly.graph_objects as go
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.palette import class_colours
+from workbench.plots.style import css_colours, data_uri, escape, figure, short
+from workbench.study import LocalizeResult, Result
+from workbench.study.explain.naming import index_among
+from workbench.study.pictures import item_mask, photograph, true_labels
+
+VIEWS = ("prediction", "truth", "segments")
+
+_TINT = 0.45
+_ENLARGED = 2  # for thin, smooth outlines
+_HOVER_STRIDE = 4
+_MOST_BOXES = 8
+_LEAST_SCORE = 0.2
+_TAG_HEIGHT, _LETTER_WIDTH = 0.052, 0.021  # of the photograph's width
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """At working size: `regions` index `labels` and `notes`. Label -1 is left untinted."""
+
+    regions: Array
+    labels: Array
+    notes: list[str]
+    objects: list[tuple[int, Array, str]]
+    """Class, box in the original's pixels, and the words on its tag."""
+
+
+def overlay_figure(
+    result: Result,
+    photo: int | str,
+    view: str = "prediction",
+    step: str | None = None,
+    *,
+    partition: int = 0,
+    item: int | None = None,
+    boxes: bool = True,
+) -> go.Figure:
+    """`photo` is a name or an index in the data set. The axes are the original's pixels.
+
+    `step` is "vote", "smoothing" or "crf", and defaults to the last. The view "segments" shows
+    candidate segmentation number `partition`, each segment in its own label. `item` is outlined.
+    """
+    if not isinstance(result, LocalizeResult):
+        raise WorkbenchError("Only the localize task has overlays.")
+    if view not in VIEWS:
+        raise WorkbenchError(f"view must be one of {', '.join(VIEWS)}, not {view!r}.")
+    index = index_among([each.name for each in result.dataset.photos], photo, "photograph")
+    if index not in result.source.outlines:
+        raise WorkbenchError(f"{photo} is neither trained nor tested on in this run.")
+    if view == "truth":
+        layer = _truth(result, index)
+    elif view == "prediction":
+        layer = _prediction(result, index, step)
+    else:
+        layer = _segments(result, index, step, partition)
+    picture = _tinted(result, index, layer, outline_regions=view == "segments")
+    if item is not None and result.source.items.origins[item] == index:
+        _outline(picture, item_mask(result.source, item))
+    height, width = result.source.outlines[index].size.tolist()
+    objects = layer.objects if boxes else []
+    colours = css_colours(len(result.classes))
+    axis = {"visible": False, "fixedrange": True, "constrain": "domain"}
+    placed = {"xref": "x", "yref": "y", "x": 0, "y": 0, "sizex": width, "sizey": height}
+    return figure(
+        [_hover_grid(layer, width, height)],
+        images=[placed | {"source": data_uri(picture), "sizing": "stretch", "layer": "below"}],
+        shapes=[_box(box, colours[label]) for label, box, _ in objects],
+        annotations=_tags(objects, colours, width, height),
+        xaxis=axis | {"range": [0, width]},
+        yaxis=axis | {"range": [height, 0], "scaleanchor": "x"},
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+    )
+
+
+def _truth(result: LocalizeResult, photo: int) -> _Layer:
+    answers, names = result.source.answers[photo], result.classes
+    largest = np.argsort(-answers.boxes[:, 2:].prod(axis=1))[:_MOST_BOXES]
+    objects = [
+        (answers.labels[i], answers.boxes[i], short(names[answers.labels[i]])) for i in largest
+    ]
+    labels = np.r_[_tintable(result, np.arange(len(names))), -1]
+    return _Layer(true_labels(result.source, photo), labels, [*names, "unlabelled"], objects)
+
+
+def _prediction(result: LocalizeResult, photo: int, step: str | None) -> _Layer:
+    scene, names = result.scene(photo), result.classes
+    painted, found = scene.labelled(step if step in scene.steps else None)
+    best = np.argsort(-found.scores, kind="stable")[:_MOST_BOXES]
+    objects = [
+        (found.labels[i], found.boxes[i], f"{short(names[found.labels[i]])} {found.scores[i]:.0%}")
+        for i in best[found.scores[best] >= min(_LEAST_SCORE, found.scores.max(initial=0))]
+    ]
+    notes = _notes(result, painted.labels, painted.confidences)
+    superpixels = scene.outline.segmentation.superpixels
+    return _Layer(superpixels, _tintable(result, painted.labels), notes, objects)
+
+
+def _segments(result: LocalizeResult, photo: int, step: str | None, partition: int) -> _Layer:
+    cut = result.source.outlines[photo].segmentation
+    regions = cut.partitions[partition % len(cut.partitions)][cut.superpixels]
+    if photo not in result.source.split.test:
+        labels = result.source.answers[photo].segment_labels
+        notes = [result.classes[label] if label >= 0 else "mixed" for label in labels]
+        return _Layer(regions, _tintable(result, labels), notes, [])
+    steps = result.scene(photo).steps
+    chances = steps[step] if step in steps else list(steps.values())[-1]
+    labels = chances.argmax(axis=1)
+    return _Layer(
+        regions, _tintable(result, labels), _notes(result, labels, chances.max(axis=1)), []
+    )
+
+
+def _notes(result: Result, labels: Array, confidences: Array) -> list[str]:
+    pairs = zip(labels.tolist(), confidences.tolist(), strict=True)
+    return [f"{result.classes[label]} {confidence:.0%}" for label, confidence in pairs]
+
+
+def _tintable(result: LocalizeResult, labels: Array) -> Array:
+    return np.where(labels == result.finisher.background, -1, labels)
+
+
+def _tinted(result: Result, photo: int, layer: _Layer, outline_regions: bool) -> Array:
+    image = cv2.resize(photograph(result.source, photo), None, fx=_ENLARGED, fy=_ENLARGED)
+    regions = _enlarged(layer.regions)
+    labels = layer.labels.astype(np.int16)[regions]
+    colours = np.take(class_colours(len(result.classes)), labels, axis=0)
+    picture = cv2.addWeighted(image, 1 - _TINT, colours, _TINT, 0)
+    picture[labels < 0] = image[labels < 0]
+    parted = regions if outline_regions else labels
+    picture[:-1][parted[:-1] != parted[1:]] = 255
+    picture[:, :-1][parted[:, :-1] != parted[:, 1:]] = 255
+    return picture
+
+
+def _enlarged(values: Array) -> Array:
+    return values.repeat(_ENLARGED, axis=0).repeat(_ENLARGED, axis=1)
+
+
+def _outline(picture: Array, mask: Array) -> None:
+    rims = cv2.findContours(
+        _enlarged(mask).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+    )
+    for colour, thickness in (((20, 24, 32), 7), ((255, 226, 64), 3)):
+        cv2.drawContours(picture, rims[0], -1, colour, thickness, cv2.LINE_AA)
+
+
+def _hover_grid(layer: _Layer, width: int, height: int) -> dict[str, Any]:
+    """An invisible heatmap, since a layout's image takes neither hovers nor clicks."""
+    stride = max(1, max(layer.regions.shape) * _HOVER_STRIDE // 320)
+    coarse = layer.regions[stride // 2 :: stride, stride // 2 :: stride]
+    dy, dx = height / len(coarse), width / coarse.shape[1]
+    return {
+        "type": "heatmap",
+        "z": np.zeros(coarse.shape, np.int8),
+        "text": np.array([escape(note) for note in layer.notes], object)[coarse].tolist(),
+        **{"x0": dx / 2, "dx": dx, "y0": dy / 2, "dy": dy},
+        "opacity": 0,
+        "showscale": False,
+        "hoverinfo": "text",
+    }
+
+
+def _box(box: Array, colour: str) -> dict[str, Any]:
+    x, y, width, height = map(float, box)
+    corners = {"x0": x, "y0": y, "x1": x + width, "y1": y + height}
+    return {"type": "rect", "line": {"color": colour, "width": 1.5}} | corners
+
+
+def _tags(
+    objects: list[tuple[int, Array, str]], colours: list[str], width: int, height: int
+) -> list[dict[str, Any]]:
+    """A tag in each box's top left corner, moved down past those before it."""
+    scale = max(width, 1.5 * height)
+    line, taken, tags = _TAG_HEIGHT * scale, [], []  # type: ignore[var-annotated]
+    for label, box, words in objects:
+        length = len(words) * _LETTER_WIDTH * scale
+        x, y = max(0.0, min(float(box[0]), width - length)), min(float(box[1]), height - line)
+        while any(
+            x < end and start < x + length and abs(y - top) < line for start, end, top in taken
+        ):
+            y += line / 2
+        if y > height - line:
+            continue
+        taken.append((x, x + length, y))
+        tags.append(
+            {"x": x, "y": y, "xanchor": "left", "yanchor": "top", "showarrow": False}
+            | {"text": escape(words), "bgcolor": colours[label], "borderpad": 1, "borderwidth": 0}
+            | {"font": {"size": 10.5, "color": _legible_on(colours[label])}}
+        )
+    return tags
+
+
+def _legible_on(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#10141c" if 0.3 * red + 0.59 * green + 0.11 * blue > 150 else "white"
