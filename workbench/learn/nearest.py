@@ -19,6 +19,61 @@ _LEAST_PROBES = 8
 _PROBING_ROWS = 3072
 
 
+class Voters:
+    """Points (n_voters, d), laid out once for many searches. Searching is thread-safe.
+
+    An `effort` below 1 clusters the points and searches only that share of the clusters, those
+    nearest to each query. That is several times quicker, and may miss a few neighbours.
+    """
+
+    def __init__(self, points: Array, effort: float = 1.0) -> None:
+        if not 0 < effort <= 1:
+            raise WorkbenchError(f"Expected 0 < effort ≤ 1, got {effort}.")
+        self._shape = points.shape
+        # Centring saves float32's digits; two more columns make one product the whole distance.
+        self._centre = points.sum(axis=0, dtype=np.float64) / max(len(points), 1)
+        self._right = _with_norms(points, self._centre)
+        self._right[:, :-2] *= -2
+        self._right[:, -2:] = self._right[:, [-1, -2]]
+        n_cells = len(points) // _CELL_SIZE
+        self._n_probes = max(ceil(effort * n_cells), _LEAST_PROBES)
+        self._cells: list[tuple[Array, Array]] = []
+        if self._n_probes < n_cells:
+            self._centres, cell_of = _cluster(points, n_cells)
+            members = (np.flatnonzero(cell_of == cell) for cell in range(len(self._centres)))
+            self._cells = [(each, self._right[each].T) for each in members]
+
+    def nearest(
+        self,
+        queries: Array,
+        k: int,
+        query_groups: Array | None = None,
+        voter_groups: Array | None = None,
+    ) -> tuple[Array, Array]:
+        """See the function `nearest`."""
+        if k < 0:
+            raise WorkbenchError(f"Expected k ≥ 0, got {k}.")
+        tags = _tags(query_groups, voter_groups, len(queries), self._shape[0])
+        left, right = _with_norms(queries, self._centre), self._right
+        if not self._cells or k == 0 or 4 * k > self._n_probes * _CELL_SIZE:
+            return nearest_by_tiles(lambda rows, columns: left[rows] @ right[columns].T, *tags, k)
+        probes = nearest(queries, self._centres, self._n_probes)[0]
+        shortlists = _Shortlists(*tags, k)
+        alike_together = np.argsort(probes[:, 0], kind="stable")  # for fewer, larger products
+
+        def search(rows: slice) -> None:
+            block = alike_together[rows]
+            # Each query's own cell goes first: it sets a bar that few other voters pass.
+            for wanted in (probes[block, :1], probes[block, 1:]):
+                for cell in np.unique(wanted[wanted >= 0]):
+                    asking = block[np.flatnonzero(wanted == cell) // wanted.shape[1]]
+                    members, points = self._cells[cell]
+                    shortlists.offer(left[asking] @ points, asking, members)
+
+        parallel_map(search, blocks(len(left), _PROBING_ROWS))
+        return shortlists.result()
+
+
 def nearest(
     queries: Array,
     voters: Array,
@@ -32,31 +87,14 @@ def nearest(
 
     Returns their indices and squared distances, both (n, k). Given groups, a voter of the query's
     own group is passed over. Where voters run out, indices are -1 and distances infinite.
-
-    An `effort` below 1 clusters the voters and searches only that share of the clusters, those
-    nearest to each query. That is several times quicker, and may miss a few neighbours.
+    `effort` is that of `Voters`.
     """
     if queries.ndim != 2 or queries.shape[1:] != voters.shape[1:]:
         raise WorkbenchError(
             f"Expected queries (n, d) and voters (n_voters, d), got {queries.shape} "
             f"and {voters.shape}."
         )
-    if k < 0 or not 0 < effort <= 1:
-        raise WorkbenchError(f"Expected k ≥ 0 and 0 < effort ≤ 1, got {k} and {effort}.")
-    tags = _tags(query_groups, voter_groups, len(queries), len(voters))
-    # Centring saves float32's digits; two more columns make one product the whole distance.
-    centre = voters.sum(axis=0, dtype=np.float64) / max(len(voters), 1)
-    left, right = _with_norms(queries, centre), _with_norms(voters, centre)
-    right[:, :-2] *= -2
-    right[:, -2:] = right[:, [-1, -2]]
-
-    n_cells = len(voters) // _CELL_SIZE
-    n_probes = max(ceil(effort * n_cells), _LEAST_PROBES)
-    if n_probes >= n_cells or k == 0:
-        return nearest_by_tiles(lambda rows, columns: left[rows] @ right[columns].T, *tags, k)
-    centres, cell_of = _cluster(voters, n_cells)
-    probes = nearest(queries, centres, n_probes)[0]
-    return _nearest_in_cells(left, right, cell_of, probes, _Shortlists(*tags, k))
+    return Voters(voters, effort).nearest(queries, k, query_groups, voter_groups)
 
 
 def nearest_by_tiles(
@@ -108,25 +146,6 @@ def _cluster(voters: Array, n_cells: int) -> tuple[Array, Array]:
         owners = nearest(points, centres, 1)[0][:, 0]
         centres = np.array([points[owners == cell].mean(axis=0) for cell in np.unique(owners)])
     return centres, nearest(voters, centres, 1)[0][:, 0]
-
-
-def _nearest_in_cells(
-    left: Array, right: Array, cell_of: Array, probes: Array, shortlists: _Shortlists
-) -> tuple[Array, Array]:
-    members = {cell: np.flatnonzero(cell_of == cell) for cell in np.unique(cell_of)}
-    points = {cell: right[voters].T for cell, voters in members.items()}
-    alike_together = np.argsort(probes[:, 0], kind="stable")  # makes for fewer, larger products
-
-    def search(rows: slice) -> None:
-        block = alike_together[rows]
-        # Each query's own cell goes first: it sets a bar that few other voters pass.
-        for wanted in (probes[block, :1], probes[block, 1:]):
-            for cell in np.intersect1d(wanted, list(members)):
-                queries = block[np.flatnonzero(wanted == cell) // wanted.shape[1]]
-                shortlists.offer(left[queries] @ points[cell], queries, members[cell])
-
-    parallel_map(search, blocks(len(left), _PROBING_ROWS))
-    return shortlists.result()
 
 
 def _tags(

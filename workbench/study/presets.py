@@ -8,7 +8,7 @@ from workbench.data.dataset import Dataset, ViewSet
 PRESETS = ("default", "paper")
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
-    "localize": {"kernels": "app,pi,ri,oi", "n_neighbors": 6, "n_votes": 40, "C": 1.0},
+    "localize": {"kernels": "app,pi,ri,oi", "n_neighbors": 6, "n_votes": 40, "C": 3.0},
     "classify": {"kernels": "pmk,spk,spk-rgb", "model": "skm", "compress": False},
 }
 

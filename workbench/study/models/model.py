@@ -1,6 +1,7 @@
 """Fitted models. Each is linear in its kernels, up to a final vote or softmax."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,8 +9,13 @@ from workbench.base.arrays import Array
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import blocks, parallel_map
 from workbench.learn import calibration
-from workbench.learn.vote import nearest, soft_vote
+from workbench.learn.nearest import Voters
+from workbench.learn.vote import soft_vote
 from workbench.study.spaces import Features
+
+EXACT_VOTERS = 6000
+SEARCH_EFFORT = 0.12
+"""Among more voters than that, only this share of their clusters is searched."""
 
 _BLOCK = 1024
 
@@ -68,9 +74,13 @@ class VoteModel:
     diagonals: dict[str, Array] | None = None
     """For a diagonal W: each kernel's weights over the fitted items."""
 
+    @cached_property
+    def index(self) -> Voters:
+        return Voters(self.voters, SEARCH_EFFORT if len(self.voters) > EXACT_VOTERS else 1)
+
     def neighbours(self, outputs: Array) -> tuple[Array, Array]:
         """The voters' item indices and squared distances (n, k), nearest first."""
-        return nearest(outputs, self.voters, min(self.n_votes, len(self.voters)))
+        return self.index.nearest(outputs, min(self.n_votes, len(self.voters)))
 
     def probabilities(self, outputs: Array) -> Array:
         indices, distances = self.neighbours(outputs)
@@ -118,4 +128,4 @@ def predict(model: Model, features: Features, progress: Progress = silent) -> Ar
         )
         return model.probabilities(model.encoder(part)).astype(np.float32)
 
-    return np.concatenate(parallel_map(vote, blocks(features.count, 384), progress, "Voting"))
+    return np.concatenate(parallel_map(vote, blocks(features.count, 2 * _BLOCK), progress, "Voting"))
