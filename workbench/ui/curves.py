@@ -1,0 +1,171 @@
+"""The Curves page: accuracy and weights by training size and along C, and DET curves."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.plots.curves import accuracy_figure, det_figure, path_figure, weights_figure
+from workbench.plots.style import notice
+from workbench.study import Settings, Study
+from workbench.study.comparison import run_title
+from workbench.study.curves import Curves, Tradeoffs, cost_path, det_curves, learning_curves
+from workbench.ui import style
+from workbench.ui.jobs import Ticket
+from workbench.ui.markup import button, heading, segmented, select, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.state import State
+
+_ADVICE = (
+    "Retrain SKM and its fixed-weight baselines on ever more items a class, and along a path of C. "
+    "The SKM paper's high regularisation is a high C."
+)
+_HEIGHT = 285
+_WAITING = "Not drawn yet."
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The curves of one choice of data and settings, as far as they have come."""
+
+    study: Study
+    settings: Settings
+    sizes: Curves = field(default_factory=Curves)
+    path: Curves = field(default_factory=Curves)
+    tradeoffs: Tradeoffs | None = None
+
+
+class CurvesPage(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.job = state, state.new_job()
+        self.drawn: Drawn | None = None
+        self._series, self._sparsity = "", False
+        self.controls = HtmlPane({"run": self._run, "cancel": lambda _: self.job.cancel()})
+        self.weight_tools = HtmlPane({"series": self._set_series, "sparsity": self._set_sparsity})
+        self.path_tools, self.det_tools = (HtmlPane({"label": self._set_label}) for _ in range(2))
+        self.accuracy = FigurePane(partial(self._load, "sizes"), height=_HEIGHT)
+        self.weights = FigurePane(lambda point: self._set_label(point["y"]), height=_HEIGHT)
+        self.path = FigurePane(partial(self._load, "path"), height=_HEIGHT)
+        self.det = FigurePane(height=_HEIGHT)
+        caption = "95% intervals. Click a point to load its run."
+        self._body = style.column(
+            style.row(
+                style.card(self.accuracy, title="Accuracy", caption=caption),
+                style.card(self.path_tools, self.path),
+                style.card(self.det_tools, self.det),
+            ),
+            style.card(self.weight_tools, self.weights),
+            visible=False,
+        )
+        self.job.param.watch(lambda *_: self._show_controls(), ["running", "fraction", "error"])
+        state.follow(self._follow_data, "study", "settings")
+        state.follow(self._show_class, "label")
+
+    def __panel__(self) -> pn.Column:
+        return style.column(style.card(self.controls), self._body)
+
+    def _follow_data(self) -> None:
+        """Curves stay while the settings change, since a click on them does that."""
+        if self.drawn is not None and self.drawn.study.dataset is not self.state.study.dataset:
+            self.job.cancel()
+            self.drawn, self._body.visible = None, False
+        self._show_controls()
+
+    def _run(self, _: None) -> None:
+        study, settings = self.state.study, self.state.settings
+
+        def work(ticket: Ticket) -> None:
+            drawn = Drawn(study, settings)
+
+            def add(part: str, value: Curves | Tradeoffs) -> None:
+                nonlocal drawn
+                drawn = replace(drawn, **{part: value})  # type: ignore[arg-type]
+                ticket.partial(drawn)
+
+            progress = ticket.progress
+            add("tradeoffs", det_curves(study, settings, progress=progress))
+            learning_curves(study, settings, progress=progress, preview=partial(add, "sizes"))
+            cost_path(study, settings, progress=progress, preview=partial(add, "path"))
+
+        self.job.submit(work, on_partial=self._show, stage="Training")
+        self._show(Drawn(study, settings))
+
+    def _load(self, part: str, point: dict[str, Any]) -> None:
+        if point["customdata"] is not None:
+            self.state.load(getattr(self.drawn, part).points[point["customdata"]].settings)
+
+    def _set_label(self, label: int | None) -> None:
+        self.state.label = label
+
+    def _set_series(self, series: str) -> None:
+        self._series = series
+        self._show_weights()
+
+    def _set_sparsity(self, sparsity: bool) -> None:
+        self._sparsity = sparsity
+        self._show_weights()
+
+    def _show(self, drawn: Drawn) -> None:
+        before, self.drawn, self._body.visible = self.drawn, drawn, True
+        if before is None or before.sizes is not drawn.sizes:
+            figure = accuracy_figure(drawn.sizes) if drawn.sizes.points else notice(_WAITING)
+            self.accuracy.show(figure, view="accuracy-curves", points=len(drawn.sizes.points))
+            self._show_weights()
+        if before is None or (before.path, before.tradeoffs) != (drawn.path, drawn.tradeoffs):
+            self._show_class()
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        job, drawn, study = self.job, self.drawn, self.state.study
+        ready = study is not None and study.task == "classify"
+        action = [button("Draw the curves", "run", None, "primary", disabled=not ready)]
+        if job.running:
+            bar = tag("div.bar", tag("i", style=f"width:{job.fraction:.0%}"), style="width:120px")
+            action = [tag("span.muted", job.stage), bar, button("Cancel", "cancel")]
+        about = _ADVICE if ready else "Open a data set to classify first."
+        if drawn is not None:
+            about = f"Drawn for {run_title(drawn.study, drawn.settings)}."
+            about += " The settings have changed since." * (drawn.settings != self.state.settings)
+            if drawn.settings.evaluate_on == "test":
+                about += " These are test scores: choose C on validation items."
+        self.controls.show(
+            heading("How much data, and how much regularisation?", "", action),
+            tag("p.muted", about),
+            job.error and tag("p.bad", job.error),
+            view="curves-controls",
+            running=job.running,
+        )
+
+    def _show_weights(self) -> None:
+        assert self.drawn is not None
+        sizes = self.drawn.sizes
+        series = self._series if self._series in sizes.learned else next(iter(sizes.learned), "")
+        tools = (
+            series and segmented("series", {name: name for name in sizes.learned}, series),
+            segmented("sparsity", {False: "Weights", True: "Sparsity"}, self._sparsity),
+        )
+        caption = "Black: the kernel is in use." if self._sparsity else "Each row sums to 100%."
+        self.weight_tools.show(heading("Kernel weights by class", caption, tools))
+        weights = sizes.weights(series)
+        figure = weights_figure(weights, self._sparsity) if weights else notice(_WAITING)
+        self.weights.show(figure, view="weight-patterns", series=series, sparsity=self._sparsity)
+
+    def _show_class(self) -> None:
+        """The views that follow the selected class."""
+        if self.drawn is None:
+            return
+        path, tradeoffs = self.drawn.path, self.drawn.tradeoffs
+        names: dict[int | None, str] = dict(enumerate(self.drawn.study.dataset.classes))
+        label = self.state.label if self.state.label in names else None
+        choice = select("label", {None: "All classes"} | names, label, aria_label="Class")
+        self.path_tools.show(heading("The path of C", "", len(names) > 2 and choice))
+        figure = path_figure(path, label) if path.points else notice(_WAITING)
+        self.path.show(figure, view="cost-path", points=len(path.points), label=label)
+        positive = 1 if label is None else label
+        choice = select("label", names, positive, aria_label="Class to detect")
+        self.det_tools.show(heading("Detecting one class", "DET", choice))
+        figure = det_figure(tradeoffs.curves(positive)) if tradeoffs else notice(_WAITING)
+        self.det.show(figure, view="det", label=positive)
