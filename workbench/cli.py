@@ -5,7 +5,7 @@ import sys
 import typer
 
 from workbench.base.errors import WorkbenchError
-from workbench.commands import ablate, fetch, inspect, predict, tasks
+from workbench.commands import ablate, fetch, inspect, predict, reproduce, tasks
 from workbench.commands.terminal import complain
 
 cli = typer.Typer(
@@ -19,6 +19,7 @@ for command in (
     tasks.classify,
     predict.predict,
     ablate.ablate,
+    reproduce.reproduce,
     inspect.inspect,
     fetch.fetch,
 ):

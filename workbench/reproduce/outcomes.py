@@ -1,0 +1,93 @@
+"""What the report needs of a run, kept in a file so that no run is made twice."""
+
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from workbench.base.arrays import Array
+from workbench.base.progress import Progress
+from workbench.scoring.bootstrap import Resampled, resample
+from workbench.scoring.det import DetCurve, det_curve
+from workbench.scoring.scorecard import ClassifyScorecard, Tally
+from workbench.study import LocalizeResult, Result, Settings, Study
+from workbench.study.cache import cache_key
+from workbench.study.cache.packing import pack, unpack
+from workbench.study.curves import class_scores
+from workbench.study.estimates import scorecard_of
+from workbench.study.weights import class_weights
+
+PURE = 0.9
+"""Table II counts the segments that have more than this share in one object class."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    split: str
+    warnings: tuple[str, ...]
+    classes: tuple[str, ...]
+    kernels: tuple[str, ...]
+    weights: Array
+    """(n_classes, n_kernels) shares."""
+    scores: Resampled
+    det: DetCurve | None
+    """For two classes, with the second positive."""
+
+    def draws(self, metric: str, of_class: str | None = None) -> Array:
+        """A score and then its bootstrap draws. They are NaN for a class that isn't there."""
+        if of_class is None:
+            return self.scores.overall[metric]
+        if of_class not in self.classes:
+            return np.full_like(self.scores.overall[metric], np.nan)
+        return self.scores.by_class[metric][:, self.classes.index(of_class)]
+
+
+def outcome_for(study: Study, settings: Settings, folder: Path, progress: Progress) -> Outcome:
+    """From `folder`, if these data, settings and release have been run and the file is whole."""
+    path = folder / f"{cache_key('run', study.dataset.fingerprint, settings)}.npz"
+    damage = OSError, ValueError, EOFError, BadZipFile, zlib.error
+    with suppress(*damage), path.open("rb") as file, np.load(file) as arrays:
+        return unpack(Outcome, dict(arrays))
+    outcome = outcome_of(study.run(settings, progress=progress))
+    np.savez_compressed(path, **pack(outcome))
+    return outcome
+
+
+def outcome_of(result: Result) -> Outcome:
+    scores, items, det = resample(scorecard_of(result)), result.source.items, None
+    if isinstance(result, LocalizeResult):
+        pure = resample(ClassifyScorecard(pure_segments(result)))
+        scores = Resampled(
+            scores.overall | {"pure_segments": pure.overall["accuracy"]},
+            scores.by_class | {"pure_segments": pure.by_class["accuracy"]},
+        )
+    elif len(result.classes) == 2:
+        det = det_curve(items.labels[items.test] == 1, class_scores(result)[:, 1])
+    weights = class_weights(result, shares=True)
+    return Outcome(
+        split=result.source.split.note,
+        warnings=tuple(result.warnings),
+        classes=result.classes,
+        kernels=tuple(weights.columns),
+        weights=weights.to_numpy(),
+        scores=scores,
+        det=det,
+    )
+
+
+def pure_segments(result: LocalizeResult) -> Tally:
+    """The labels of the test segments that lie almost wholly in one object class."""
+    source, truths = result.source, []
+    for photo in source.split.test.tolist():
+        outline, counts = source.outlines[photo], source.answers[photo].counts
+        covered = outline.segmentation.members @ counts[:, : len(source.dataset.classes)]
+        pure = covered.max(axis=1) > PURE * outline.segment_areas
+        truths.append(np.where(pure, covered.argmax(axis=1), -1))
+    images = np.repeat(np.arange(len(truths)), list(map(len, truths)))
+    predicted = np.asarray(result.probabilities).argmax(axis=1)
+    return Tally.count(
+        images, np.concatenate(truths), predicted, (len(truths), len(result.classes))
+    )
