@@ -114,6 +114,13 @@ def test_split_lists_in_any_spelling(tmp_path, text):
     assert (split.train.tolist(), split.test.tolist()) == ([0, 2], [1])
 
 
+def test_with_a_test_list_alone_the_rest_is_trained_on(tmp_path):
+    save(masked_folder(tmp_path, [two_blocks()] * 3) / "test.txt", "b")
+    dataset = load_dataset(tmp_path)
+    assert (dataset.given_split.train.tolist(), dataset.given_split.test.tolist()) == ([0, 2], [1])
+    assert "not listed are trained on" in dataset.warnings[0]
+
+
 def test_lists_that_overlap_or_name_strangers_are_refused(tmp_path):
     masked_folder(tmp_path, [two_blocks()] * 2)
     save(tmp_path / "train.txt", "a\nb\nghost")

@@ -10,6 +10,27 @@ from pycocotools.coco import COCO
 
 from tests.data.files import boxes, class_folders, full_mask, picture, save
 from workbench.data import inspect_dataset, load_dataset, split_dataset
+from workbench.data.dataset import VOID
+
+MSRC_COLOURS = """
+building 800000  grass 008000  tree 808000  cow 000080  sheep 008080  sky 808080  aeroplane c00000
+water 408000  face c08000  car 400080  bicycle c00080  flower 408080  sign c08080  bird 004000
+book 804000  chair 00c000  road 804080  cat 00c080  dog 80c080  body 404000  boat c04000
+"""
+
+
+@pytest.mark.parametrize("mode", ["RGB", "P"])
+def test_each_msrc_colour_is_its_class(tmp_path, mode):
+    words = MSRC_COLOURS.split()
+    horse_mountain_and_black = ["800080", "400000", "000000"]
+    colours = bytes.fromhex("".join(words[1::2] + horse_mountain_and_black))
+    mask = Image.fromarray(np.arange(24, dtype=np.uint8)[None])
+    mask.putpalette(colours)
+    save(tmp_path / "GroundTruth" / "1_1_s_GT.bmp", mask.convert(mode))
+    save(tmp_path / "Images" / "1_1_s.bmp", picture(0, (1, 24)))
+    dataset = load_dataset(tmp_path)
+    assert dataset.classes == tuple(words[::2])
+    assert dataset.photos[0].truth().labels.tolist() == [[*range(21), VOID, VOID, VOID]]
 
 
 def test_msrc_objects_agree_with_the_descriptor_archive(real_data):

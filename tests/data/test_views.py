@@ -47,12 +47,21 @@ def test_a_table_as_spreadsheets_save_it(tmp_path, text):
         ("u,species\n1,a\n2,b\n", "label_column to one of: u, species"),
         ("u,class,label\n1,a,c\n2,b,d\n", "could be in label, class"),
         ("u,label\n", "no rows"),
+        ("u,label,split\n1,a,train\n2,b,tset\n", r"not 'tset' \(item 2\)"),
         ("u,label\n1,é\n".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_an_unclear_table_is_refused_with_its_cause(tmp_path, text, message):
-    with pytest.raises(WorkbenchError, match=message):
+    with pytest.raises(WorkbenchError, match=message) as refusal:
         load_dataset(save(tmp_path / "size.csv", text))
+    assert "problems" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("slip", ["Oak", "oak.", "ｏａｋ"])
+def test_a_class_typed_in_two_ways_gets_a_warning(tmp_path, slip):
+    dataset = load_dataset(save(tmp_path / "v.csv", f"u,label\n1,oak\n2,{slip}\n3,elm\n"))
+    (warning,) = dataset.warnings
+    assert (len(dataset.classes), slip in warning, "elm" in warning) == (3, True, False)
 
 
 def test_options_settle_what_is_unclear(tmp_path):

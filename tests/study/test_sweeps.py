@@ -163,6 +163,9 @@ def test_a_table_saved_by_a_spreadsheet_reads_the_same_and_others_are_refused(sw
     pd.testing.assert_frame_equal(read_sweep(tmp_path / "saved.csv"), table)
     with pytest.raises(WorkbenchError, match="outside the folders"):
         read_sweep(tmp_path, ReadOptions(confine_to=[tmp_path / "rows"]))
+    pd.concat([table, pd.DataFrame({"data": ["Total"]})]).to_csv(tmp_path / "saved.csv")
+    with pytest.raises(WorkbenchError, match="line 4 is not a run"):
+        read_sweep(tmp_path / "saved.csv")
     table.drop(columns="run").to_csv(tmp_path / "saved.csv", quoting=csv.QUOTE_ALL)
     with pytest.raises(WorkbenchError, match="not a sweep's table"):
         read_sweep(tmp_path / "saved.csv")

@@ -22,6 +22,7 @@ class LabelledPhoto:
 def image_set(
     reading: Reading, format: str, classes: Sequence[str], items: Sequence[LabelledPhoto]
 ) -> ImageSet:
+    reading.check_classes(classes)
     numbers: dict[str, int] = {}
     groups = [numbers.setdefault(item.group, len(numbers)) for item in items]
     split = given_split([item.side for item in items], reading.warnings)
@@ -46,7 +47,7 @@ def scene_set(
     has_background: bool,
 ) -> SceneSet:
     """`sides` gives the side of the split by a scene's name."""
-    reading.enforce("classes", len(classes))
+    reading.check_classes(classes)
     if twice := repeated(scene.name for scene in scenes):
         reading.problem(reading.name, f"images share a name, so rename some: {some(twice)}.")
     if scenes and not classes:

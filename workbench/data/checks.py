@@ -109,9 +109,6 @@ def _class_warnings(objects: dict[str, int]) -> Iterator[str]:
         yield f"Classes with no examples: {some(empty)}."
     if single := [name for name, count in objects.items() if count == 1]:
         yield f"Classes with one example, too few to both train and test on: {some(single)}."
-    spellings = Counter(name.casefold() for name in objects)
-    if alike := [name for name in objects if spellings[name.casefold()] > 1]:
-        yield f"Classes whose names differ only in case are kept apart: {some(alike)}."
 
 
 def _leak_warnings(dataset: Dataset, decoded: list[_Decoded], split: Split | None) -> Iterator[str]:

@@ -16,7 +16,7 @@ def decode_segmentation(segmentation: Any, shape: Shape) -> Array:
         segmentation = _polygon_runs(segmentation, shape)
         if segmentation is None:
             return np.zeros(shape, bool)
-    if tuple(segmentation["size"]) != shape:
+    if tuple(map(int, segmentation["size"])) != shape:
         raise ValueError(f"its mask's size is {segmentation['size']}, not {list(shape)}")
     counts = segmentation["counts"]
     runs = np.array(_unpack(counts) if isinstance(counts, str) else counts, np.int64)

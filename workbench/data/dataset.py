@@ -131,6 +131,8 @@ class View:
     values: Array
     """(items, features), or (items, items) for a precomputed kernel."""
     similarity: Literal["gaussian", "chi2", "precomputed"] = "gaussian"
+    columns: tuple[str, ...] = ()
+    """The features' names, if they have distinct ones."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -152,7 +154,7 @@ class ViewSet(_Described):
     def fingerprint(self) -> str:
         parts: list[str | Array] = [repr(self.item_names), self.labels, self.groups]
         for name, view in self.views.items():
-            parts += [name, view.similarity, view.values]
+            parts += [name, view.similarity, view.values, *view.columns]
         return self._digest(*parts)
 
 

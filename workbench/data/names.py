@@ -39,6 +39,13 @@ def repeated(names: Iterable[Name]) -> list[Name]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
+def alike(names: Sequence[str]) -> list[str]:
+    """The names that differ from another only in case, in width or by a full stop."""
+    keys = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
+    shared = set(repeated(keys))
+    return [name for name, key in zip(names, keys, strict=True) if key in shared]
+
+
 def scene_names(images: Sequence[Path]) -> dict[Path, str]:
     """Each image's stem or, if stems repeat, its folders and stem, as in `train-0001`."""
     names = {image: plain(image.stem) for image in images}

@@ -15,7 +15,7 @@ from workbench.data.dataset import Photo, Scene, Truth
 from workbench.data.fingerprints import Content, unreadable
 from workbench.data.images import IMAGE_SUFFIXES, read_image
 from workbench.data.limits import Quantity, enforce
-from workbench.data.names import plain
+from workbench.data.names import alike, plain, some
 from workbench.data.options import ReadOptions
 from workbench.data.truths import aligned_truth
 
@@ -60,6 +60,14 @@ class Reading:
 
     def enforce(self, quantity: Quantity, count: int) -> None:
         enforce(quantity, count, self.name, self.options)
+
+    def check_classes(self, classes: Sequence[str]) -> None:
+        """Enforce their limit, and warn of names that are likely to be one class typed two ways."""
+        self.enforce("classes", len(classes))
+        if names := alike(classes):
+            self.warnings.append(
+                f"Classes with nearly the same name are kept apart: {some(names)}."
+            )
 
     def allows(self, path: Path) -> bool:
         if not self._allowed:

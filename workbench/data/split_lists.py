@@ -28,6 +28,9 @@ def given_split(sides: Sequence[str | None], warnings: list[str]) -> GivenSplit 
     """The split in which each item is on "train", "validation", "test" or no side."""
     names = np.array([side or "" for side in sides], dtype=str)
     train, validation, test = (np.flatnonzero(names == s) for s in ("train", "validation", "test"))
+    if not len(train) and len(validation) + len(test) and "" in names:
+        warnings.append("No training items are given, so all that are not listed are trained on.")
+        return given_split([side or "train" for side in sides], warnings)
     if not len(train) or not len(validation) + len(test):
         if any(sides):
             warnings.append("The given split lacks a training or a test side, so it is not used.")

@@ -81,7 +81,7 @@ def view_set(
     count = len(_column(labels, "labels", None))
     reading.enforce("items", count)
     class_names, numbers = _classes(_texts(labels, "labels", count), classes)
-    reading.enforce("classes", len(class_names))
+    reading.check_classes(class_names)
     checked = {}
     for name, values in views.items():
         with reading.noting_problems():
@@ -156,13 +156,26 @@ def _classes(labels: list[str], named: Any) -> tuple[tuple[str, ...], Array]:
 def _sides(texts: list[str]) -> list[str]:
     meanings = SIDES | _FLAGS
     if unknown := sorted({text for text in texts if text.lower() not in meanings}):
-        raise WorkbenchError(f"The split must say train, validation or test, not {some(unknown)}.")
+        raise WorkbenchError(
+            f"The split must say train, validation or test, not {some(map(repr, unknown))} "
+            f"(item {texts.index(unknown[0]) + 1:,})."
+        )
     return [meanings[text.lower()] for text in texts]
 
 
-def as_view(subject: str, given: Any, count: int, warnings: list[str]) -> View:
+def column_names(table: Any) -> tuple[str, ...]:
+    """Those of a data frame; none for an array."""
+    return tuple(map(one_line, getattr(table, "columns", ())))
+
+
+def as_view(
+    subject: str, given: Any, count: int, warnings: list[str], columns: tuple[str, ...] = ()
+) -> View:
     """Checked values, with the similarity that their form suggests unless one is given."""
-    values = _numbers(subject, given.values if isinstance(given, View) else given)
+    table = given.values if isinstance(given, View) else given
+    values = _numbers(subject, table)
+    columns = columns or column_names(given) or column_names(table)
+    columns = () if repeated(columns) else columns
     if values.ndim == 0 or len(values) != count or not values.size:
         raise WorkbenchError(
             f"{subject} has the shape {values.shape}, but needs a row for each of {count} labels."
@@ -172,7 +185,7 @@ def as_view(subject: str, given: Any, count: int, warnings: list[str]) -> View:
         raise WorkbenchError(f"{subject} has NaN or infinity in the rows {some(rows)}, from 0.")
     if isinstance(given, View):
         _check_similarity(subject, values, given.similarity)
-        return View(values, given.similarity)
+        return View(values, given.similarity, columns)
     if _is_symmetric(values):
         if values.any() and not values.diagonal().any():
             raise WorkbenchError(
@@ -182,7 +195,7 @@ def as_view(subject: str, given: Any, count: int, warnings: list[str]) -> View:
         return View(values, "precomputed")
     if values.shape[1] == count:
         warnings.append(f"{subject} is square but not symmetric, so it is read as features.")
-    return View(values, "chi2" if _holds_histograms(values) else "gaussian")
+    return View(values, "chi2" if _holds_histograms(values) else "gaussian", columns)
 
 
 def _numbers(subject: str, values: Any) -> Array:

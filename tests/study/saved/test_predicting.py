@@ -5,10 +5,11 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
-from workbench import Study, WorkbenchError, load_run, save_run
+from workbench import Study, WorkbenchError, dataset_from_arrays, load_run, save_run
 from workbench.study.cache import MEMORY
 from workbench.study.cache.packing import pack
 from workbench.study.catalog import DESCRIPTORS
@@ -23,7 +24,7 @@ SMALL = {"kernels": "color,pi,position,oi", "n_automatic": 20}
 SCENE_RUNS = {
     **{model: SMALL | {"model": model} for model in MODEL_TITLES},
     "default": {},
-    "paper": {"preset": "paper"},
+    "paper": {"preset": "paper", "kernels": "color,pi,ri,oi"},
     "smoothing": SMALL | {"smoothing": True, "relations": 0.5, "structure": "diagonal"},
 }
 
@@ -98,6 +99,18 @@ def test_images_are_classified_without_the_training_data(pets, changes, tmp_path
 def test_wrong_rows_are_named(table, views, spoil, message):
     with pytest.raises(WorkbenchError, match=message):
         run_of(table.run()).predict(spoil(views[1]))
+
+
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_a_data_frames_columns_pair_by_name(views, on_disk, tmp_path):
+    labels, frame = views[0], pd.DataFrame(views[1]["size/shape"], columns=list("pqrs"))
+    frame.assign(label=labels).to_csv(tmp_path / "v.csv", index=False)
+    result = Study(tmp_path if on_disk else dataset_from_arrays(frame, labels)).run()
+    run, new = reloaded(result, tmp_path), frame.iloc[result.source.split.test]
+    for rows in (new[list("srpq")].assign(note="x"), new.to_numpy(), new.add_prefix("new ")):
+        assert np.allclose(run.predict_proba(rows), result.probabilities, atol=1e-5)
+    with pytest.raises(WorkbenchError, match="lacks the columns q"):
+        run.predict(new.rename(columns={"q": "z"}))
 
 
 def test_what_is_not_a_photograph_is_refused(scenes):

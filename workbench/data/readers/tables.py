@@ -1,13 +1,13 @@
 """A folder of CSV files, one for each view, with a label column in at least one of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Task, View, ViewSet
-from workbench.data.names import repeated, some
+from workbench.data.names import one_line, repeated, some
 from workbench.data.reading import Reading
 from workbench.data.spreadsheet import Sheet, read_sheet
 from workbench.data.views import ROLES, as_view, view_set
@@ -42,12 +42,13 @@ def read(reading: Reading, folder: Path) -> ViewSet:
         with reading.noting_problems():
             tables[name] = _table(reading, path, roles)
     labelled = [table for table in tables.values() if "labels" in table.described]
+    if not labelled and reading.problems:  # the labels may be in a table that is already reported
+        raise WorkbenchError(reading.problems.pop())
     if not labelled:
         columns = dict.fromkeys(name for table in tables.values() for name in table.header)
-        advice = f" Set the option label_column to one of: {some(columns, 20)}." if columns else ""
         raise WorkbenchError(
-            f"{folder}: no table that could be read has a column named "
-            f"{' or '.join(roles['labels'])}.{advice}"
+            f"{folder}: no table has a column named {' or '.join(roles['labels'])}. "
+            f"Set the option label_column to one of: {some(columns, 20)}."
         )
     first = labelled[0]
     described, views = dict(first.described), {}
@@ -88,7 +89,8 @@ def _table(reading: Reading, path: Path, roles: dict[str, tuple[str, ...]]) -> _
         reading.warnings.append(f"{path.name}: columns without numbers are not used: {unused}.")
     if numeric := [column for column in features if column not in notes]:
         values = sheet.numbers(numeric, reading.options.decimal)
-        table.view = as_view(str(path), values, table.count, reading.warnings)
+        names = tuple(one_line(sheet.header[column]) for column in numeric)
+        table.view = as_view(str(path), values, table.count, reading.warnings, names)
     return table
 
 
@@ -122,7 +124,7 @@ def _align(table: _Table, first: _Table) -> None:
         if table.view is not None:
             is_kernel = table.view.similarity == "precomputed"
             values = table.view.values[np.ix_(order, order) if is_kernel else order]
-            table.view = View(values, table.view.similarity)
+            table.view = replace(table.view, values=values)
     if table.count != first.count:
         raise WorkbenchError(
             f"{table.path}: has {table.count:,} rows, but {first.path.name} has {first.count:,}."

@@ -41,7 +41,7 @@ RECORDS: dict[str, tuple[type, str]] = {
     ),
     "recognizer": (Recognizer, "descriptors views bases model finisher merger"),
     "descriptor": (FittedDescriptor, "version own fitted"),
-    "view": (FittedView, "similarity width low span landmarks"),
+    "view": (FittedView, "similarity width low span landmarks columns"),
     "basis": (Basis, "kernel projection centre"),
     "kernel": (FittedKernel, "similarity references sigma"),
     "encoder": (Encoder, "maps on_rows summed"),

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.names import some
+from workbench.data.views import column_names
 from workbench.study.sources import ViewSource
 
 
@@ -21,16 +22,28 @@ class FittedView:
     """A row is scaled to (row - low) / span."""
     landmarks: Array | None
     """For a precomputed kernel: the columns that the model reads."""
+    columns: tuple[str, ...] = ()
+    """The features' names, if they had any."""
 
     @classmethod
     def of(cls, source: ViewSource, name: str) -> "FittedView":
         view, items = source.dataset.views[name], source.items
         landmarks = items.origins[items.landmarks] if view.similarity == "precomputed" else None
-        return cls(view.similarity, view.values.shape[1], *source.column_ranges(name), landmarks)
+        low, span = source.column_ranges(name)
+        return cls(view.similarity, view.values.shape[1], low, span, landmarks, view.columns)
 
     def vectors(self, name: str, given: Any) -> Array:
-        rows = (self._checked(name, given) - self.low) / self.span
+        rows = (self._checked(name, self._in_order(name, given)) - self.low) / self.span
         return (rows if self.landmarks is None else rows[:, self.landmarks]).astype(np.float32)
+
+    def _in_order(self, name: str, given: Any) -> Any:
+        """A data frame's columns pair by name, unless it knows none of the names."""
+        positions = {column: position for position, column in enumerate(column_names(given))}
+        if positions.keys().isdisjoint(self.columns):
+            return given
+        if missing := [column for column in self.columns if column not in positions]:
+            raise WorkbenchError(f"The view {name!r} lacks the columns {some(missing)}.")
+        return np.asarray(given)[:, [positions[column] for column in self.columns]]
 
     def _checked(self, name: str, given: Any) -> Array:
         try:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from workbench.base.errors import WorkbenchError
 from workbench.data import ReadOptions
+from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS
 from workbench.data.reading import Reading
 from workbench.data.spreadsheet import Sheet, read_sheet
@@ -43,11 +44,13 @@ def read_sweep(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> pd.D
     header = [name if name in OPTIONS else name.lower() for name in sheet.header]
     if missing := [name for name in _NEEDED if name not in header]:
         raise WorkbenchError(
-            f"{path}: not a sweep's table, which has the columns {', '.join(missing)}. "
+            f"{path}: not a sweep's table, as it lacks the columns {', '.join(missing)}. "
             f"Open the {TABLE_NAME} that `workbench ablate` writes."
         )
     if len(set(header)) < len(header):
         raise WorkbenchError(f"{path}: two columns have the same name.")
+    if others := [line for line, cells in sheet.rows if not cells[header.index("run")]]:
+        raise WorkbenchError(f"{path}: line {some(others)} is not a run. Remove it.")
     table = pd.DataFrame([cells for _, cells in sheet.rows], columns=header)
     for column, name in enumerate(header):
         if name in METRIC_TITLES or name == "seconds":
