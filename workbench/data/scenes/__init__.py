@@ -2,7 +2,7 @@
 
 | Pair | They differ only in | Settled by |
 |---|---|---|
-| duck, hen | the ground that they stand on: a pond or a sand pit | PI |
+| duck, hen | the ground around their stone: a pond or a sand pit | PI |
 | sun, balloon | whether the clouds are below or above | RI |
 | horse, deer | whether a barn or a pine stands far across the picture | OI |
 """
@@ -15,7 +15,7 @@ from workbench.base.arrays import Array
 from workbench.data.dataset import GivenSplit, Scene, SceneSet, Truth
 from workbench.data.scenes.composition import CLASSES, compose
 
-_VERSION = 2
+_VERSION = 6
 
 
 def generate_scenes(n_train: int = 96, n_test: int = 48, seed: int = 0) -> SceneSet:

@@ -8,11 +8,15 @@ from scipy import ndimage
 
 from workbench.base.arrays import Array
 from workbench.data.dataset import TrueObject, Truth
+from workbench.data.scenes.shapes import Colour
 
 WIDTH, HEIGHT = 240, 180
-Colour = tuple[int, int, int]
 
 _SMALLEST_OBJECT = 60
+_FINENESS = 3  # shapes are drawn this much larger, for smooth edges
+_HAZE = (130, 80, 24)  # what the sky gains from the top of the picture to the bottom
+# Strength, and the grain's length across and down.
+_TEXTURES = {"grass": (30, 0.6, 1.8), "pine": (50, 0.6, 1.2)}
 
 
 class Canvas:
@@ -22,26 +26,29 @@ class Canvas:
         self._classes = classes
         self._rng = rng
         self._shapes: list[tuple[int, Array, Array]] = []
+        self._light = rng.normal(0, 4)
         self._grain_seed = int(rng.integers(2**32))
 
     def paint(self, name: str, colour: Colour, *outlines: Array) -> None:
         """Fill polygons (n, 2) with one colour, which varies a little between pictures."""
-        tint = np.add(colour, self._rng.normal(0, 4, 3))
-        for outline in outlines:
-            self._shapes.append((self._classes.index(name), tint, np.rint(outline).astype("i4")))
+        tint = np.add(colour, self._rng.normal(0, 1.5, 3)) + self._light
+        self._shapes += [(self._classes.index(name), tint, outline) for outline in outlines]
 
     def picture(self) -> Array:
-        pixels = np.zeros((HEIGHT, WIDTH, 3), np.float32)
+        fine = np.zeros((_FINENESS * HEIGHT, _FINENESS * WIDTH, 3), np.uint8)
         for _, tint, outline in self._shapes:
-            cv2.fillPoly(pixels, [outline], tint.tolist())
+            cv2.fillPoly(fine, [_on_fine_grid(outline)], tint.tolist())
+        pixels = cv2.resize(fine, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         rng = np.random.default_rng(self._grain_seed)
         grain = rng.standard_normal((HEIGHT, WIDTH), np.float32)
-        blades = cv2.GaussianBlur(grain, (0, 0), sigmaX=0.6, sigmaY=1.8)
-        labels = self._labels()
-        leafy = np.isin(labels, [self._classes.index("grass"), self._classes.index("pine")])
-        haze = (labels == self._classes.index("sky")) * np.linspace(-8, 24, HEIGHT)[:, None]
-        shading = 2 * grain + 26 * blades * leafy + haze
-        shaded = cv2.GaussianBlur(pixels, (0, 0), 0.5) + shading[..., None]
+        labels, depth = self._labels(), np.linspace(0, 1, HEIGHT)[:, None]
+        shading = 1.5 * grain
+        for name, (strength, across, down) in _TEXTURES.items():
+            texture = cv2.GaussianBlur(grain, (0, 0), sigmaX=across, sigmaY=down)
+            shading += strength * depth**2 * texture * (labels == self._classes.index(name))
+        sky = (labels == self._classes.index("sky")).astype(np.float32)
+        haze = cv2.GaussianBlur(sky, (0, 0), 0.6) * (depth - 0.2)
+        shaded = pixels + shading[..., None] + haze[..., None] * _HAZE
         return shaded.clip(0, 255).astype(np.uint8)
 
     def truth(self) -> Truth:
@@ -57,7 +64,11 @@ class Canvas:
         return Truth(labels, tuple(objects))
 
     def _labels(self) -> Array:
-        labels = np.zeros((HEIGHT, WIDTH), np.int16)
+        fine = np.zeros((_FINENESS * HEIGHT, _FINENESS * WIDTH), np.uint8)
         for label, _, outline in self._shapes:
-            cv2.fillPoly(labels, [outline], label)
-        return labels
+            cv2.fillPoly(fine, [_on_fine_grid(outline)], label)
+        return fine[_FINENESS // 2 :: _FINENESS, _FINENESS // 2 :: _FINENESS].astype(np.int16)
+
+
+def _on_fine_grid(outline: Array) -> Array:
+    return np.rint(_FINENESS * outline).astype(np.int32)
