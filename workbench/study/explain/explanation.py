@@ -154,8 +154,9 @@ class Explanation:
         if scene is None or "crf" not in scene.steps:
             return pd.DataFrame(index=pd.Index([], name="item"), columns=classes, dtype=float)
         segment = self.item - scene.first_item
-        rows = [scene.final[segment] - scene.without(s, segment) for s in self.objects["segments"]]
-        table = pd.DataFrame(rows, self.objects.index, classes, dtype=float)
+        objects = self.objects
+        rows = [scene.final[segment] - scene.without(objects, o, segment) for o in objects.index]
+        table = pd.DataFrame(rows, objects.index, classes, dtype=float)
         return table.iloc[np.argsort(-table.abs().max(axis=1).to_numpy(), kind="stable")]
 
     @cached_property

@@ -15,6 +15,8 @@ from workbench.study.results import LocalizeResult
 POOLED, LABEL_MAP = "pooled", "label map"
 OBJECT_COLUMNS = ["class", "area", "own", "segments"]
 
+_NO_VOTE = 1e-9
+
 
 class LabelledScene:
     def __init__(self, result: LocalizeResult, photo: int) -> None:
@@ -70,17 +72,25 @@ class LabelledScene:
             )
         return pd.DataFrame.from_dict(rows, "index", columns=OBJECT_COLUMNS).rename_axis("item")
 
-    def without(self, items: list[int], segment: int) -> Array:
-        """The segment's distribution from a CRF that is not shown these items."""
+    def without(self, objects: pd.DataFrame, gone: int, segment: int) -> Array:
+        """The segment's distribution from a CRF that is not shown one of the `objects`.
+
+        The last object of a class takes other segments' stray votes for that class with it: they
+        would be enough for the CRF to believe that it is still there.
+        """
+        name, items = objects.loc[gone, ["class", "segments"]]
         kept = np.setdiff1d(np.arange(len(self.final)), np.subtract(items, self.first_item))
+        votes = self._before_crf[kept]
+        if not objects.loc[gone, "own"] and (objects["class"] == name).sum() == 1:
+            votes[kept != segment, self._result.classes.index(name)] = _NO_VOTE
+            votes /= votes.sum(axis=1, keepdims=True)
         outline = replace(
             self.outline,
             segment_areas=self.outline.segment_areas[kept],
             segment_boxes=self.outline.segment_boxes[kept],
         )
         context, settings = self._result.finisher.context, self._result.settings
-        revised = context.revise(self._before_crf[kept], outline, settings)
-        return revised[np.searchsorted(kept, segment)]
+        return context.revise(votes, outline, settings)[np.searchsorted(kept, segment)]
 
     def _best_match(self, segments: Array, region: int, label: int) -> int:
         """By intersection over union, among those that agree with the label if any do."""
