@@ -7,12 +7,12 @@ import typer
 
 from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
-    given_read_options,
     given_settings,
     with_read_options,
     with_settings,
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
+from workbench.data.typed_options import given_read_options
 
 _MOST_ROWS_SHOWN = 64
 

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.commands.options import Data, given_read_options, with_read_options
+from workbench.commands.options import Data, with_read_options
 from workbench.commands.terminal import complain, progress_bar, say, warn
 from workbench.data import inspect_dataset
+from workbench.data.typed_options import given_read_options
 
 
 @with_read_options

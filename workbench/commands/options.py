@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from workbench.data import ReadOptions
+from workbench.data.typed_options import TYPED_OPTIONS
 from workbench.study.settings import OPTIONS
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -15,17 +15,6 @@ Data = Annotated[str, typer.Argument(help="A built-in set, a name from the manif
 Preset = Annotated[str, typer.Option(help="default, or paper for the papers' literal settings.")]
 
 _READING = "Reading"
-_READ_FLAGS: dict[str, tuple[Any, str]] = {
-    "ignore_values": (str, "Mask values or #rrggbb colours that mean unlabelled, with commas."),
-    "background_values": (str, "Mask values or colours that show none of the classes."),
-    "values_as_instances": (bool, "Read each mask value as one object."),
-    "label_column": (str, "The column or array that holds the labels."),
-    "decimal": (str, "A table's decimal mark."),
-    "encoding": (str, "Of tables and lists. UTF-8 by default."),
-    "max_pixels": (int, "Raise the limit on an image's size."),
-    "max_classes": (int, "Raise the limit on classes."),
-    "max_items": (int, "Raise the limit on items."),
-}
 
 
 def with_settings(task: str | None = None) -> Callable[[Command], Command]:
@@ -52,21 +41,13 @@ def with_read_options(command: Command) -> Command:
     """Give a command that takes `**flags` the readers' options."""
     flags = [
         (name, kind, typer.Option(help=help, rich_help_panel=_READING))
-        for name, (kind, help) in _READ_FLAGS.items()
+        for name, (kind, help) in TYPED_OPTIONS.items()
     ]
     return _with_flags(command, flags)
 
 
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if name in OPTIONS and value is not None}
-
-
-def given_read_options(flags: dict[str, Any]) -> ReadOptions:
-    given = {name: flags[name] for name in _READ_FLAGS if flags.get(name) is not None}
-    for name in given.keys() & {"ignore_values", "background_values"}:
-        values = filter(None, map(str.strip, given[name].split(",")))
-        given[name] = tuple(int(each) if each.isdecimal() else each for each in values)
-    return ReadOptions(**given)
 
 
 def _with_flags(command: Command, flags: list[tuple[str, Any, Any]]) -> Command:

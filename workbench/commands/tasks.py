@@ -9,12 +9,12 @@ from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
     Data,
     Preset,
-    given_read_options,
     given_settings,
     with_read_options,
     with_settings,
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
+from workbench.data.typed_options import given_read_options
 
 Out = Annotated[
     Path | None, typer.Option(help="A folder for the predictions, the scores and the run itself.")
