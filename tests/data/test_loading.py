@@ -26,6 +26,7 @@ from workbench.data import (
     check_dataset,
     inspect_dataset,
     load_dataset,
+    loading,
 )
 
 BOX = [voc_object("cat", (1, 1, 9, 9))]
@@ -111,7 +112,7 @@ def test_digits_have_distinct_views_and_pictures():
         assert 0.15 < np.mean(nearest == digits.labels) < 0.95
 
 
-def test_one_report_names_every_bad_file(tmp_path):
+def test_one_report_names_every_bad_file(tmp_path, monkeypatch):
     masked_folder(tmp_path, [two_blocks()] * 5)
     cut = tmp_path / "images" / "a.png"
     cut.write_bytes(cut.read_bytes()[:200])
@@ -124,7 +125,22 @@ def test_one_report_names_every_bad_file(tmp_path):
     causes = ["c.png: has no mask", "d.png: not an image", "a.png: the image", "b.png: its size"]
     for problem, cause in zip(report["problems"], causes, strict=True):
         assert cause in problem
+    with pytest.raises(WorkbenchError, match="(?s)4 problems.*" + ".*".join(causes)):
+        load_dataset(tmp_path)
+    monkeypatch.setattr(loading, "_MAX_DECODED_FOR_A_REFUSAL", 2)
+    with pytest.raises(WorkbenchError, match=r"(?s)2 problems.*workbench inspect"):
+        load_dataset(tmp_path)
     assert (report["task"], report["items"], report["classes"]) == ("localize", 3, ["1", "2"])
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"),
+    [("a.zip", "Unpack"), ("a.xlsx", "as a CSV"), ("a.npy", "savez"), ("a.JPG", "need labels")],
+)
+def test_a_near_miss_of_a_layout_gets_advice(tmp_path, file, advice):
+    for source in (save(tmp_path / file, "x"), tmp_path):
+        with pytest.raises(WorkbenchError, match=advice):
+            load_dataset(source)
 
 
 def test_broken_xml_is_reported_with_a_broken_photograph(tmp_path):

@@ -105,6 +105,35 @@ def test_an_archive_of_features_histograms_and_kernels(tmp_path):
     assert "fold" in dataset.warnings[0]
 
 
+@pytest.mark.parametrize("spelling", ["{name}_{side}", "{side}_{name}"])
+def test_an_archive_with_arrays_for_each_side(tmp_path, spelling):
+    def load(train, test):
+        arrays = {"X": (train, test), "y": (LABELS[:3], LABELS[3:])}
+        named = {
+            spelling.format(name=name, side=side): array
+            for name, pair in arrays.items()
+            for side, array in zip(("train", "test"), pair, strict=True)
+        }
+        np.savez(tmp_path / "set.npz", **named)
+        return load_dataset(tmp_path / "set.npz")
+
+    dataset = load(FEATURES[:3], FEATURES[3:])
+    np.testing.assert_array_equal(dataset.views["X"].values, FEATURES)
+    assert (dataset.labels.tolist(), dataset.given_split.test.tolist()) == ([1, 0, 1, 0], [3])
+    with pytest.raises(WorkbenchError, match="X has the shapes"):
+        load(FEATURES[:3], FEATURES[3:, :2])
+    with pytest.raises(WorkbenchError, match="a kernel in parts"):
+        load(KERNEL[:3, :3], KERNEL[3:, :3])
+
+
+def test_a_lopsided_kernel_is_refused_but_square_features_are_not():
+    features = np.random.default_rng(0).random((30, 30))
+    labels, kernel = np.arange(30) % 2, features @ features.T
+    with pytest.raises(WorkbenchError, match="'K' looks like a kernel, but is not symmetric"):
+        dataset_from_arrays({"K": kernel + np.triu(features)}, labels)
+    assert "read as features" in dataset_from_arrays(features, labels).warnings[0]
+
+
 def test_unsafe_damaged_and_oversized_archives(tmp_path, monkeypatch):
     path = tmp_path / "set.npz"
     np.savez(path, y=np.array(LABELS, object), x=FEATURES)
@@ -132,6 +161,8 @@ def test_data_frames_lend_their_index_and_numbers_sort_as_numbers():
     [
         (FEATURES[:3], LABELS, r"'v' has the shape \(3, 3\).*4 labels"),
         (FEATURES * [[1], [np.nan], [1], [1]], LABELS, "'v' has NaN or infinity in the rows 1"),
+        (KERNEL * 1e60, LABELS, "'v' is too large"),
+        (np.ones((30, 2)), np.arange(30) / 7, "measurements, not classes"),
         (1 - np.eye(4), LABELS, "'v' holds distances"),
         (View(np.tri(4), "precomputed"), LABELS, "not a symmetric kernel"),
         (pd.DataFrame({"word": LABELS}), LABELS, "numbers alone"),

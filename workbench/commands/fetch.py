@@ -15,8 +15,10 @@ def fetch(
 ) -> None:
     """Show a data set's terms, then download, verify and unpack it."""
     if name is None:
-        for each in available_datasets():
-            say(f"{each.name:<14}{'present' if each.present else '-':<9}{each.title}")
+        listed = available_datasets()
+        width = max(len(each.name) for each in listed)
+        for each in listed:
+            say(f"{each.name:<{width}}  {'present' if each.present else '-':<9}{each.title}")
         return
     entry = manifest_entry(name)
     say(f"{entry.title}\nTerms: {entry.terms}\nCite: {entry.citation}")

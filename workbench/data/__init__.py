@@ -1,7 +1,8 @@
 """Readers, generated sets and splits."""
 
-from workbench.data.checks import Report, check_dataset, inspect_dataset
+from workbench.data.checks import Report, inspect_dataset
 from workbench.data.dataset import Dataset, ImageSet, SceneSet, View, ViewSet
+from workbench.data.decoding import check_dataset
 from workbench.data.fetch import fetch_dataset
 from workbench.data.images import read_image
 from workbench.data.loading import AvailableDataset, available_datasets, load_dataset

@@ -1,23 +1,19 @@
-"""Decoding a whole data set to find everything that is wrong with it, in one pass."""
+"""A report on a data set: what it holds, and everything that is wrong with it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
-from workbench.base.threads import parallel_map
-from workbench.data.dataset import Dataset, Photo, Scene, SceneSet, Task, ViewSet
+from workbench.data.dataset import Dataset, SceneSet, Task
+from workbench.data.decoding import Decoded, all_problems, decode_all
 from workbench.data.loading import read_source
 from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
-from workbench.data.reading import raise_problems
 from workbench.data.splits import Split, split_dataset
-
-_STAGE = "checking"
 
 
 @dataclass(frozen=True)
@@ -40,41 +36,6 @@ class Report:
         return asdict(self)
 
 
-@dataclass
-class _Decoded:
-    digest: bytes | None = None
-    object_labels: list[int] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-
-
-def _decode(photo: Photo) -> _Decoded:
-    decoded = _Decoded()
-    try:
-        decoded.digest = sha256(photo.read().tobytes()).digest()
-    except WorkbenchError as error:
-        decoded.problems.append(str(error))
-    try:
-        if isinstance(photo, Scene):
-            decoded.object_labels = [thing.label for thing in photo.truth().objects]
-    except WorkbenchError as error:
-        decoded.problems.append(str(error))
-    return decoded
-
-
-def _decode_all(dataset: Dataset, progress: Progress) -> list[_Decoded]:
-    photos = () if isinstance(dataset, ViewSet) else dataset.photos
-    return parallel_map(_decode, photos, progress, _STAGE)
-
-
-def _problems(decoded: list[_Decoded]) -> list[str]:
-    return list(dict.fromkeys(problem for one in decoded for problem in one.problems))
-
-
-def check_dataset(dataset: Dataset, progress: Progress = silent) -> None:
-    """Decode every photograph and annotation, and raise one error that names each bad file."""
-    raise_problems(dataset.name, _problems(_decode_all(dataset, progress)))
-
-
 def inspect_dataset(
     source: str | Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = silent
 ) -> Report:
@@ -82,8 +43,8 @@ def inspect_dataset(
     dataset, reading = read_source(source, options)
     if dataset is None:
         return Report(warnings=reading.warnings, problems=reading.problems)
-    decoded = _decode_all(dataset, progress)
-    problems = list(dict.fromkeys(reading.problems + _problems(decoded)))
+    decoded = decode_all(dataset, progress)
+    problems = all_problems(decoded, reading.problems)
     if isinstance(dataset, SceneSet):
         counts = Counter(label for one in decoded for label in one.object_labels)
     else:
@@ -111,7 +72,7 @@ def _class_warnings(objects: dict[str, int]) -> Iterator[str]:
         yield f"Classes with one example, too few to both train and test on: {some(single)}."
 
 
-def _leak_warnings(dataset: Dataset, decoded: list[_Decoded], split: Split | None) -> Iterator[str]:
+def _leak_warnings(dataset: Dataset, decoded: list[Decoded], split: Split | None) -> Iterator[str]:
     train, test = (set(split.train.tolist()), set(split.test.tolist())) if split else (set(), set())
     copies = defaultdict(list)
     for item, one in enumerate(decoded):

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
-from workbench.data.dataset import Dataset, Task
+from workbench.base.progress import silent
+from workbench.data.dataset import Dataset, Task, ViewSet
+from workbench.data.decoding import all_problems, decode_all
 from workbench.data.digits import load_digits
+from workbench.data.images import IMAGE_SUFFIXES
 from workbench.data.manifest import data_folder, manifest
 from workbench.data.names import plain, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
@@ -16,6 +19,13 @@ from workbench.data.reading import Reading, raise_problems
 
 _MAX_ENCLOSING_FOLDERS = 4
 _MAX_FOLDERS_SEARCHED = 200
+_MAX_DECODED_FOR_A_REFUSAL = 1000
+_ADVICE = {
+    (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"): "Unpack the archive first.",
+    (".xlsx", ".xls", ".ods"): "Save each sheet as a CSV file.",
+    (".npy",): "Put the labels and the views in one file: np.savez(path, y=labels, shape=view).",
+    tuple(IMAGE_SUFFIXES): "Images need labels: a folder for each class, or masks or annotations.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,11 +51,17 @@ _BUILT_IN: dict[str, tuple[str, Task, Callable[[], Dataset]]] = {
 def load_dataset(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Dataset:
     """A built-in set, a set in the data folder by its name, or the folder or file at a path.
 
-    Files are listed and hashed, but photographs are not decoded: `check_dataset` does that.
-    One error names everything that is wrong with the structure.
+    Files are listed and hashed. Photographs are decoded only if something is wrong, so that one
+    error can name every bad file; otherwise `check_dataset` does that.
     """
     dataset, reading = read_source(source, options)
-    raise_problems(reading.name, reading.problems)
+    problems = reading.problems
+    if problems and dataset is not None and not isinstance(dataset, ViewSet):
+        if len(dataset) <= _MAX_DECODED_FOR_A_REFUSAL:
+            problems = all_problems(decode_all(dataset, silent), problems)
+        else:
+            problems[-1] += "\n`workbench inspect` also decodes each photograph, and may find more."
+    raise_problems(reading.name, problems)
     assert dataset is not None
     return dataset
 
@@ -117,7 +133,10 @@ def _find_layout(reading: Reading, path: Path) -> tuple[Reader, Path]:
         level = [inner for place in level if place.is_dir() for inner in reading.folders(place)]
         if len(level) > _MAX_FOLDERS_SEARCHED:
             break
-    raise WorkbenchError(f"{path}: not in a known layout. These are read: {'; '.join(READERS)}.")
+    advice = next((f"{text} " for kinds, text in _ADVICE.items() if reading.files(path, kinds)), "")
+    raise WorkbenchError(
+        f"{path}: not in a known layout. {advice}These are read: {'; '.join(READERS)}."
+    )
 
 
 def _reader(reading: Reading, path: Path) -> Reader | None:

@@ -1,5 +1,6 @@
 """One pass over a user's folder. Readers reach files through it, and note problems in it."""
 
+import io
 import json
 import os
 import unicodedata
@@ -147,10 +148,14 @@ class Reading:
                 self.problem(path, f"has the same name as {first}. Rename or remove one.")
         return found
 
-    def text(self, path: Path) -> str:
+    def text(self, path: Path, content: bytes | None = None) -> str:
+        """A file's text. With its `content` given, the path only names it."""
         try:
-            enforce("bytes", path.stat().st_size, path, self.options)
-            return unicodedata.normalize("NFC", path.read_text(self.options.encoding))
+            if content is None:
+                enforce("bytes", path.stat().st_size, path, self.options)
+                content = path.read_bytes()
+            text = io.TextIOWrapper(io.BytesIO(content), self.options.encoding).read()
+            return unicodedata.normalize("NFC", text)
         except UnicodeError:
             raise WorkbenchError(
                 f"{path}: not {self.options.encoding.removesuffix('-sig').upper()} text. "

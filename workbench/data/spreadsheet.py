@@ -99,9 +99,11 @@ def _number(cell: str, mark: str) -> float:
         return {"true": 1.0, "false": 0.0}.get(text.lower(), math.nan)
 
 
-def read_sheet(reading: Reading, path: Path, known_columns: Collection[str]) -> Sheet:
+def read_sheet(
+    reading: Reading, path: Path, known_columns: Collection[str], content: bytes | None = None
+) -> Sheet:
     """`known_columns` are lower-case names by which the header can be told from a title."""
-    text = reading.text(path)
+    text = reading.text(path, content)
     delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text, candidate))
     rows = []
     lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False)

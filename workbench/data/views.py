@@ -1,5 +1,6 @@
 """Views of the same items from arrays and data frames: features, histograms or kernels."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -21,6 +22,8 @@ ROLES = {
 }
 """The names by which a table's column or an archive's array is known not to be a feature."""
 
+_LARGEST_KERNEL_VALUE = 1e30
+_FRACTION = re.compile(r"-?[0-9]*[.,][0-9]+")
 _FLAGS = {"true": "test", "1": "test", "false": "train", "0": "train"}
 
 
@@ -137,6 +140,11 @@ def _texts(values: Any, what: str, count: int | None) -> list[str]:
 def _classes(labels: list[str], named: Any) -> tuple[tuple[str, ...], Array]:
     found = set(labels)
     if named is None:
+        if len(found) > max(20, len(labels) / 2) and any(map(_FRACTION.fullmatch, found)):
+            raise WorkbenchError(
+                f"The labels are measurements, not classes: {some(labels, 3)}. Cut them into "
+                "ranges, or choose other labels with the option label_column."
+            )
         classes = sorted(found, key=natural_order)
     else:
         classes = _texts(named, "class names", None)
@@ -183,10 +191,12 @@ def as_view(
     values = values.reshape(count, -1)
     if rows := np.flatnonzero(~np.isfinite(values).all(axis=1)).tolist():
         raise WorkbenchError(f"{subject} has NaN or infinity in the rows {some(rows)}, from 0.")
+    if is_symmetric(values) and np.abs(values).max() > _LARGEST_KERNEL_VALUE:
+        raise WorkbenchError(f"{subject} is too large for single precision. Divide it by its mean.")
     if isinstance(given, View):
         _check_similarity(subject, values, given.similarity)
         return View(values, given.similarity, columns)
-    if _is_symmetric(values):
+    if is_symmetric(values):
         if values.any() and not values.diagonal().any():
             raise WorkbenchError(
                 f"{subject} holds distances, not a kernel: its diagonal is 0. "
@@ -194,6 +204,10 @@ def as_view(
             )
         return View(values, "precomputed")
     if values.shape[1] == count:
+        if _is_nearly_symmetric(values):
+            raise WorkbenchError(
+                f"{subject} looks like a kernel, but is not symmetric. Use (K + K.T) / 2."
+            )
         warnings.append(f"{subject} is square but not symmetric, so it is read as features.")
     return View(values, "chi2" if _holds_histograms(values) else "gaussian", columns)
 
@@ -211,16 +225,21 @@ def _numbers(subject: str, values: Any) -> Array:
 def _check_similarity(subject: str, values: Array, similarity: str) -> None:
     if similarity not in ("gaussian", "chi2", "precomputed"):
         raise WorkbenchError(f"{subject} must be gaussian, chi2 or precomputed: {similarity!r}.")
-    if similarity == "precomputed" and not _is_symmetric(values):
+    if similarity == "precomputed" and not is_symmetric(values):
         raise WorkbenchError(f"{subject}, of shape {values.shape}, is not a symmetric kernel.")
     if similarity == "chi2" and values.min() < 0:
         raise WorkbenchError(f"{subject} has negative values, which χ² cannot compare.")
 
 
-def _is_symmetric(values: Array) -> bool:
+def is_symmetric(values: Array) -> bool:
     if values.shape[0] != values.shape[1]:
         return False
     return bool(np.abs(values - values.T).max() <= 1e-3 * np.abs(values).max())
+
+
+def _is_nearly_symmetric(values: Array) -> bool:
+    """Features, if as many as the items, are about 2 variances from their mirror image."""
+    return len(values) >= 8 and bool(np.square(values - values.T).mean() < values.var())
 
 
 def _holds_histograms(values: Array) -> bool:

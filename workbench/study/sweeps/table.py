@@ -40,7 +40,17 @@ def read_sweep(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> pd.D
     reading.confine(path)
     path = path / TABLE_NAME if path.is_dir() else path
     reading.confine(path)
-    sheet = read_sheet(reading, path, _NEEDED)
+    return _table_of(read_sheet(reading, path, _NEEDED), options)
+
+
+def sweep_from_bytes(content: bytes, name: str) -> pd.DataFrame:
+    """The table in an upload, which `name` stands for in messages."""
+    sheet = read_sheet(Reading(name, DEFAULT_OPTIONS), Path(name), _NEEDED, content)
+    return _table_of(sheet, DEFAULT_OPTIONS)
+
+
+def _table_of(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
+    path = sheet.path
     header = [name if name in OPTIONS else name.lower() for name in sheet.header]
     if missing := [name for name in _NEEDED if name not in header]:
         raise WorkbenchError(

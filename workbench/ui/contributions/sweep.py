@@ -1,20 +1,17 @@
 """A sweep's table, opened by its path or by upload."""
 
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 import panel as pn
 from panel.viewable import Viewer
 
-from workbench.base.errors import WorkbenchError
 from workbench.plots.style import notice
 from workbench.plots.sweep import sweep_figure
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Study
 from workbench.study.sweeps import TABLE_NAME, Run, read_sweep
-from workbench.study.sweeps.table import axes_of, metrics_of
+from workbench.study.sweeps.table import axes_of, metrics_of, sweep_from_bytes
 from workbench.ui import style
 from workbench.ui.contributions import parts
 from workbench.ui.markup import heading, select, tag
@@ -52,7 +49,7 @@ class SweepView(Viewer):
 
     def receive(self, name: str, content: bytes) -> None:
         """Open an uploaded table."""
-        self._read(lambda: _uploaded_table(name, content))
+        self._read(lambda: sweep_from_bytes(content, name))
 
     def _complain(self, message: str) -> None:
         self.message.param.update(object=message, visible=bool(message))
@@ -120,13 +117,3 @@ class SweepView(Viewer):
         figure = sweep_figure(table, self._metric) if metrics else notice("No run has a score.")
         self.figure.show(figure, view="sweep-figure")
         self._results.visible = True
-
-
-def _uploaded_table(name: str, content: bytes) -> pd.DataFrame:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, TABLE_NAME)
-        path.write_bytes(content)
-        try:
-            return read_sweep(path)
-        except WorkbenchError as error:
-            raise WorkbenchError(str(error).replace(str(path), name)) from None
