@@ -65,6 +65,13 @@ def test_one_kernel_or_a_fixed_mix_is_an_svm(mix, class_weight):
     np.testing.assert_allclose(decisions, svc.decision_function(K), atol=2e-3)
 
 
+def test_a_small_c_converges_with_more_violators_than_a_working_set_takes():
+    kernels, y = views(n=600, n_classes=4)
+    found = solve_one_vs_rest(kernels, y, 4, C=0.003)
+    assert found.gap.max() <= 0.01
+    assert max(len(each.gap) for each in found.history) < 100  # the limit on steps
+
+
 def test_held_out_decisions_are_those_of_an_svm_that_never_saw_the_fold():
     kernels, y = views(n=200)
     held = np.arange(200) < 40

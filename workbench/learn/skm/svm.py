@@ -69,8 +69,7 @@ class MixedSVM:
             if excess <= 1:
                 break
             items, complete = _working_set(problem, coef, slopes)
-            if complete:
-                precision = _next_precision(problem, coef, slopes, excess, precision)
+            precision = _next_precision(problem, coef, slopes, excess, precision, complete)
             Q = yield from self.block(problem, items)
             moved = coef[items]
             bounds = problem.lower[items], problem.upper[items]
@@ -118,8 +117,13 @@ def _working_set(problem: Problem, coef: Array, slopes: Array) -> tuple[Array, b
 
 
 def _next_precision(
-    problem: Problem, coef: Array, slopes: Array, excess: float, precision: float
+    problem: Problem, coef: Array, slopes: Array, excess: float, precision: float, complete: bool
 ) -> float:
-    """The gap falls in proportion to the worst violation, so aim for just enough."""
+    """The gap falls in proportion to the worst violation, so aim for just enough.
+
+    While violators are left out, a rough solve will do, provided that it moves something.
+    """
     violation = slopes[coef < problem.upper].max() - slopes[coef > problem.lower].min()
+    if not complete:
+        return min(precision, violation / 2)
     return max(violation * min(max(0.7 / excess, _STEEPEST_DROP), 0.5), _FINEST)
