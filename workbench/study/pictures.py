@@ -57,6 +57,16 @@ def thumbnail(source: Source, item: int, side: int = 64) -> Array:
         window = tuple(map(_extent, np.nonzero(mask)))
         brightness = np.where(mask[window], 1, _OUTSIDE_BRIGHTNESS)[..., None]
         image = (image[window] * brightness).astype(np.uint8)
+    return _fitted(image, side)
+
+
+def photo_thumbnail(source: Source, photo: int, side: int = 112) -> Array:
+    """A whole photograph, at most `side` pixels long."""
+    key = source.dataset.fingerprint, photo, side
+    return _PICTURES.get(key, lambda: _fitted(source.dataset.photos[photo].read(), side))
+
+
+def _fitted(image: Array, side: int) -> Array:
     scale = side / max(image.shape[:2])
     return resize(image, *(max(1, round(length * scale)) for length in image.shape[:2]))
 

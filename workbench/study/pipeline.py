@@ -66,23 +66,30 @@ def run_pipeline(
         finisher = Finisher(settings, context, source.pixel_shares(), background)
         return LocalizeResult(source=source, finisher=finisher, merged=merged, **common)  # type: ignore[arg-type]
 
-    def show(model: Model) -> None:
+    def show(model: Model, rough: bool = True) -> None:
         nonlocal preview
         if preview is not None:
             listener, preview = preview, None
-            listener(unscored(model))
+            listener(replace(unscored(model), rough=rough))
 
     items, n_classes = source.items, len(source.classes)
     key = (source.key, *(each.key for each in spaces.values()), settings.of_stages("model"))
     training = Training(
         spaces, study.catalog.specs, items, n_classes, settings, progress, preview and show
     )
+
+    def fit() -> Model:
+        if preview is None or (sketch := training.sketch()) is None:
+            return fit_model(training)
+        show(fit_model(sketch))
+        return fit_model(replace(training, preview=None))
+
     with timed("model"):
-        model = MEMORY.get((key, "model"), lambda: fit_model(training), progress)
+        model = MEMORY.get((key, "model"), fit, progress)
 
     def vote() -> Array:
         if len(items) - items.n_train > _WORTH_A_PREVIEW:
-            show(model)
+            show(model, rough=False)
         return predict(model, features_of(spaces, items.test), progress)
 
     with timed("votes"):

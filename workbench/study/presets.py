@@ -8,7 +8,14 @@ from workbench.data.dataset import Dataset, ViewSet
 PRESETS = ("default", "paper")
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
-    "localize": {"kernels": "app,pi,ri,oi", "n_neighbors": 6, "n_votes": 40, "C": 3.0},
+    "localize": {
+        "kernels": "app,pi,ri,oi",
+        "n_neighbors": 6,
+        "n_votes": 40,
+        "n_axes": 64,
+        "n_impostors": 50,
+        "C": 3.0,
+    },
     "classify": {"kernels": "pmk,spk,spk-rgb", "model": "skm", "compress": False},
 }
 
@@ -16,6 +23,7 @@ _PAPER: dict[str, dict[str, Any]] = {
     "localize": {
         "segmenter": "stable",
         "n_automatic": 0,
+        "n_axes": 256,
         "compress": False,
         "descriptors": "paper",
         "sigma": 3.0,

@@ -41,6 +41,8 @@ class Result:
     scorecard: Scorecard | None = None
     seconds: dict[str, float] = field(default_factory=dict)
     """By stage. What was found in a cache took no time."""
+    rough: bool = False
+    """The model of this provisional result is a first sketch of the one to come."""
     saved: "SavedRun | None" = field(default=None, metadata=SHARED)
     """The run that this was reopened from, if it was not trained here."""
 
@@ -92,7 +94,7 @@ class Result:
 
     def outputs(self, items: slice | Array) -> Array:
         """These items' places in the learned space, or their decision values less the intercept."""
-        return self.model.encoder(features_of(self.spaces, items))
+        return self.model.encoder(features_of(self.spaces, items, self.model.encoder.axes))
 
     def __repr__(self) -> str:
         kernels = ",".join(self.study.shorten(self.settings))

@@ -114,6 +114,14 @@ class Settings:
         choices=("full", "diagonal"),
         models=("mklmnn", "klmnn"),
     )
+    n_axes: int = _setting(
+        256,
+        "model",
+        "Leading principal components of each kernel that a full W acts on. Fewer is quicker.",
+        positive=True,
+        bounds=(0, 256),
+        models=("mklmnn",),
+    )
     metric_solver: str = _setting(
         "lbfgs",
         "model",

@@ -84,12 +84,15 @@ class Space:
         return coefficients if self.rows is not None else self.coordinates[fitted].T @ coefficients
 
 
-def features_of(spaces: Mapping[str, Space], items: slice | Array) -> Features:
+def features_of(
+    spaces: Mapping[str, Space], items: slice | Array, axes: int | None = None
+) -> Features:
+    """With `axes`, only that many leading coordinates are copied, and no rows."""
     count = items.stop - items.start if isinstance(items, slice) else len(items)
     return Features(
         count,
-        {name: space.coordinates[items] for name, space in spaces.items()},
-        {name: None if space.rows is None else space.rows[items] for name, space in spaces.items()},
+        {name: space.coordinates[items, :axes] for name, space in spaces.items()},
+        {name: None if axes or s.rows is None else s.rows[items] for name, s in spaces.items()},
     )
 
 

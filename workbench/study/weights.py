@@ -67,12 +67,13 @@ def kernel_totals(result: Result) -> pd.Series:
 def _full_diagonal(result: Result, name: str) -> Array:
     space = result.spaces[name]
     scale = space.variance if result.settings.normalize else 1.0
-    return np.square(space.basis.projection @ result.model.encoder.maps[name] * scale).sum(axis=1)
+    factor = result.model.encoder.maps[name]
+    return np.square(space.basis.projection[:, : len(factor)] @ factor * scale).sum(axis=1)
 
 
 def _spreads(result: Result, model: VoteModel) -> Array:
     """(n_fitted, m): each point's squared distance from the centre, split exactly by kernel."""
-    features = features_of(result.spaces, result.source.items.fitted)
+    features = features_of(result.spaces, result.source.items.fitted, model.encoder.axes)
     parts = [each - each.mean(axis=0) for each in model.encoder.parts(features).values()]
     whole = np.add.reduce(parts) if model.encoder.summed else None
     return np.column_stack([np.vecdot(each, each if whole is None else whole) for each in parts])

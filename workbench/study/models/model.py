@@ -22,16 +22,24 @@ _BLOCK = 1024
 
 @dataclass(frozen=True)
 class Encoder:
-    """One matrix for each kernel, from its rows or its coordinates to the model's outputs."""
+    """One matrix for each kernel, from its rows or its leading coordinates to the outputs."""
 
     maps: dict[str, Array]
     on_rows: bool
     summed: bool
     """The kernels' parts are added up. Otherwise they are laid side by side."""
 
+    @property
+    def axes(self) -> int | None:
+        """How many leading coordinates it reads; None if it reads rows."""
+        return None if self.on_rows else max(map(len, self.maps.values()), default=None)
+
     def parts(self, features: Features, block: slice = slice(None)) -> dict[str, Array]:
         inputs = features.rows if self.on_rows else features.coordinates
-        return {name: np.asarray(inputs[name])[block] @ each for name, each in self.maps.items()}
+        return {
+            name: np.asarray(inputs[name])[block, : len(each)] @ each
+            for name, each in self.maps.items()
+        }
 
     def __call__(self, features: Features) -> Array:
         def encode(block: slice) -> Array:
@@ -128,4 +136,6 @@ def predict(model: Model, features: Features, progress: Progress = silent) -> Ar
         )
         return model.probabilities(model.encoder(part)).astype(np.float32)
 
-    return np.concatenate(parallel_map(vote, blocks(features.count, 2 * _BLOCK), progress, "Voting"))
+    return np.concatenate(
+        parallel_map(vote, blocks(features.count, 2 * _BLOCK), progress, "Voting")
+    )

@@ -15,6 +15,10 @@ from workbench.vision.descriptor import KernelSpec
 
 MOST_PAIRED = 2500
 
+_SKETCHED_ITEMS = 700
+_SKETCH_BOUNDS = {"n_axes": 32, "n_impostors": 20}
+_SKETCH_TOL = 0.3
+
 
 @dataclass(frozen=True)
 class Training:
@@ -26,6 +30,7 @@ class Training:
     progress: Progress
     preview: Callable[[Model], None] | None = None
     """Shown an unfinished model, once, if the solver takes a while."""
+    is_sketch: bool = False
 
     @property
     def labels(self) -> Array:
@@ -41,12 +46,30 @@ class Training:
         normalize = self.settings.normalize
         return {name: each.variance if normalize else 1.0 for name, each in self.spaces.items()}
 
+    def sketch(self) -> "Training | None":
+        """A far smaller problem of the same kind, for a first answer. None if there is none:
+        the problem is small already, or its maps act on exact rows, which can't be thinned."""
+        settings = self.settings
+        on_coordinates = not self.exact or (settings.model, settings.structure) == (
+            "mklmnn",
+            "full",
+        )
+        if not on_coordinates or len(self.items.fitted) < 2 * _SKETCHED_ITEMS:
+            return None
+        smaller = {
+            name: min(getattr(settings, name), most) for name, most in _SKETCH_BOUNDS.items()
+        }
+        quick = {"tol": _SKETCH_TOL, "metric_solver": "lbfgs", "solver": "newton", "gamma": None}
+        rough = replace(settings, **smaller, **quick)  # type: ignore[arg-type]
+        return replace(self, settings=rough, preview=None, is_sketch=True)
+
     def thinned(self) -> tuple["Training", Array]:
         """For learners that need every pair of items: fewer of them, if the kernels are
         compressed. Also gives the places of those kept among `items.fitted`."""
         kept = np.arange(len(self.items.fitted))
-        if not self.exact:
-            kept = even_sample(self.labels, MOST_PAIRED, np.random.default_rng(self.settings.seed))
+        if self.is_sketch or not self.exact:
+            most = _SKETCHED_ITEMS if self.is_sketch else MOST_PAIRED
+            kept = even_sample(self.labels, most, np.random.default_rng(self.settings.seed))
         return replace(self, items=replace(self.items, fitted=self.items.fitted[kept])), kept
 
     def spread(self, values: Array, kept: Array) -> Array:

@@ -38,6 +38,8 @@ _Metric = tuple[Encoder, dict[str, Array] | None]
 def fit_mklmnn(training: Training) -> VoteModel:
     if training.settings.structure == "diagonal":
         return _fit_diagonal(training)
+    if training.is_sketch:
+        training, _ = training.thinned()
     spaces, fitted = training.spaces, training.items.fitted
     shrink = {name: np.float32(scale**-0.5) for name, scale in training.scales.items()}
 
@@ -45,7 +47,8 @@ def fit_mklmnn(training: Training) -> VoteModel:
         maps = {name: each * shrink[name] for name, each in zip(spaces, step.factors, strict=True)}
         return Encoder(maps, on_rows=False, summed=False), None
 
-    coordinates = [space.coordinates[fitted] * shrink[name] for name, space in spaces.items()]
+    axes = slice(training.settings.n_axes)
+    coordinates = [each.coordinates[fitted, axes] * shrink[name] for name, each in spaces.items()]
     return _learn(training, coordinates, False, project_each)
 
 
