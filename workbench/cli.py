@@ -5,7 +5,7 @@ import sys
 import typer
 
 from workbench.base.errors import WorkbenchError
-from workbench.commands import ablate, fetch, inspect, predict, reproduce, tasks
+from workbench.commands import ablate, app, fetch, inspect, predict, reproduce, tasks
 from workbench.commands.terminal import complain
 
 cli = typer.Typer(
@@ -15,6 +15,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
+    app.app,
     tasks.localize,
     tasks.classify,
     predict.predict,

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
 from workbench.plots.matrix import MOST_NAMED, cell_names, frame, heatmap, named_axis
-from workbench.plots.style import ACCENT, LINE, MUTED, SEQUENTIAL, escape, figure, notice
+from workbench.plots.style import ACCENT, MUTED, SEQUENTIAL, escape, figure, notice
 from workbench.study import Result
 from workbench.study.selection import EVERYTHING, Selection, selected_weights
 from workbench.study.weights import class_weights, kernel_totals, point_weights
@@ -14,7 +14,9 @@ _MARGIN = {"l": 2, "r": 2, "t": 2, "b": 2}
 _SATURATES_AT = 99  # percentile, so that one outlier doesn't bleach the rest
 
 
-def point_weights_figure(result: Result, selection: Selection = EVERYTHING) -> go.Figure:
+def point_weights_figure(
+    result: Result, selection: Selection = EVERYTHING, hover: bool = True
+) -> go.Figure:
     """One thin row for each training item with any weight, in a band for each class.
 
     A cell's `customdata` is its item.
@@ -38,7 +40,7 @@ def point_weights_figure(result: Result, selection: Selection = EVERYTHING) -> g
         zmax=float(np.percentile(values[values > 0], _SATURATES_AT)),
         xgap=1,
         ygap=0,
-    )
+    ) | ({} if hover else {"hovertemplate": None, "hoverinfo": "none"})
     rules = [
         {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row - 0.5}
         | {"line": {"color": "white", "width": 1}}
@@ -99,12 +101,12 @@ def kernel_totals_figure(result: Result) -> go.Figure:
         "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
     }
     # Bars keep their thickness, however few kernels are on.
-    rows = {"range": [max(len(totals), 10) - 0.5, -0.5], "fixedrange": True, "linecolor": LINE}
+    rows = {"range": [max(len(totals), 10) - 0.5, -0.5], "fixedrange": True, "automargin": False}
     return figure(
         [bars],
         xaxis={"visible": False, "fixedrange": True, "rangemode": "tozero"},
         yaxis=named_axis(list(totals.index), rows=True) | rows,
-        margin=_MARGIN | {"r": 28},
+        margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * min(12, max(map(len, totals.index), default=0))},
     )
 
 

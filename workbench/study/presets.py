@@ -13,7 +13,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
         "n_neighbors": 6,
         "n_votes": 40,
         "n_axes": 64,
-        "n_impostors": 50,
+        "n_impostors": 40,
         "C": 3.0,
     },
     "classify": {"kernels": "pmk,spk,spk-rgb", "model": "skm", "compress": False},

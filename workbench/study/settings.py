@@ -79,7 +79,7 @@ class Settings:
         task="localize",
     )
     n_automatic: int = _setting(
-        200,
+        60,
         "items",
         "Automatic segments a class that the learner is fitted on, besides the true objects. "
         "All but a full MKLMNN take at most 2,500 segments in all.",

@@ -71,7 +71,7 @@ class Job(param.Parameterized):
         self._inbox: SimpleQueue[tuple[Ticket, Callable[[], object]]] = SimpleQueue()
         self._arrived = threading.Event()
         self._delivering = threading.RLock()
-        self._schedule = _scheduler()
+        self._schedule = _scheduler(self._deliver)
 
     def submit(
         self,
@@ -128,7 +128,7 @@ class Job(param.Parameterized):
         if ticket is self._ticket:
             self._inbox.put((ticket, action))
             self._arrived.set()
-            self._schedule(self._deliver)
+            self._schedule()
 
     def _deliver(self) -> None:
         with self._delivering, suppress(Empty):
@@ -148,22 +148,36 @@ def plain_message(error: Exception) -> str:
     return f"Something went wrong ({type(error).__name__}: {error}). The log has the details."
 
 
-def _scheduler() -> Callable[[Callable[[], None]], None]:
-    """How any thread gets a function called on the event loop that is current now."""
+def _scheduler(function: Callable[[], None]) -> Callable[[], object]:
+    """How any thread gets `function` called on the event loop that is current now."""
     document = pn.state.curdoc
+    if document is not None and document.session_context is not None:
+        return _session_scheduler(document, function)
     try:
         loop = asyncio.get_running_loop()
     except RuntimeError:
-        loop = None
+        return lambda: None
+    return lambda: None if loop.is_closed() else loop.call_soon_threadsafe(function)
 
-    def in_session(function: Callable[[], None]) -> None:
+
+def _session_scheduler(document: Any, function: Callable[[], None]) -> Callable[[], None]:
+    """Calls wait for the page to load, since Panel drops updates made while it is loading."""
+    loaded = threading.Event()
+
+    def in_session() -> None:
         with set_curdoc(document), pn.io.hold(document):
             function()
 
-    def schedule(function: Callable[[], None]) -> None:
-        if document is not None and document.session_context is not None:
-            document.add_next_tick_callback(partial(in_session, function))
-        elif loop is not None and not loop.is_closed():
-            loop.call_soon_threadsafe(function)
+    def schedule() -> None:
+        if loaded.is_set() and document.session_context is not None:
+            document.add_next_tick_callback(in_session)
 
+    def start() -> None:
+        loaded.set()
+        schedule()
+
+    if pn.state.loaded:
+        loaded.set()
+    else:
+        pn.state.onload(start)
     return schedule

@@ -35,7 +35,3 @@ PAGES = [
     Page("Keep", imported("workbench.ui.keep:KeepPage")),
     Page("Playground", imported("workbench.ui.playground:Playground")),
 ]
-
-WHY_PANEL = imported("workbench.ui.why:WhyPanel")
-"""Takes the place of the first page's lower row, about 1150 × 350 px, while `State.why` is set.
-It brings its own card; the page lays a close button over the top right corner."""

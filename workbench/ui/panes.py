@@ -56,7 +56,7 @@ class HtmlPane(JSComponent):
 class FigurePane(JSComponent):
     """Shows a Plotly figure, and fills its room unless given a height.
 
-    `on_click` and `on_hover` receive a point: its `trace`, `x`, `y`, `customdata` and `index`,
+    `on_click` and `on_hover` receive a point: its `trace`, `x`, `y`, `z`, `customdata` and `index`,
     which on a heatmap is [row, column]. `on_hover` returns markup for a tooltip, or None.
     `on_select` receives the `customdata` of the points in a lasso, or None when it is cleared.
     """

@@ -8,18 +8,21 @@ from typing import Any
 import param
 
 from workbench.base.errors import WorkbenchError
-from workbench.data import Dataset
+from workbench.data import Dataset, ReadOptions
 from workbench.study import Result, Settings, Study
+from workbench.study.catalog import members
 from workbench.study.pictures import has_pictures
+from workbench.study.selection import FILTERS, Selection, selected_pictures
 from workbench.ui.access import Access
 from workbench.ui.jobs import Job, Ticket
 from workbench.ui.lazy import while_shown
 
 Data = str | Path | Dataset | Study
 
-FILTERS = ("all", "errors", "low confidence")
 STEPS = ("vote", "smoothing", "crf")
 RUNS_REMEMBERED = 8
+SELECTION = ("items", "label", "pair", "only")
+"""The parameters that make up `State.selection`."""
 
 _NO_SELECTION = {"item": None, "items": None, "label": None, "pair": None, "why": False}
 
@@ -37,6 +40,7 @@ class _Opening:
     source: Data
     base: Settings | None
     preset: str
+    options: ReadOptions | None
     changes: dict[str, Any] = field(default_factory=dict)
 
 
@@ -92,16 +96,21 @@ class State(param.Parameterized):
         """What `settled` is compared with: the pinned run, or else the previous one."""
         return self.pinned or self.previous
 
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.items, self.label, self.pair, self.only)
+
     def open(
         self,
         source: Data,
         settings: Settings | None = None,
         *,
         preset: str = "default",
+        options: ReadOptions | None = None,
         **changes: Any,
     ) -> None:
         """Read a data set and train on it. Faulty `changes` are reported and left out."""
-        self._open(_Opening(source, settings, preset, changes))
+        self._open(_Opening(source, settings, preset, options, changes))
 
     def request(self, **changes: Any) -> None:
         """Retrain with some settings changed, as in `Study.settings`.
@@ -124,6 +133,14 @@ class State(param.Parameterized):
             self.message = str(error)
             return
         self._train(_Choice(self.study, settings, changes.get("preset", self.preset)))
+
+    def switch(self, name: str, on: bool) -> None:
+        """Switch a group or a single kernel on or off, and retrain."""
+        if self.study is None or self._opening is not None:
+            return
+        groups, kernels = self.study.catalog.groups, self.settings.kernels
+        meant = members(groups[name]) if name in groups else (name,)
+        self.request(kernels=[each for each in kernels if each not in meant] + [name] * on)
 
     def load(self, settings: Settings) -> None:
         """Retrain with exactly these settings."""
@@ -188,8 +205,9 @@ class State(param.Parameterized):
     def _open(self, opening: _Opening) -> None:
         def read(ticket: Ticket) -> _Choice:
             source = opening.source
-            study = source if isinstance(source, Study) else self.access.open_study(source)
-            return _first_choice(study, opening)
+            if not isinstance(source, Study):
+                source = self.access.open_study(source, opening.options)
+            return _first_choice(source, opening)
 
         self._opening = opening
         self.message = ""
@@ -229,7 +247,7 @@ class State(param.Parameterized):
         source = result.source
         if self.result is not None and self.result.source.key == source.key:
             return {"result": result}
-        photo = int(source.split.test[0]) if has_pictures(source) else None
+        photo = int(selected_pictures(result)["photo"][0]) if has_pictures(source) else None
         same_data = self.result is not None and self.result.dataset is result.dataset
         if same_data and self.photo in source.split.test:
             photo = self.photo

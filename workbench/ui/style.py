@@ -21,7 +21,7 @@ _VARIABLES = f""":host {{
   --ink: {INK}; --muted: {MUTED}; --line: {LINE}; --accent: {ACCENT}; --good: {GOOD}; --bad: {BAD};
   --wash: #f4f6f9; --tint: #ebf1fd; --font: {FONT};
 }}"""
-CSS = _VARIABLES + (ASSETS / "panes.css").read_text("utf-8")
+CSS = _VARIABLES + "".join((ASSETS / each).read_text("utf-8") for each in ("panes.css", "app.css"))
 WIDGET_CSS = _VARIABLES + (ASSETS / "widgets.css").read_text("utf-8")
 
 _CARD = {
@@ -40,6 +40,18 @@ def card(*contents: Any, title: str = "", caption: str = "", **layout: Any) -> p
     styles = _CARD | layout.pop("styles", {})
     sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
     return pn.Column(*top, *contents, styles=styles, **{"margin": 0} | sizing | layout)
+
+
+def share(weight: float, least_height: int = 0, **styles: str) -> dict[str, Any]:
+    """The layout of a part that takes a share of its row or column, whatever it holds."""
+    flex = {"flex": f"{weight} 1 0", "min-width": "0", "min-height": f"{least_height}px"}
+    return {"sizing_mode": "stretch_both", "styles": flex | styles}
+
+
+def load_extension() -> None:
+    """Have the page load Plotly. A notebook gets it inline, and so needs no network."""
+    is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
+    pn.extension("plotly", **{} if is_served else {"inline": True})
 
 
 def row(*contents: Any, **layout: Any) -> pn.Row:

@@ -17,8 +17,8 @@ function plotlyRules() {
 }
 
 function describe(point) {
-  const {curveNumber: trace, pointNumber, pointIndex, x, y, customdata = null} = point
-  return {trace, index: pointNumber ?? pointIndex ?? null, x, y, customdata}
+  const {curveNumber: trace, pointNumber, pointIndex, x, y, z = null, customdata = null} = point
+  return {trace, index: pointNumber ?? pointIndex ?? null, x, y, z, customdata}
 }
 
 export function render({model}) {

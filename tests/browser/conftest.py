@@ -1,0 +1,43 @@
+"""A real server on loopback, and Chromium. `driver.App` has the verbs."""
+
+import shutil
+
+import pytest
+
+from tests.browser.driver import App, chromium, serving
+from tests.conftest import missing
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        missing("chromium")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The address of `panel serve workbench/app.py`."""
+    log = tmp_path_factory.mktemp("server") / "log"
+    with serving(log) as served:
+        yield served.address
+    assert "Traceback" not in log.read_text()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """`visit("?data=digits")` opens the app as a new visitor, and waits for its scores."""
+    visitors = []
+
+    def open_page(query="", address=server, wait=True):
+        visitors.append(App(browser, address + query))
+        if wait:
+            visitors[-1].settled()
+        return visitors[-1]
+
+    yield open_page
+    for each in visitors:
+        each.close()
+        assert not each.errors
+        assert not each.outside_requests

@@ -1,0 +1,145 @@
+"""Starts servers and works the app in Chromium, for the tests and the benchmarks."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_MS = 240_000  # a cold cache on a busy machine
+
+_PLACE_OF_DATA = """(root, [x, y]) => {
+  const {xaxis, yaxis} = root.querySelector(".plot")._fullLayout, box = root.getBoundingClientRect()
+  return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)]
+}"""
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(log, command=("panel", "serve", "workbench/app.py"), path="app", **environment):
+    """Runs `python -m command --port N` until the block ends. Yields its `address` and `pid`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with (
+        log.open("w") as output,
+        subprocess.Popen(
+            [sys.executable, "-m", *command, "--port", str(port)],
+            cwd=ROOT,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=output,
+        ) as process,
+    ):
+        try:
+            while not _is_listening(port):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.05)
+            yield SimpleNamespace(address=f"http://localhost:{port}/{path}", pid=process.pid)
+        finally:
+            process.terminate()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class App:
+    """One visitor. Every request that would leave the machine is refused, and noted."""
+
+    def __init__(self, browser, address, width=1440, height=900):
+        self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.errors, self.outside_requests = [], []
+        self.context.route(_is_outside, self._refuse)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(address)
+
+    def close(self):
+        self.context.close()
+
+    def view(self, name, **facts):
+        """The pane that has painted this view with these facts, once it has."""
+        wanted = "".join(
+            f"[data-{key}={json.dumps(each if isinstance(each, str) else json.dumps(each))}]"
+            for key, each in {"view": name, **facts}.items()
+        )
+        pane = self.page.locator(wanted).first
+        pane.wait_for(state="attached")
+        return pane
+
+    def settled(self, **facts):
+        """Waits for scores that belong to the controls, and gives them by title."""
+        tiles = self.view("scores", stale=False, **facts).locator(".score")
+        return {
+            tile.locator("h3").text_content(): float(tile.locator("b").text_content().rstrip("%"))
+            for tile in tiles.all()
+        }
+
+    def toggle(self, group):
+        self.page.locator(f"input.switch[name='{group}']").click()
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).locator("visible=true").click()
+
+    def set(self, name, text):
+        box = self.page.locator(f"input[name='{name}']")
+        box.fill(text)
+        box.press("Enter")
+
+    def open_path(self, path):
+        self.page.get_by_label("Data", exact=True).select_option(label="Your own data…")
+        box = self.page.get_by_label("Path of a folder or an .npz file")
+        box.fill(str(path))
+        box.press("Enter")
+
+    def traces(self, view, *keys):
+        """Some arrays of each of a figure's traces, as the browser holds them."""
+        script = """(root, keys) => root.querySelector(".plot")._fullData.map((trace) =>
+          keys.map((key) => Array.from(trace[key] ?? [], (v) => v?.map ? Array.from(v) : v)))"""
+        return self.view(view).evaluate(script, list(keys))
+
+    def place(self, view, x, y):
+        """Where a figure's data point is on the screen."""
+        return self.view(view).evaluate(_PLACE_OF_DATA, [x, y])
+
+    def click(self, view, x, y):
+        self.view(view).scroll_into_view_if_needed()
+        self.page.mouse.move(*self.place(view, x, y), steps=3)
+        self.page.wait_for_timeout(120)  # Plotly clicks on what it has had time to hover over
+        self.page.mouse.down()
+        self.page.mouse.up()
+
+    def lasso(self, view, corners):
+        self.page.mouse.move(*self.place(view, *corners[0]))
+        self.page.mouse.down()
+        for corner in corners[1:]:
+            self.page.mouse.move(*self.place(view, *corner), steps=4)
+        self.page.mouse.up()
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+
+def _is_outside(url):
+    parts = urlsplit(url)
+    return parts.scheme in ("http", "https") and parts.hostname not in ("localhost", "127.0.0.1")

@@ -1,0 +1,77 @@
+"""The first page: what did this toggle change?"""
+
+from typing import Any
+
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.ui import style
+from workbench.ui.explore.embedding import EmbeddingView
+from workbench.ui.explore.gallery import Gallery
+from workbench.ui.explore.matrices import ConfusionView, ContextView
+from workbench.ui.explore.photo import PhotoView
+from workbench.ui.explore.weights import WeightsView
+from workbench.ui.lazy import Lazy
+from workbench.ui.markup import button
+from workbench.ui.panes import HtmlPane
+from workbench.ui.state import State
+from workbench.ui.why import WhyPanel
+
+__all__ = [
+    "ConfusionView",
+    "ContextView",
+    "EmbeddingView",
+    "Explore",
+    "Gallery",
+    "PhotoView",
+    "WeightsView",
+]
+
+
+class Explore(Viewer):
+    """The embedding and the pictures above; below, the weights and matrices, or else "Why?"."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.embedding = EmbeddingView(state, **style.share(42))
+        self.photo = Lazy(lambda: PhotoView(state), **style.share(1))
+        self.gallery = Gallery(state)
+        pictures = style.card(self.photo, self.gallery, **style.share(58))
+        self.lower = Lazy(self._lower_row, **style.share(46, least_height=330))
+        self.why = Lazy(self._why_panel, **style.share(46, least_height=330))
+        upper = style.row(self.embedding, pictures, **style.share(54, least_height=360))
+        self._page = style.column(upper, self.lower, self.why, **style.share(1))
+        state.follow(self._arrange, "result", "why")
+
+    def __panel__(self) -> pn.Column:
+        return self._page
+
+    def _lower_row(self) -> pn.Row:
+        state = self._state
+        self.weights = WeightsView(state, **style.share(54))
+        self.context = Lazy(lambda: ContextView(state), **style.share(46))
+        self.confusion = Lazy(lambda: ConfusionView(state), **style.share(46))
+        return style.row(self.weights, self.context, self.confusion, **style.share(1))
+
+    def _why_panel(self) -> pn.Column:
+        corner: dict[str, Any] = {"position": "absolute", "top": "10px", "right": "8px"}
+        close = HtmlPane(
+            {"close": self._state.select_item},
+            width=28,
+            height=26,
+            sizing_mode="fixed",
+            styles=corner,
+        )
+        close.show(button("✕", "close", kind="quiet", aria_label="Back to the weights"))
+        return style.column(WhyPanel(self._state), close, **style.share(1))
+
+    def _arrange(self) -> None:
+        result = self._state.result
+        has_scenes = result is None or result.dataset.task == "localize"
+        self.lower.show(not self._state.why)
+        self.why.show(self._state.why)
+        self.photo.show(has_scenes)
+        if self.lower.content is not None:
+            self.context.show(has_scenes)
+            self.confusion.show(not has_scenes)

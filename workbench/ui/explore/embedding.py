@@ -1,0 +1,113 @@
+"""The learned space."""
+
+from typing import Any
+
+import numpy as np
+import panel as pn
+from markupsafe import Markup
+from panel.viewable import Viewer
+
+from workbench.plots.embedding import embedding_figure
+from workbench.plots.style import short
+from workbench.study.embedding import Embedding, embed
+from workbench.study.models import MarginModel
+from workbench.study.pictures import has_pictures
+from workbench.ui import style
+from workbench.ui.explore.tooltips import item_tooltip
+from workbench.ui.markup import button, heading, segmented, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.redraw import Redraw, facts_of
+from workbench.ui.state import SELECTION, State
+
+_METHODS = {"pca": "PCA", "umap": "UMAP"}
+_LEGEND = tag("small", "●"), " training  ", tag("big", "●"), " test"
+_HINT = "Click or lasso"
+
+
+class EmbeddingView(Viewer):
+    """Each layout is turned to match the one before, so that a toggle moves only what changed."""
+
+    def __init__(self, state: State, **layout: Any) -> None:
+        super().__init__()
+        self._state, self._redraw = state, Redraw(state)
+        self.method, self.pictures = "pca", False
+        self.embedding: Embedding | None = None
+        self._embedded: tuple[object, str, int | None] = None, "", None
+        self.top = HtmlPane({"method": self._set_method, "pictures": self._set_pictures})
+        self.figure = FigurePane(self._click, self._lasso, self._hover)
+        self._card = style.card(self.top, self.figure, **style.share(1) | layout)
+        state.follow(self._refresh, "result", *SELECTION)
+        state.follow(self._ring, "item")
+
+    def __panel__(self) -> pn.Column:
+        return self._card
+
+    def _refresh(self) -> None:
+        result, selection = self._state.result, self._state.selection
+        if result is None:
+            self._show_heading(_HINT)
+            return
+        method, pictures, previous = self.method, self.pictures, self.embedding
+        by_class = isinstance(result.model, MarginModel) and len(result.classes) > 2
+        label = selection.label if by_class else None
+        is_known = self._embedded[0] is result.model and self._embedded[1:] == (method, label)
+        caption = _HINT
+        if by_class:
+            whose = "class mean" if label is None else short(result.classes[label])
+            caption = f"Learned kernel: {whose}"
+        waiting = "Laying out; the first time takes a minute…" if method == "umap" else caption
+        self._show_heading(caption if is_known else waiting)
+        if method == "umap" and result.rough:
+            return
+
+        def draw() -> tuple[Embedding, str]:
+            found = previous if is_known else None
+            found = found or embed(result, method, label=label, previous=previous)
+            drawn = embedding_figure(
+                result, found, selection=selection, pictures=pictures, hover=False
+            )
+            return found, drawn.to_json(validate=False)
+
+        def show(drawn: tuple[Embedding, str]) -> None:
+            self.embedding, self._embedded = drawn[0], (result.model, method, label)
+            self.figure.show(drawn[1], method=method, **facts_of(result, "embedding", False))
+            self._show_heading(caption)
+            self._ring()
+
+        reads_verdicts = selection.only != "all" or selection.pair is not None
+        subject = result if reads_verdicts else result.model
+        self._redraw(subject, (method, pictures, selection), draw, show)
+
+    def _show_heading(self, caption: str) -> None:
+        result = self._state.result
+        pressed = str(self.pictures).lower()
+        tools = (
+            result is not None
+            and has_pictures(result.source)
+            and button("Pictures", "pictures", not self.pictures, "toggle", aria_pressed=pressed),
+            segmented("method", _METHODS, self.method),
+        )
+        self.top.show(heading("Embedding", caption, tools), tag("div.legend", _LEGEND))
+
+    def _ring(self) -> None:
+        shown, item = self.embedding, self._state.item
+        rows = [] if shown is None or item is None else np.flatnonzero(shown.items == item)
+        self.figure.ring = shown.points[rows[0]].tolist() if shown and len(rows) else []
+
+    def _set_method(self, method: str) -> None:
+        self.method = method
+        self._refresh()
+
+    def _set_pictures(self, pictures: bool) -> None:
+        self.pictures = pictures
+        self._refresh()
+
+    def _click(self, point: dict[str, Any]) -> None:
+        self._state.select_item(point["customdata"])
+
+    def _lasso(self, items: list[int] | None) -> None:
+        count = len(self._state.result.source.items)
+        self._state.items = tuple(sorted({i for i in items or () if 0 <= i < count})) or None
+
+    def _hover(self, point: dict[str, Any]) -> Markup | None:
+        return item_tooltip(self._state.result, point["customdata"])

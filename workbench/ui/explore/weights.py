@@ -1,0 +1,82 @@
+"""The kernels' weights."""
+
+from typing import Any
+
+import panel as pn
+from markupsafe import Markup
+from panel.viewable import Viewer
+
+from workbench.plots import weights as plots
+from workbench.study.selection import Selection
+from workbench.study.weights import weight_meaning
+from workbench.ui import style
+from workbench.ui.explore.tooltips import item_tooltip
+from workbench.ui.markup import heading, segmented, tag
+from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.redraw import Redraw, facts_of
+from workbench.ui.state import State
+
+_PARTS = {"points": ("Each point", 37), "classes": ("Each class", 37), "totals": ("In all", 26)}
+
+
+class WeightsView(Viewer):
+    def __init__(self, state: State, **layout: Any) -> None:
+        super().__init__()
+        self._state, self._redraw = state, Redraw(state)
+        self.shares = True
+        self.top = HtmlPane({"shares": self._set_shares})
+        shares = {name: style.share(share) for name, (_, share) in _PARTS.items()}
+        self.figures = {
+            "points": FigurePane(self._open_point, on_hover=self._hover, **shares["points"]),
+            "classes": FigurePane(self._choose_class, **shares["classes"]),
+            "totals": FigurePane(**shares["totals"]),
+        }
+        figures = style.row(*self.figures.values(), **style.share(1))
+        self._card = style.card(self.top, figures, **style.share(1) | layout)
+        state.follow(self._refresh, "result", "items", "label")
+
+    def __panel__(self) -> pn.Column:
+        return self._card
+
+    def _refresh(self) -> None:
+        result, shares = self._state.result, self.shares
+        selection = Selection(self._state.items, self._state.label)
+        if result is None:
+            self.top.show(heading("Kernel weights"))
+            return
+        caption = f"Darker is more: {weight_meaning(result)}."
+        tools = segmented("shares", {True: "Shares", False: "Sums"}, shares)
+        titles = (tag("h3", title, style=f"flex:{share}") for title, share in _PARTS.values())
+        self.top.show(heading("Kernel weights", caption, tools), tag("div.titles", titles))
+
+        def draw() -> list[str]:
+            figures = (
+                plots.point_weights_figure(result, selection, hover=False),
+                plots.class_weights_figure(result, shares, selection),
+                plots.kernel_totals_figure(result),
+            )
+            return [each.to_json(validate=False) for each in figures]
+
+        def show(drawn: list[str]) -> None:
+            for (name, pane), each in zip(self.figures.items(), drawn, strict=True):
+                pane.show(each, **facts_of(result, name, False))
+
+        self._redraw(result.model, (shares, selection), draw, show)
+
+    def _set_shares(self, shares: bool) -> None:
+        self.shares = shares
+        self._refresh()
+
+    def _open_point(self, point: dict[str, Any]) -> None:
+        self._state.select_item(point["customdata"], explain=False)
+
+    def _choose_class(self, point: dict[str, Any]) -> None:
+        label = point["customdata"]
+        self._state.label = None if label == self._state.label else label
+
+    def _hover(self, point: dict[str, Any]) -> Markup | None:
+        kernels = list(self._state.result.model.encoder.maps)
+        if point["x"] >= len(kernels):
+            return None
+        note = f"{kernels[point['x']]}: {point['z']:.3g}"
+        return item_tooltip(self._state.result, point["customdata"], note)

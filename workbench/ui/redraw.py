@@ -1,0 +1,44 @@
+"""A view's figures, made off the event loop and only when what they show has changed."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from workbench.study import Result
+from workbench.ui.state import State
+
+Drawn = TypeVar("Drawn")
+
+
+class Redraw:
+    def __init__(self, state: State) -> None:
+        self._state, self._job = state, state.new_job()
+        self._subject: tuple[object, Hashable] = None, None
+
+    def __call__(
+        self,
+        subject: object,
+        details: Hashable,
+        draw: Callable[[], Drawn],
+        show: Callable[[Drawn], object],
+    ) -> None:
+        """`show(draw())`, unless the last call had this very `subject` and equal `details`."""
+        if subject is self._subject[0] and details == self._subject[1]:
+            return
+        self._subject = subject, details
+        self._job.submit(lambda _: draw(), show, on_error=self._complain)
+
+    def _complain(self, message: str) -> None:
+        self._subject = None, None
+        self._state.message = message
+
+
+def facts_of(result: Result, view: str, labels: bool = True) -> dict[str, Any]:
+    """What a pane announces. Views of the model alone, without `labels`, don't depend on OI."""
+    settings = result.settings
+    return {
+        "view": view,
+        "data": result.dataset.name,
+        "model": settings.model,
+        "kernels": ",".join(settings.kernels if labels else settings.base_kernels),
+        "rough": result.rough,
+    }

@@ -1,0 +1,85 @@
+"""The scores, each with its change from the previous or the pinned run."""
+
+from math import isnan
+
+from markupsafe import Markup
+from panel.viewable import Viewer
+
+from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.study import Result
+from workbench.study.comparison import run_title
+from workbench.ui.markup import button, tag
+from workbench.ui.panes import HtmlPane
+from workbench.ui.redraw import facts_of
+from workbench.ui.state import State
+
+_HELP = {
+    "accuracy": "The share of items labelled rightly, averaged over the classes.",
+    "overall_accuracy": "The share of all items labelled rightly.",
+    "pixel_accuracy": "The share of all pixels labelled rightly.",
+    "class_pixel_accuracy": "The share of pixels labelled rightly, averaged over the classes.",
+    "ap": "Average precision of the boxes at 50% overlap, averaged over the classes.",
+    "recall": "The share of true objects found, averaged over the classes.",
+    "precision": "The share of boxes that match a true object.",
+    "segment_accuracy": "The share of candidate segments labelled rightly.",
+}
+_PIN_HELP = "Compare every later run with this one, instead of with the run before it."
+
+
+class Scores(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.pane = HtmlPane({"pin": self._pin})
+        state.follow(self._show, "settled", "settings", "result", "pinned")
+
+    def __panel__(self) -> HtmlPane:
+        return self.pane
+
+    def _pin(self, pin: bool) -> None:
+        self._state.pinned = self._state.settled if pin else None
+
+    def _show(self) -> None:
+        state = self._state
+        settled, baseline = state.settled, state.baseline
+        if settled is None:
+            self.pane.show(tag("div.scores", tag("h1", "MKL workbench")), view="scores")
+            return
+        before = {} if baseline is None or baseline is settled else baseline.metrics
+        tiles = [
+            _tile(METRIC_TITLES[name], _HELP[name], value, before.get(name))
+            for name, value in settled.metrics.items()
+        ]
+        is_stale = settled.settings != state.settings or settled.dataset is not state.study.dataset
+        pressed = state.pinned is not None
+        pin = button(
+            "Pinned" if pressed else "Pin",
+            "pin",
+            not pressed,
+            "toggle",
+            aria_pressed=str(pressed).lower(),
+            title=_PIN_HELP,
+        )
+        note = self._note(baseline if before else None)
+        markup = tag("div.scores.stale" if is_stale else "div.scores", tiles, pin, note)
+        self.pane.show(markup, stale=is_stale, **facts_of(settled, "scores"))
+
+    def _note(self, baseline: Result | None) -> Markup | None:
+        result = self._state.result
+        if result.provisional:
+            words = "First answer, refining" if result.rough else "Scoring"
+            return tag("span.provisional", f"{words}…", role="status")
+        if baseline is None:
+            return None
+        words = f"against the {'pinned' if self._state.pinned else 'last'} run"
+        return tag("span.against", words, title=run_title(baseline.study, baseline.settings))
+
+
+def _tile(title: str, help: str, value: float, before: float | None) -> Markup | None:
+    if isnan(value):
+        return None
+    change = 0.0 if before is None or isnan(before) else round(100 * (value - before), 1)
+    words = f"{change:+.1f}".replace("-", "−") if change else "" if before is None else "±0"
+    delta = tag("span." + ("good" if change > 0 else "bad" if change < 0 else "muted"), words)
+    figure = tag("b", f"{100 * value:.1f}", tag("small", "%"))
+    return tag("div.score", tag("h3", title), tag("div", figure, delta), title=help)

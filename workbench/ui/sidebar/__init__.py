@@ -1,0 +1,27 @@
+"""The controls at the left."""
+
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.ui import style
+from workbench.ui.sidebar.data import DataPicker
+from workbench.ui.sidebar.kernels import KernelToggles
+from workbench.ui.sidebar.learner import LearnerForm
+from workbench.ui.sidebar.status import Status
+from workbench.ui.state import State
+
+__all__ = ["DataPicker", "KernelToggles", "LearnerForm", "Sidebar", "Status"]
+
+
+class Sidebar(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.data, self.kernels = DataPicker(state), KernelToggles(state)
+        self.learner, self.status = LearnerForm(state), Status(state)
+        scrolling = style.share(1, gap="14px", overflow="hidden auto", padding="0 2px")
+        controls = style.column(self.data, self.kernels, self.learner, **scrolling)
+        layout = {"width": 256, "sizing_mode": "stretch_height", "styles": {"padding": "12px 10px"}}
+        self._card = style.card(controls, self.status, **layout)
+
+    def __panel__(self) -> pn.Column:
+        return self._card

@@ -1,0 +1,68 @@
+"""Progress and cancel while training, and afterwards how the solver ended."""
+
+from math import isnan
+
+from markupsafe import Markup
+from panel.viewable import Viewer
+
+from workbench.study import LocalizeResult, Result
+from workbench.ui.jobs import Job
+from workbench.ui.markup import button, tag
+from workbench.ui.panes import HtmlPane
+from workbench.ui.redraw import Redraw
+from workbench.ui.state import State
+
+_GAP_HELP = "The duality gap: the objective is provably within this share of its optimum."
+_CEILING_HELP = "Pixel accuracy if every candidate segment were given its true label."
+
+
+class Status(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, self._redraw = state, Redraw(state)
+        self._ceiling: float | None = None
+        self.pane = HtmlPane({"cancel": lambda _: state.cancel()}, height=42)
+        state.job.param.watch(lambda *_: self._show(), ["running", "stage", "fraction"])
+        state.follow(self._measure_ceiling, "settled")
+        state.follow(self._show, "settled")
+
+    def __panel__(self) -> HtmlPane:
+        return self.pane
+
+    def _measure_ceiling(self) -> None:
+        def keep(ceiling: float | None) -> None:
+            self._ceiling = ceiling
+            self._show()
+
+        def measure() -> float | None:
+            has_segments = isinstance(result, LocalizeResult)
+            return result.ceiling()["pixel_accuracy"] if has_segments else None
+
+        result = self._state.settled
+        self._redraw(result and result.source, None, measure, keep)
+
+    def _show(self) -> None:
+        job, settled = self._state.job, self._state.settled
+        markup = (
+            progress_of(job, "cancel")
+            if job.running
+            else settled and _ending(settled, self._ceiling)
+        )
+        self.pane.show(tag("div.status", markup), view="status", running=job.running)
+
+
+def progress_of(job: Job, cancel: str) -> Markup:
+    """A job's stage and bar, with a button for the action `cancel`."""
+    bar = tag("div.bar", tag("i", style=f"width:{max(job.fraction, 0.03):.0%}"))
+    words = tag("div.clipped", f"{job.stage}…", role="status")
+    return tag("div.line.progress", tag("div", words, bar), button("Cancel", cancel))
+
+
+def _ending(result: Result, ceiling: float | None) -> Markup:
+    path = result.model.convergence
+    took = "Reopened" if result.saved else f"Ready in {sum(result.seconds.values()):.1f} s"
+    solved = path and f" · {len(path.gaps)} steps, gap {path.gap:.1%}"
+    lines = [tag("p", took, solved, title=path and _GAP_HELP)]
+    if ceiling is not None and not isnan(ceiling):
+        lines.append(tag("p", f"Ceiling: {ceiling:.1%} of pixels", title=_CEILING_HELP))
+    return tag("div.muted", lines)

@@ -1,0 +1,64 @@
+"""The whole app, as one layout that a server and a notebook can both show."""
+
+from functools import partial
+from typing import Any
+
+import panel as pn
+from panel.viewable import Viewer
+
+from workbench.ui import style
+from workbench.ui.lazy import Lazy
+from workbench.ui.markup import button, segmented, tag
+from workbench.ui.pages import PAGES
+from workbench.ui.panes import HtmlPane
+from workbench.ui.scores import Scores
+from workbench.ui.sidebar import Sidebar
+from workbench.ui.state import Data, State
+
+_NOTEBOOK_HEIGHT = 840
+_LEAST_WIDTH = "1180px"
+
+
+class Workbench(Viewer):
+    """`Workbench("msrc", model="skm")` opens a data set with some settings changed.
+
+    Given a `State`, it shows that. `state.settled` is the latest result with scores.
+    """
+
+    def __init__(
+        self, data: Data | State = "scenes", height: int | str = _NOTEBOOK_HEIGHT, **settings: Any
+    ) -> None:
+        super().__init__()
+        style.load_extension()
+        self.state = state = data if isinstance(data, State) else State(data, **settings)
+        self.sidebar, self.scores = Sidebar(state), Scores(state)
+        self.tabs = HtmlPane({"page": partial(setattr, state, "page")}, sizing_mode=None)
+        self.message = HtmlPane({"dismiss": partial(setattr, state, "message")})
+        scrolling = style.share(1, overflow="hidden auto")
+        self.pages = {page.title: Lazy(partial(page.factory, state), **scrolling) for page in PAGES}
+        top = style.row(self.scores, self.tabs, height=46, styles={"align-items": "center"})
+        main = style.column(top, self.message, *self.pages.values(), **style.share(1, gap="0"))
+        frame = {"height": f"{height}px" if isinstance(height, int) else height}
+        frame |= {"background": "#f4f6f9", "padding": style.GAP, "min-width": _LEAST_WIDTH}
+        self._layout = style.row(
+            self.sidebar, main, sizing_mode="stretch_both", styles=frame | {"flex": "none"}
+        )
+        state.follow(self._turn_page, "page", "study")
+        state.follow(self._show_message, "message")
+
+    def __panel__(self) -> pn.Row:
+        return self._layout
+
+    def _turn_page(self) -> None:
+        study = self.state.study
+        titles = [page.title for page in PAGES if study is None or study.task in page.tasks]
+        chosen = self.state.page if self.state.page in titles else titles[0]
+        self.tabs.show(tag("nav", segmented("page", {each: each for each in titles}, chosen)))
+        for title, page in self.pages.items():
+            page.show(title == chosen)
+
+    def _show_message(self) -> None:
+        words = self.state.message
+        dismiss = button("✕", "dismiss", "", "quiet", aria_label="Dismiss")
+        alert = tag("div.alert", tag("p", words), dismiss, role="alert")
+        self.message.show(bool(words) and alert, view="message")
