@@ -12,6 +12,7 @@ import param
 import plotly.graph_objects as go
 from panel.custom import JSComponent
 
+from workbench.ui import comms
 from workbench.ui.markup import join
 from workbench.ui.style import ASSETS, CSS
 
@@ -22,7 +23,33 @@ def _script(name: str) -> str:
     return "\n".join(Path(ASSETS, each).read_text("utf-8") for each in ("facts.js", name))
 
 
-class HtmlPane(JSComponent):
+class _Pane(JSComponent):
+    reports_rendering = param.Boolean(False)
+
+    _stylesheets: ClassVar = [CSS]
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self._held: list[Any] = []
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        if comm is not None and comms.hold(comm):
+            self._held.append(comm)
+            with param.discard_events(self):
+                self.reports_rendering = True
+        return super()._get_model(doc, root, parent, comm)
+
+    def _handle_msg(self, data: Any) -> None:
+        if data != "rendered":
+            self._answer(data)
+        while self._held:
+            comms.release(self._held.pop())
+
+    def _answer(self, data: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+class HtmlPane(_Pane):
     """Shows what `workbench.ui.markup` builds, patched in place so that focus and scrolling stay.
 
     >>> pane = HtmlPane({"pin": lambda value: ...})
@@ -35,7 +62,6 @@ class HtmlPane(JSComponent):
     content = param.Dict({"html": "", "facts": {}})
 
     _esm = _script("html.js")
-    _stylesheets: ClassVar = [CSS]
 
     def __init__(self, actions: Mapping[str, Action] | None = None, **params: Any) -> None:
         super().__init__(**{"margin": 0, "sizing_mode": "stretch_width"} | params)
@@ -49,11 +75,11 @@ class HtmlPane(JSComponent):
         """Do what a click or a change in the browser does."""
         self._actions[action](*values)
 
-    def _handle_msg(self, data: Any) -> None:
+    def _answer(self, data: dict[str, Any]) -> None:
         self.act(data["action"], *data["values"])
 
 
-class FigurePane(JSComponent):
+class FigurePane(_Pane):
     """Shows a Plotly figure, and fills its room unless given a height.
 
     `on_click` and `on_hover` receive a point: its `trace`, `x`, `y`, `z`, `customdata` and `index`,
@@ -66,7 +92,6 @@ class FigurePane(JSComponent):
     asks_on_hover = param.Boolean(False)
 
     _esm = _script("figure.js")
-    _stylesheets: ClassVar = [CSS]
 
     def __init__(
         self,
@@ -90,7 +115,7 @@ class FigurePane(JSComponent):
         listener = self._actions[action]
         return None if listener is None else listener(value)
 
-    def _handle_msg(self, data: Any) -> None:
+    def _answer(self, data: dict[str, Any]) -> None:
         answer = self.act(data["action"], data["value"])
         if data["action"] == "hover" and answer is not None:
             self._send_msg({"asked": data["asked"], "html": str(join(answer))})

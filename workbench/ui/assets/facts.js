@@ -7,3 +7,7 @@ function announce(element, facts) {
     element.dispatchEvent(new CustomEvent("workbench-painted", options))
   }))
 }
+
+function reportRendering(model) {
+  if (model.reports_rendering) setTimeout(() => model.send_msg("rendered"))
+}

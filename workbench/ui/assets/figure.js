@@ -99,5 +99,6 @@ export function render({model}) {
     observer.disconnect()
     window.Plotly.purge(plot)
   })
+  reportRendering(model)
   return root
 }

@@ -58,5 +58,6 @@ export function render({model}) {
   })
   model.on("content", show)
   show()
+  reportRendering(model)
   return root
 }
