@@ -1,0 +1,75 @@
+"""What the notebooks share. Importing it gives Plotly Express the workbench's look."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import ipywidgets as widgets
+import pandas as pd
+import plotly.express as px
+import plotly.graph_objects as go
+from IPython.display import display
+
+from workbench.base.progress import Progress
+from workbench.plots.style import SEQUENTIAL, figure
+from workbench.study import Result
+from workbench.ui.markup import tag
+
+px.defaults.template = figure().layout.template
+px.defaults.color_continuous_scale = SEQUENTIAL
+
+
+def show(*panels: tuple[str, go.Figure | pd.DataFrame], height: int = 320) -> None:
+    """Figures and tables side by side, each under its title."""
+    columns = []
+    for title, panel in panels:
+        is_table = isinstance(panel, pd.DataFrame)
+        content = _table(panel) if isinstance(panel, pd.DataFrame) else _plot(panel, height)
+        room = {"flex": "0 1 auto" if is_table else "1 1 0", "min_width": "0"}
+        columns.append(widgets.VBox([widgets.HTML(tag("b", title)), content], layout=room))
+    display(widgets.HBox(columns, layout={"grid_gap": "16px"}))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A `progress` callback, whose bar goes away when the work is done."""
+    bar, words = widgets.FloatProgress(max=1), widgets.Label()
+    line = widgets.HBox([bar, words])
+
+    def report(stage: str, fraction: float) -> None:
+        words.value, bar.value = stage, round(fraction, 2)
+
+    display(line)
+    try:
+        yield report
+    finally:
+        line.layout.display = "none"
+
+
+def photo_picker(result: Result) -> widgets.Dropdown:
+    """The test photographs by name. Its value is an index in the data set."""
+    photos = result.dataset.photos
+    return widgets.Dropdown(options=[(photos[i].name, int(i)) for i in result.source.split.test])
+
+
+def slider(*values: float, value: float | None = None) -> widgets.SelectionSlider:
+    """A slider over these values, which waits for the handle to be let go."""
+    options = [(f"{each:g}", each) for each in values]
+    start = values[0] if value is None else value
+    return widgets.SelectionSlider(options=options, value=start, continuous_update=False)
+
+
+def _plot(plot: go.Figure, height: int) -> widgets.Output:
+    drawn = json.loads(plot.to_json(validate=False))
+    drawn["layout"]["height"] = height
+    drawn["config"] = {"displayModeBar": False}
+    return _output({"application/vnd.plotly.v1+json": drawn}, min_height=f"{height}px")
+
+
+def _table(table: pd.DataFrame) -> widgets.Output:
+    return _output({"text/html": table.to_html(float_format="{:.3f}".format, max_rows=25)})
+
+
+def _output(bundle: dict[str, object], **layout: str) -> widgets.Output:
+    shown = {"output_type": "display_data", "data": bundle, "metadata": {}}
+    return widgets.Output(outputs=[shown], layout=layout)
