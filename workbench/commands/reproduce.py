@@ -33,7 +33,7 @@ def reproduce(
         warn(f"A run failed: {message}")
     claims = done.claims().dropna(subset="score")
     if len(claims):
-        verdicts = claims.groupby(["data", "claim", "preset"], sort=False)["verdict"].first()
+        verdicts = claims.set_index(["experiment", "data", "claim", "preset"])["verdict"]
         show_table(verdicts.unstack(sort=False).reset_index(), index=False)
     say(f"Written to {report}")
     if done.failures:

@@ -18,6 +18,7 @@ from workbench.study.cache import cache_key
 from workbench.study.cache.packing import pack, unpack
 from workbench.study.curves import class_scores
 from workbench.study.estimates import scorecard_of
+from workbench.study.settings import OPTIONS
 from workbench.study.weights import class_weights
 
 PURE = 0.9
@@ -47,12 +48,14 @@ class Outcome:
 
 def outcome_for(study: Study, settings: Settings, folder: Path, progress: Progress) -> Outcome:
     """From `folder`, if these data, settings and release have been run and the file is whole."""
-    path = folder / f"{cache_key('run', study.dataset.fingerprint, settings)}.npz"
+    read = settings.of_stages(*{option.stage for option in OPTIONS.values()})
+    relevant = [(name, value) for name, value in read if OPTIONS[name].task in (None, study.task)]
+    path = folder / f"{cache_key('run', study.dataset.fingerprint, relevant, settings.oi)}.npz"
     damage = OSError, ValueError, EOFError, BadZipFile, zlib.error
     with suppress(*damage), path.open("rb") as file, np.load(file) as arrays:
         return unpack(Outcome, dict(arrays))
     outcome = outcome_of(study.run(settings, progress=progress))
-    np.savez_compressed(path, **pack(outcome))
+    np.savez_compressed(path, **pack(outcome))  # type: ignore[arg-type]
     return outcome
 
 

@@ -44,8 +44,8 @@ def report_of(done: Reproduction) -> Report:
     benchmarks = dict.fromkeys(part.benchmark for _, part in done.parts())
     claims = claim_table(done)
     sections = [
-        Section("", [*_INTRODUCTION, f"The seed is {done.seed}."]),
-        Section("Data", [data_note(done, each) for each in benchmarks]),
+        Section("", _INTRODUCTION),
+        Section(f"Data, with seed {done.seed}", [data_note(done, each) for each in benchmarks]),
         *([Section("Claims", [_VERDICTS, claims])] if len(claims) else []),
         *(section for each in done.experiments for section in _sections(done, each)),
     ]
@@ -66,19 +66,19 @@ def data_note(done: Reproduction, benchmark: Benchmark) -> str:
 def claim_table(done: Reproduction) -> pd.DataFrame:
     """The claims on the data sets that are present, as text."""
     rows = []
-    for experiment, part in done.parts():
+    for _, part in done.parts():
         for claim in part.claims if part.benchmark in done.studies else ():
-            row = {"Where": f"{experiment.name}, {part.benchmark.title}", "Claim": claim.text}
-            row["Published"] = _published(claim.gain, "+")
-            for preset, title in PRESET_TITLES.items():
+            row = [f"{part.benchmark.title}: {claim.text}", _published(claim.gain, "+")]
+            for preset in PRESET_TITLES:
                 gain = done.gain(part, claim, preset)
-                row[title] = f"{_with_interval(**gain, sign='+')} {verdict(claim.gain, **gain)}"
+                row += [_with_interval(gain, "+"), _unbroken(verdict(claim.gain, **gain))]
             rows.append(row)
-    return pd.DataFrame(rows)
+    ours = [each for title in PRESET_TITLES.values() for each in (title, "")]
+    return pd.DataFrame(rows, columns=["Claim", "Published", *ours])
 
 
 def _sections(done: Reproduction, experiment: Experiment) -> list[Section]:
-    sections = []
+    sections: list[Section] = []
     for part in experiment.parts:
         title = " · ".join(filter(None, (experiment.title, part.benchmark.title, part.title)))
         caption = [experiment.caption] * (not sections)
@@ -119,9 +119,10 @@ def _gaps(part: Part) -> list[str]:
 
 def _table(done: Reproduction, part: Part) -> pd.DataFrame:
     names = [f"{c.row}, {c.size} a class" if c.size else c.row for c in part.cells]
-    columns = [("", names), ("Published", [_published(cell.published) for cell in part.cells])]
+    columns: list[tuple[str, list]] = [("", names)]
+    columns.append(("Published", [_published(cell.published) for cell in part.cells]))
     for preset, title in PRESET_TITLES.items():
-        columns.append((title, [_with_interval(**done.score(part, c, preset)) for c in part.cells]))
+        columns.append((title, [_with_interval(done.score(part, c, preset)) for c in part.cells]))
         if aside := _ASIDES.get(part.metric if part.view == "dots" else part.view):
             columns.append((aside, [_aside(done, part, cell, preset) for cell in part.cells]))
     return pd.concat([pd.Series(cells, name=title) for title, cells in columns], axis=1)
@@ -169,7 +170,7 @@ def _det(done: Reproduction, part: Part) -> go.Figure:
 
 def _sparsity(done: Reproduction, part: Part, row: str) -> go.Figure:
     outcomes = {c.size: done.outcome(part, c, "paper") for c in part.cells if c.row == row}
-    weights = {size: _weights(each) for size, each in outcomes.items() if size and each}
+    weights = {float(size): _weights(each) for size, each in outcomes.items() if size and each}
     title = {"text": f"Kernels in use (black) by {row}, with the paper's settings", "x": 0.01}
     return weights_figure(weights, sparsity=True).update_layout(
         title=title | {"font": {"size": 13}, "y": 0.97}, margin={"t": 56}
@@ -185,8 +186,13 @@ def _published(value: float | None, sign: str = "") -> str:
     return "–" if value is None else f"{value:{sign}.3f}".removesuffix("0")
 
 
-def _with_interval(score: float, low: float, high: float, sign: str = "") -> str:
+def _with_interval(estimate: dict[str, float], sign: str = "") -> str:
+    score, low, high = estimate.values()
     if np.isnan(score):
         return "–"
     interval = "" if np.isnan(low) else f" [{low:z.3f}, {high:z.3f}]"
-    return f"{score:{sign}z.3f}{interval}".replace("-", "−")
+    return _unbroken(f"{score:{sign}z.3f}{interval}".replace("-", "−"))
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -81,6 +81,13 @@ class Tradeoffs:
         found = {name: det_curve(positive, each[:, label]) for name, each in self.scores.items()}
         return {name: curve for name, curve in found.items() if curve is not None}
 
+    def hardest(self) -> int:
+        """The class that the first series mislabels most often; of two classes, the second."""
+        if len(self.classes) == 2:
+            return 1
+        wrong = next(iter(self.scores.values())).argmax(axis=1) != self.labels
+        return int(pd.Series(wrong).groupby(self.labels).mean().idxmax())
+
 
 Listener = Callable[[Curves], object]
 _Plan = Sequence[tuple[str, float, Settings]]

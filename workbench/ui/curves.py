@@ -22,7 +22,7 @@ _ADVICE = (
     "Retrain SKM and its fixed-weight baselines on ever more items a class, and along a path of C. "
     "The SKM paper's high regularisation is a high C."
 )
-_HEIGHT = 285
+_HEIGHT = 278
 _WAITING = "Not drawn yet."
 
 
@@ -164,7 +164,7 @@ class CurvesPage(Viewer):
         self.path_tools.show(heading("The path of C", "", len(names) > 2 and choice))
         figure = path_figure(path, label) if path.points else notice(_WAITING)
         self.path.show(figure, view="cost-path", points=len(path.points), label=label)
-        positive = 1 if label is None else label
+        positive = label if label is not None else tradeoffs.hardest() if tradeoffs else 1
         choice = select("label", names, positive, aria_label="Class to detect")
         self.det_tools.show(heading("Detecting one class", "DET", choice))
         figure = det_figure(tradeoffs.curves(positive)) if tradeoffs else notice(_WAITING)
