@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
+from workbench.data import ViewSet
 from workbench.scoring.bootstrap import Intervals, paired_intervals
 from workbench.scoring.scorecard import LocalizeScorecard
 from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
@@ -38,7 +39,8 @@ class Comparison:
                 "These runs were tested on different items, so a change may come from the split "
                 "alone. There are no paired intervals, and no image counts as repaired or broken."
             )
-        return f"Paired 95% intervals, from resampling the {len(scorecard_of(self.a)):,} images."
+        unit = "rows" if isinstance(self.a.dataset, ViewSet) else "images"
+        return f"Paired 95% intervals, from resampling the {len(scorecard_of(self.a)):,} {unit}."
 
     def scores(self) -> pd.DataFrame:
         """One row a metric."""

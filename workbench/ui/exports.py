@@ -43,7 +43,7 @@ class Downloads(Viewer):
         if subject is not None:
             self._document = lambda: document_of(subject, metric)
             source = as_python(subject)
-            self.code.param.update(value=source, rows=source.count("\n") + 1)
+            self.code.param.update(value=source, rows=source.count("\n"))
 
     def __panel__(self) -> pn.Column:
         return self._card

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from panel.viewable import Viewer
 
 from workbench.base.errors import WorkbenchError
+from workbench.plots.style import short
 from workbench.study.ablation import BUDGET, Ablation, ablate
 from workbench.study.comparison import run_title
 from workbench.study.players import choose_players
@@ -24,7 +25,9 @@ _ADVICE = (
     "Retrain with every combination of these cues, to see how much each one contributes and "
     "which classes gain from it. A cue that is unticked stays on throughout."
 )
-_MOST_LEVEL_TITLES = 4
+_LEVELS = {"groups": "Groups", "kernels": "Kernels"}
+_LONGEST_LEVEL_TITLES = 24
+_ON, _OFF = (f"text-align:center;color:{colour}" for colour in ("var(--accent)", "#c3cad5"))
 
 
 class AblatePage(Viewer):
@@ -39,9 +42,9 @@ class AblatePage(Viewer):
         self.matrix = HtmlPane({"load": self._load, "metric": self._set_metric})
         self.effects, self.sweep = EffectsView(), SweepView(state)
         self.downloads = Downloads("ablation", "This ablation.")
-        matrix = style.card(self.matrix, width=440, sizing_mode="stretch_height")
+        matrix = style.card(self.matrix, width=440)
         self._body = style.column(
-            style.row(matrix, self.effects.summary), self.effects.details, self.downloads
+            parts.even_row(matrix, self.effects.summary), self.effects.details, self.downloads
         )
         self.job.param.watch(lambda *_: self._show_controls(), ["running", "fraction", "error"])
         state.follow(self._follow_state, "study", "settings")
@@ -53,12 +56,14 @@ class AblatePage(Viewer):
         self._show_controls()
         self._show_matrix()
 
-    def _cues(self) -> dict[str, str]:
+    def _cues(self, level: str | None = None) -> dict[str, str]:
         """The titles of the cues that are on."""
         if self.state.study is None:
             return {}
         try:
-            return choose_players(self.state.study, self.state.settings, self._level).titles
+            return choose_players(
+                self.state.study, self.state.settings, level or self._level
+            ).titles
         except WorkbenchError:
             return {}
 
@@ -118,7 +123,8 @@ class AblatePage(Viewer):
         if job.running:
             bar = tag("div.bar", tag("i", style=f"width:{job.fraction:.0%}"), style="width:120px")
             action = [tag("span.muted", job.stage), bar, button("Cancel", "cancel")]
-        levels = segmented("level", {"groups": "Groups", "kernels": "Kernels"}, self._level)
+        has_levels = self._cues("groups").keys() != self._cues("kernels").keys()
+        levels = has_levels and segmented("level", _LEVELS, self._level)
         title = tag("h2", "What does each cue contribute?", style="margin-right:6px")
         self.controls.show(
             tag("div.line", title, levels, ticks, tag("div.tools", action), style="flex-wrap:wrap"),
@@ -134,8 +140,11 @@ class AblatePage(Viewer):
         if ablation is None:
             return
         titles = list(ablation.players.titles.values())
-        if len(titles) > _MOST_LEVEL_TITLES:
-            titles = [tag("span", each, style="writing-mode:vertical-rl") for each in titles]
+        upright = "writing-mode:vertical-rl;" * (len("  ".join(titles)) > _LONGEST_LEVEL_TITLES)
+        titles = [
+            tag("div", short(each), style=f"{upright}margin:auto;width:fit-content")
+            for each in titles
+        ]
         changes = ablation.changes(self._metric).to_numpy()
         rows = [
             self._row(ablation, row, on, changes[row] if row < len(changes) else None)
@@ -152,10 +161,7 @@ class AblatePage(Viewer):
         )
 
     def _row(self, ablation: Ablation, row: int, on: Any, scores: Any) -> Markup:
-        cells = [
-            tag("td", "●" if each else "·", style=f"color:var(--{'accent' if each else 'muted'})")
-            for each in on
-        ]
+        cells = [tag("td", "●", style=_ON) if each else tag("td", "○", style=_OFF) for each in on]
         if scores is None:
             cells.append(tag("td.muted", "…", colspan=3))
         else:

@@ -15,6 +15,7 @@ from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Result
 from workbench.study.comparison import Comparison, compare, run_title
 from workbench.study.pictures import has_pictures
+from workbench.study.players import choose_players
 from workbench.ui import style
 from workbench.ui.contributions import parts
 from workbench.ui.exports import Downloads
@@ -26,6 +27,7 @@ from workbench.ui.state import State
 TILES = 8
 """Of a gallery, at a time."""
 
+_MOST_OFFERS = 6
 _TILE = "height:auto;padding:0;border:0;min-width:0;text-align:left;font-size:11px;font-weight:400"
 _PICTURE = "width:100%;aspect-ratio:3/2;object-fit:contain;background:var(--wash);border-radius:5px"
 _GRID = "display:grid;grid-template-columns:repeat(4,1fr);gap:6px"
@@ -48,7 +50,7 @@ class ComparePage(Viewer):
         self._chosen: dict[str, Result] = {}
         self._settled: Result | None = None
         self._metric = ""
-        self.chooser = HtmlPane({"choose": self._choose, "pin": self._pin})
+        self.chooser = HtmlPane({"choose": self._choose, "pin": self._pin, "drop": self._drop})
         self.scores = HtmlPane()
         self.class_heading = HtmlPane({"metric": self._show_classes})
         self.classes, self.embeddings = FigurePane(height=215), FigurePane(height=250)
@@ -56,13 +58,11 @@ class ComparePage(Viewer):
         self.downloads = Downloads("comparison", "This comparison.")
         spaces = style.card(self.embeddings, title="Learned spaces", caption="Hover for the class.")
         self._body = style.column(
-            style.row(
-                style.card(self.scores, width=390, sizing_mode="stretch_height"),
+            parts.even_row(
+                style.card(self.scores, width=390),
                 style.card(self.class_heading, self.classes),
             ),
-            style.row(
-                *(style.card(each.pane, sizing_mode="stretch_both") for each in self.galleries)
-            ),
+            parts.even_row(*(style.card(each.pane) for each in self.galleries)),
             spaces,
             self.downloads,
             visible=False,
@@ -98,6 +98,9 @@ class ComparePage(Viewer):
     def _pin(self, pin: bool) -> None:
         self.state.pinned = (self._pair().get("a") or self.state.settled) if pin else None
 
+    def _drop(self, cue: str) -> None:
+        self.state.switch(cue, False)
+
     def _refresh(self) -> None:
         def work(ticket: Ticket) -> _Drawn:
             comparison = compare(pair["a"], pair["b"])
@@ -119,8 +122,7 @@ class ComparePage(Viewer):
     def _show_chooser(self, error: str = "") -> None:
         pair, pinned = self._pair(), self.state.pinned
         if not pair:
-            advice = "Change a cue or a setting on the left, and the two runs are compared here."
-            self.chooser.show(heading("Compare two runs"), tag("p.muted", advice), view="compare")
+            self.chooser.show(heading("Compare two runs"), self._invitation(), view="compare")
             return
         places = {each.settings: place for place, each in enumerate(self._runs)}
         titles = {
@@ -140,6 +142,17 @@ class ComparePage(Viewer):
         pin = button("Unpin A" if is_pinned else "Pin A", "pin", not is_pinned, title=help)
         line = tag("div.line", a, pin, tag("span.muted", "→", style="padding:0 6px"), b)
         self.chooser.show(line, error and tag("p.bad", error), view="compare")
+
+    def _invitation(self) -> list[Any]:
+        advice = "Change a cue or a setting on the left, and the two runs are compared here."
+        run, offers = self.state.settled, []
+        if run is not None:
+            cues = choose_players(run.study, run.settings, "groups")
+            for place, (name, title) in enumerate(cues.titles.items()):
+                if cues.settings_of(frozenset(range(len(cues))) - {place}).base_kernels:
+                    offers.append(button(f"Try it without {title}", "drop", name))
+        line = tag("div.line", offers[:_MOST_OFFERS], style="flex-wrap:wrap;margin-top:8px")
+        return [tag("p.muted", advice), bool(offers) and line]
 
     def _show(self, drawn: _Drawn) -> None:
         self.comparison = comparison = drawn.comparison
@@ -230,6 +243,6 @@ def _tile(comparison: Comparison, row: dict[str, Any]) -> Markup:
         words = f"{row['predicted_a']} → {row['predicted_b']}"
     else:
         words = f"{row['a']:.0%} → {row['b']:.0%} right"
-    name = None if picture else tag("div.clipped.muted", row["name"])
+    name = None if picture else tag("div.clipped.muted", f"Item {row['name']}")
     content = picture, name, tag("div.clipped", words)
     return button(content, "open", row["index"], style=_TILE, title=f"Open {row['name']}: {words}")

@@ -19,8 +19,8 @@ from workbench.ui.markup import heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 
 _MEANINGS = (
-    "Shapley: a cue's mean gain over all orders of adding the cues. "
-    "Leave one out: what is lost without it alone."
+    "Shapley value: a cue's mean gain over all orders of adding the cues. "
+    "Leave one out: what is lost without it alone. Weight: its share of the model."
 )
 _READINGS = {"leave_one_out": "Added to the other cues", "shapley": "By Shapley value"}
 _MOST_BUTTONS = 7
@@ -31,12 +31,13 @@ class EffectsView:
 
     def __init__(self) -> None:
         self._player, self._effect = "", "leave_one_out"
-        self.importance, self.gains = FigurePane(height=195), FigurePane(height=215)
+        self.importance, self.gains = FigurePane(height=180), FigurePane(height=200)
         self.grid = FigurePane(self._click_grid, height=200)
         self.answer = HtmlPane({"player": self._set_player, "effect": self._set_effect})
         self.legend = style.text(tone="muted")
+        meanings = style.html(tag("p.muted", _MEANINGS))
         self.summary = style.column(
-            style.card(self.importance, title="Importance", caption=_MEANINGS),
+            style.card(self.importance, meanings, title="Importance"),
             style.card(self.answer, self.gains, self.legend),
         )
         caption = "Points gained. A number is written where the 95% interval leaves out zero."

@@ -4,12 +4,22 @@ from collections.abc import Iterable
 from math import isnan
 from typing import Any
 
+import panel as pn
 from markupsafe import Markup
 
 from workbench.scoring.scorecard import METRIC_TITLES
+from workbench.ui import style
 from workbench.ui.markup import select, tag
 
 GREY_BARS = "A grey bar may be noise: its 95% interval takes in zero."
+
+
+def even_row(*cards: Any) -> pn.Row:
+    """Cards as tall as the tallest. Panel's stretch_height would squeeze the page to the window."""
+    return style.row(
+        *cards,
+        stylesheets=[":host > * { align-self: stretch !important; height: auto !important; }"],
+    )
 
 
 def points(score: float) -> str:

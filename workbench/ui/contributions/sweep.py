@@ -14,7 +14,7 @@ from workbench.study.sweeps import TABLE_NAME, Run, read_sweep
 from workbench.study.sweeps.table import axes_of, metrics_of, sweep_from_bytes
 from workbench.ui import style
 from workbench.ui.contributions import parts
-from workbench.ui.markup import heading, select, tag
+from workbench.ui.markup import heading, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.state import State
 from workbench.ui.uploads import DropZone
@@ -32,7 +32,7 @@ class SweepView(Viewer):
         self.opener = HtmlPane({"open": self._open})
         most_bytes, prompt = state.access.upload_bytes, f"Or drop a {TABLE_NAME} here"
         self.upload = DropZone(
-            self.receive, self._complain, most_bytes, prompt=prompt, accept=".csv", height=30
+            self.receive, self._complain, most_bytes, prompt=prompt, accept=".csv", height=36
         )
         self.upload.param.update(sizing_mode="fixed", width=220)
         self.message = style.text(tone="bad", visible=False)
@@ -40,9 +40,12 @@ class SweepView(Viewer):
         self.figure = FigurePane(lambda point: self._load(point["customdata"]), height=380)
         self._results = style.column(self.figure, self.rows, visible=False)
         self.job.param.watch(lambda event: self._complain(event.new), "error")
-        hint = f"The folder or the {TABLE_NAME} of `workbench ablate sweep.yaml`, then Enter"
+        hint = "Type the folder that “workbench ablate sweep.yaml --out” wrote, then Enter"
         path = tag("input", type="text", data_enter="open", placeholder=hint, style="flex:1")
-        self.opener.show(tag("div.line", tag("h2", "Open a sweep"), path), view="sweep-opener")
+        self.opener.show(
+            tag("div.line", tag("h2", "Open a sweep"), path, style="height:36px;gap:10px"),
+            view="sweep-opener",
+        )
 
     def __panel__(self) -> pn.Column:
         return style.card(style.row(self.opener, self.upload), self.message, self._results)
@@ -109,7 +112,7 @@ class SweepView(Viewer):
         caption = (
             f"{cut}{len(table):,} runs. Click one to load it. Whiskers above: ±1 sd over seeds."
         )
-        choice = select("metric", {name: name for name in metrics}, self._metric)
+        choice = parts.metric_select(metrics, self._metric)
         header = [*axes, *(METRIC_TITLES[name] for name in metrics), ""]
         self.rows.show(
             heading("Runs", caption, choice), parts.scrolling_table(header, rows, 320), view="sweep"

@@ -36,7 +36,7 @@ class Labeller(Viewer):
             prompt="Drop a photograph here, or click to choose one",
             accept="image/*",
         )
-        self._card = style.card(self.top, self.drop, self.body, styles={"align-self": "stretch"})
+        self._card = style.card(self.top, self.drop, self.body)
         state.follow(self._refresh, "settled")
 
     def label(self, name: str, content: bytes) -> None:
