@@ -15,11 +15,11 @@ Pair = tuple[int, int]
 
 
 def counts_figure(result: Result, pair: Pair | None = None) -> go.Figure:
-    """Training images that show both classes. The diagonal counts those with two of one class."""
+    """The row's training objects in images that show the column's class. The diagonal has all."""
     counts = _context(result).counts
     # On a square-root scale, a pair seen once still differs from one never seen.
     scale = [[place**2, colour] for place, colour in SEQUENTIAL]  # type: ignore[operator]
-    return _matrix(result, counts, " with ", "%{z} training images", scale, pair, zmin=0)
+    return _matrix(result, counts, " with ", "%{z} training objects", scale, pair, zmin=0)
 
 
 def potentials_figure(result: Result, pair: Pair | None = None, names: bool = True) -> go.Figure:

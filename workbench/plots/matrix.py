@@ -23,7 +23,7 @@ def named_axis(names: Sequence[str], rows: bool = False, shown: bool = True) -> 
         "tickvals": list(range(count)),
         "ticktext": [escape(short(name, 12)) for name in names],
         "tickfont": {"size": 11 if count <= 12 else 9.5 if count <= 24 else 8},
-        "tickangle": 0 if rows else -90,
+        "tickangle": 0 if rows or max(map(len, names), default=0) <= 2 else -90,
         "ticklabelstandoff": 3,
     }
 

@@ -20,7 +20,7 @@ VIEWS = ("prediction", "truth", "segments")
 _TINT = 0.45
 _ENLARGED = 2  # for thin, smooth outlines
 _HOVER_STRIDE = 4
-_MOST_BOXES = 8
+_MOST_BOXES = 12
 _LEAST_SCORE = 0.2
 _TAG_HEIGHT, _LETTER_WIDTH = 0.052, 0.021  # of the photograph's width
 

@@ -155,5 +155,4 @@ def _object_counts(source: SegmentSource) -> pd.DataFrame:
 
 
 def _show_pair(counts: pd.DataFrame, pair: tuple[int, int]) -> Array:
-    first, second = pair
-    return np.asarray((counts[first] > 0) & (counts[second] > (first == second)))
+    return np.asarray((counts[list(pair)] > 0).all(axis=1))

@@ -24,6 +24,8 @@ _VARIABLES = f""":host {{
 CSS = _VARIABLES + "".join((ASSETS / each).read_text("utf-8") for each in ("panes.css", "app.css"))
 WIDGET_CSS = _VARIABLES + (ASSETS / "widgets.css").read_text("utf-8")
 
+# A column ends in an unused scroll button, which would get a gap of its own.
+_BARE: dict[str, Any] = {"margin": 0, "stylesheets": [".scroll-button { display: none; }"]}
 _CARD = {
     "background": "white",
     "border": f"1px solid {LINE}",
@@ -39,7 +41,7 @@ def card(*contents: Any, title: str = "", caption: str = "", **layout: Any) -> p
     top = [html(heading(title, caption))] if title else []
     styles = _CARD | layout.pop("styles", {})
     sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
-    return pn.Column(*top, *contents, styles=styles, **{"margin": 0} | sizing | layout)
+    return pn.Column(*top, *contents, styles=styles, **_BARE | sizing | layout)
 
 
 def share(weight: float, least_height: int = 0, **styles: str) -> dict[str, Any]:
@@ -102,4 +104,4 @@ def download_button(
 def _spaced(layout: dict[str, Any]) -> dict[str, Any]:
     styles = {"gap": GAP, "min-width": "0"} | layout.get("styles", {})
     sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
-    return {"margin": 0} | sizing | layout | {"styles": styles}
+    return _BARE | sizing | layout | {"styles": styles}
