@@ -1,0 +1,101 @@
+"""The figures of docs/results.md. `python -m benchmarks.accuracy [PART ...]` runs some of them."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.figures import row, show
+from workbench import Study, compare
+from workbench.study import Result
+from workbench.study.settings import FOLDS
+from workbench.vision import network
+
+EVERYTHING = "app,pi,ri,oi"
+NO_NETWORK = "pmk,spk,spk-rgb,spk-chi2,phog,ssim,fisher"
+
+
+def _mean_row(work: str, changes: dict, results: list[Result]) -> dict:
+    means = {name: np.mean([each.metrics[name] for each in results]) for name in results[0].metrics}
+    headline = results[0].headline
+    note = ", ".join(f"{name} {value:.3f}" for name, value in means.items())
+    if len(results) > 1:
+        note += "; each: " + " ".join(f"{each.metrics[headline]:.3f}" for each in results)
+    return row(work, str(changes or "defaults"), means[headline], headline, note=note)
+
+
+def _test_split(name: str, *cases: dict) -> Iterator[dict]:
+    study = Study(name)
+    for changes in cases:
+        yield _mean_row(name, changes, [study.run(**changes)])
+
+
+def msrc() -> Iterator[dict]:
+    subsets = [{"kernels": each} for each in ("app", "app,pi", "app,ri", "app,pi,ri")]
+    models = [{"model": each} for each in ("skm", "svm", "average")]
+    others = [{"structure": "diagonal"}, {"objects": "overlap"}]
+    yield from _test_split("msrc", {}, *subsets, *models, *others)
+    for segmenter in ("varied", "ncuts"):
+        ceiling = Study("msrc").run(kernels="position", segmenter=segmenter).ceiling()
+        for name, value in ceiling.items():
+            yield row("msrc", f"true labels on {segmenter} segments", value, name)
+
+
+def controls() -> Iterator[dict]:
+    """Each default beside its control, on folds of the training images."""
+    study = Study("msrc")
+    cases = [
+        {},
+        {"kernels": "app,pi,ri"},
+        {"relations": 0},
+        {"relations": 0, "crf": "label-cost"},
+        {"relations": 0, "crf": "segments", "crf_strength": 1},
+        {"kernels": "app,pi,gist,surround,oi"},
+        {"kernels": "app,pi,gist,position,oi"},
+        {"refine": 0},
+        {"balance": 0},
+        {"smoothing": True},
+    ]
+    by_fold = [[study.run(evaluate_on=fold, **changes) for changes in cases] for fold in FOLDS]
+    for changes, results in zip(cases, zip(*by_fold, strict=True), strict=True):
+        yield _mean_row("msrc, three folds", changes, list(results))
+
+
+def context() -> Iterator[dict]:
+    """What PI, RI and OI add to hand-made appearance, and to a pretrained network's."""
+    study = Study("msrc")
+    for base in ("app", "deep-segment", "app,deep")[: 1 if network.unavailable() else None]:
+        without, full = study.run(kernels=base), study.run(kernels=f"{base},pi,ri,oi")
+        yield _mean_row("msrc", {"kernels": base}, [without])
+        yield _mean_row("msrc", {"kernels": f"{base},pi,ri,oi"}, [full])
+        for name, each in compare(without, full).scores().iterrows():
+            note = f"95% interval {each['low']:+.3f} to {each['high']:+.3f}"
+            yield row("msrc", f"context's gain over {base}", each["change"], str(name), note=note)
+
+
+def caltech() -> Iterator[dict]:
+    study = Study("caltech101")
+    for changes in ({}, {"model": "fixed", "kernels": "pmk"}, {"model": "fixed", "kernels": "spk"}):
+        results = [study.run(seed=seed, **changes) for seed in range(3)]
+        yield _mean_row("caltech101, three seeds", changes, results)
+    cases = [{"model": "mklmnn"}, {"model": "svm"}, {"kernels": NO_NETWORK, "p": 1.33}]
+    cases += [] if network.unavailable() else [{"kernels": "deep,spk"}]
+    yield from _test_split("caltech101", *cases)
+
+
+def others() -> Iterator[dict]:
+    for name in ("voc2007", "inria-crops", "scenes", "digits"):
+        yield from _test_split(name, {"model": "mklmnn"}, {"model": "skm"})
+
+
+PARTS = {part.__name__: part for part in (msrc, controls, context, caltech, others)}
+
+
+def measure() -> list[dict]:
+    return [each for part in PARTS.values() for each in part()]
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PARTS:
+        for each in PARTS[name]():
+            show([each])

@@ -1,0 +1,49 @@
+"""Whole commands from an empty cache: wall time and peak resident memory, mapped files included."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.figures import row, show
+from workbench.vision import network
+
+CASES = {
+    "msrc": ("localize msrc --kernels app,pi,ri,oi", "≤ 100", "≤ 3"),
+    "caltech101": ("classify caltech101 --kernels pmk,spk,spk-rgb --n-train 15", "≤ 240", "≤ 4"),
+    "deep": ("localize msrc --kernels app,pi,ri,oi,deep", "≤ 360", ""),
+}
+
+
+def from_empty_cache(arguments: str) -> tuple[float, float, dict]:
+    with TemporaryDirectory() as scratch:
+        command = [sys.executable, "-m", "workbench.cli", *arguments.split(), "--out", scratch]
+        environment = os.environ | {"WORKBENCH_CACHE": str(Path(scratch, "cache"))}
+        began = time.perf_counter()
+        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+            usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - began
+        metrics = json.loads(Path(scratch, "metrics.json").read_text(encoding="utf-8"))
+    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, metrics
+
+
+def measure(cases: tuple[str, ...] = tuple(CASES)) -> list[dict]:
+    rows = []
+    for case in cases:
+        if case == "deep" and network.unavailable():
+            print(network.unavailable())
+            continue
+        arguments, most_seconds, most_gb = CASES[case]
+        seconds, gigabytes, metrics = from_empty_cache(arguments)
+        scores = ", ".join(f"{k} {v:.3f}" for k, v in metrics.items() if isinstance(v, float))
+        stages = ", ".join(f"{k} {v:.1f}" for k, v in metrics["seconds"].items())
+        rows.append(row(arguments, "from an empty cache", seconds, "s", most_seconds, stages))
+        rows.append(row(arguments, "peak memory", gigabytes, "GB", most_gb, scores))
+    return rows
+
+
+if __name__ == "__main__":
+    show(measure(tuple(sys.argv[1:] or CASES)))
