@@ -33,6 +33,11 @@ def test_the_paper_gets_one_partition_of_each_size_from_two_to_ten():
     assert len(np.unique(cut.members, axis=0)) == len(cut.members) <= 54
 
 
+def test_a_cut_has_all_its_parts_even_where_the_spectrum_shows_fewer():
+    two_directions = np.eye(4)[np.arange(30) % 2]
+    assert set(ncuts._cut(two_directions, 4)) == {0, 1, 2, 3}
+
+
 @pytest.mark.parametrize("segmenter", SEGMENTERS)
 def test_plain_regions_are_among_the_segments(segmenter):
     image, truth = quadrants()

@@ -32,7 +32,7 @@ from workbench.vision.regions import Regions, with_masks
 VOTERS_A_CLASS = 1000
 """Automatic training segments beyond this are left out: grass and sky would only repeat."""
 
-VERSION = 2
+VERSION = 3
 """Of the segments and the choice of items: change it when they change."""
 
 

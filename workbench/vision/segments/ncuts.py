@@ -99,17 +99,19 @@ def _group_directions(directions: Array) -> Array:
             centres[k, column] = directions[seed, column]
             for i in range(n):
                 alignment[i] += directions[i, column] * directions[seed, column]
-    groups = np.zeros(n, np.int32)
+    groups, fits = np.zeros(n, np.int32), np.empty(n)
     for _ in range(12):
-        sums = np.zeros((size, size))
         for i in range(n):
-            best = -np.inf
+            fits[i] = -np.inf
             for k in range(size):
                 cosine = 0.0
                 for column in range(size):
                     cosine += directions[i, column] * centres[k, column]
-                if cosine > best:
-                    best, groups[i] = cosine, k
+                if cosine > fits[i]:
+                    fits[i], groups[i] = cosine, k
+        _fill_empty_groups(groups, fits, size)
+        sums = np.zeros((size, size))
+        for i in range(n):
             for column in range(size):
                 sums[groups[i], column] += directions[i, column]
         for k in range(size):
@@ -119,3 +121,16 @@ def _group_directions(directions: Array) -> Array:
             for column in range(size):
                 centres[k, column] = sums[k, column] / np.sqrt(length)
     return groups
+
+
+@njit(cache=True, nogil=True)
+def _fill_empty_groups(groups: Array, fits: Array, size: int) -> None:
+    """Each takes the worst-fitting row that another group can spare."""
+    counts = np.zeros(size, np.int64)
+    for group in groups:
+        counts[group] += 1
+    for k in range(size):
+        if counts[k] == 0:
+            worst = np.where(counts[groups] > 1, fits, np.inf).argmin()
+            counts[groups[worst]] -= 1
+            groups[worst], counts[k] = k, 1
