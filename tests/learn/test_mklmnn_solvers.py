@@ -85,10 +85,10 @@ def standard(structure):
 
 
 def assert_honest(problem, solution, optimum):
-    assert solution.objective == pytest.approx(problem.cost_of(solution), rel=1e-5)
+    assert solution.objective == pytest.approx(problem.cost_of(solution), rel=1e-4)
     assert 0 <= solution.gap <= 1
     for _, objective, gap in solution.history:
-        assert objective >= optimum * (1 - 1e-5)
+        assert objective >= optimum * (1 - 1e-4)  # margins are float32
         assert np.isnan(gap) or objective * (1 - gap) <= optimum * (1 + 1e-5)
 
 

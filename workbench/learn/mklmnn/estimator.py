@@ -7,6 +7,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from workbench.base.arrays import Array
+from workbench.base.threads import single_threaded_blas
 from workbench.learn.basis import project
 from workbench.learn.checks import check_query_kernels, encode_groups, encode_labels
 from workbench.learn.mklmnn.diagonal import solve_diagonal
@@ -169,6 +170,7 @@ class MKLMNN(MetricLearner):
             start.append(known if known is not None and len(known) == size else None)
         return start
 
+    @single_threaded_blas()
     def _maps_of(self, kernels: TrainingKernels, metric: list[Array]) -> list[Array]:
         """For each kernel, a matrix to multiply its rows by, or a vector to scale them by."""
         if self.structure == "full":
