@@ -87,6 +87,8 @@ def test_with_the_network_its_notebook_uses_it():
 
 def test_a_fault_behind_a_control_is_noticed(tmp_path):
     cell = "from ipywidgets import interact\ninteract(lambda x: 1 / x, x=[1, 0])"
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), tmp_path / "n")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), tmp_path / "n"
+    )
     with pytest.raises(Exception, match="ZeroDivisionError"):
         execute(tmp_path / "n")

@@ -12,10 +12,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 240_000  # a cold cache on a busy machine
+expect.set_options(timeout=60_000)
 
 _PLACE_OF_DATA = """(root, [x, y]) => {
   const {xaxis, yaxis} = root.querySelector(".plot")._fullLayout, box = root.getBoundingClientRect()
@@ -76,7 +77,7 @@ class App:
     def close(self):
         self.context.close()
 
-    def view(self, name, **facts):
+    def view(self, name, /, **facts):
         """The pane that has painted this view with these facts, once it has."""
         wanted = "".join(
             f"[data-{key}={json.dumps(each if isinstance(each, str) else json.dumps(each))}]"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import serving
 from workbench import Study
 from workbench.study.selection import Selection, selected_pictures
 
@@ -67,6 +68,11 @@ def test_the_views_are_linked(visit, scenes):
     assert opened < items.n_train
     assert classes[items.labels[opened]] == "duck"
 
+    app.click("classes", 0, classes.index("hen"))
+    expect(app.page.get_by_label("Class", exact=True).locator(":checked")).to_have_text("hen")
+    app.page.get_by_label("Class", exact=True).select_option(label="All classes")
+    app.view("gallery", count=len(scenes.source.split.test))
+
     x, y, item = farthest_test_point(app)
     reach = 0.05
     corners = [(x - reach, y - reach), (x + reach, y - reach), (x + reach, y + reach)]
@@ -96,6 +102,16 @@ def test_mistakes_get_a_message_and_visitors_are_apart(visit, tmp_path):
     assert app.settled(kernels="boundary,oi") == before
     other.settled(kernels=EVERYTHING)
     expect(other.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_command_serves_a_working_page(visit, tmp_path):
+    with serving(tmp_path / "log", ("workbench.cli", "app", "digits", "--no-show"), "") as served:
+        for host in ("localhost", "127.0.0.1"):
+            app = visit(address=served.address.replace("localhost", host))
+            assert app.settled(data="digits")["Class mean"] > 95
+        app.open_path(tmp_path / "nowhere")
+        expect(app.page.get_by_role("alert")).to_contain_text("nowhere")
+        expect(app.page.get_by_role("alert")).not_to_contain_text("outside the folders")
 
 
 def test_a_folder_of_tables_with_markup_for_class_names(visit, tmp_path):

@@ -15,6 +15,8 @@ from tests.data.files import picture, save
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Cancelled
 from workbench.data import fetch_dataset, load_dataset, manifest_entry
+from workbench.ui.sidebar.data import DataPicker
+from workbench.ui.state import State
 
 
 def encoded(seed):
@@ -79,7 +81,7 @@ def offer(tmp_path, monkeypatch):
         addresses = [f"http://127.0.0.1:{server.server_port}/{how}/{name}" for how in behaviours]
         checksum = f"sha256:{hashlib.sha256(content).hexdigest()}"
         downloads.append({"file": name, "addresses": addresses, "checksum": checksum, **fields})
-        entry = {"title": "Toy", "task": "classify", "terms": "", "citation": ""}
+        entry = {"title": "Toy", "task": "classify", "terms": "Be <kind>", "citation": ""}
         save(tmp_path / "manifest.yaml", yaml.safe_dump({"toy": {**entry, "downloads": downloads}}))
 
     yield add
@@ -89,6 +91,23 @@ def offer(tmp_path, monkeypatch):
 
 def left_behind(tmp_path):
     return sorted({path.name for path in tmp_path.rglob("*")} - {"data", "manifest.yaml"})
+
+
+@pytest.mark.parametrize("behaviour", ["whole", "cut"])
+def test_the_apps_button_shows_the_terms_then_fetches_and_opens(offer, tmp_path, behaviour):
+    offer(zipped({f"{'ab'[n % 2]}/{n}.bmp": encoded(n) for n in range(8)}), [behaviour])
+    state = State()
+    picker = DataPicker(state)
+    picker.pane.act("choose", "toy")
+    assert "Be &lt;kind&gt;" in picker.pane.content["html"]
+    assert left_behind(tmp_path) == []
+    picker.pane.act("fetch", "toy")
+    state.wait()
+    if behaviour == "whole":
+        assert state.settled.classes == ("a", "b")
+    else:
+        assert 'role="alert"' in picker.pane.content["html"]
+        assert left_behind(tmp_path) == []
 
 
 def test_a_nested_archive_from_the_second_address(offer, tmp_path):

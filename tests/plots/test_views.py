@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from workbench import Study, WorkbenchError
+from workbench.base.palette import class_colours
 from workbench.plots.confusion import confusion_figure
 from workbench.plots.context import counts_figure, potentials_figure, relations_figure
 from workbench.plots.embedding import embedding_figure
@@ -11,7 +12,7 @@ from workbench.plots.overlay import overlay_figure
 from workbench.plots.weights import class_weights_figure, point_weights_figure
 from workbench.study.embedding import embed
 from workbench.study.selection import FAULTY, Selection, selected_pictures
-from workbench.study.weights import point_weights
+from workbench.study.weights import class_weights, kernel_totals, point_weights
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,20 @@ def test_each_row_of_the_heatmap_is_its_items_weights(result):
     np.testing.assert_allclose(trace["z"], point_weights(result).loc[items], rtol=1e-5)
     middles = (np.asarray(trace["y"][1:]) + trace["y"][:-1]) / 2
     np.testing.assert_array_equal(middles.round(), result.source.items.labels[items])
+
+
+def test_the_classes_spreads_add_up_to_the_kernels_shares(result):
+    sums = class_weights(result, spread=True).sum()
+    np.testing.assert_allclose(sums / sums.sum(), kernel_totals(result), rtol=1e-4)
+    places = result.outputs(result.source.items.fitted)
+    from_centre = np.square(places - places.mean(axis=0)).sum(axis=1)
+    np.testing.assert_allclose(point_weights(result, True).sum(axis=1), from_centre, rtol=1e-3)
+
+
+def test_the_sky_is_blue_and_no_two_classes_share_a_colour():
+    colours = class_colours(["cow", "Sky", "grass", "water", "sea", *map(str, range(30))])
+    assert colours[1:3].argmax(axis=1).tolist() == [2, 1]
+    assert len(np.unique(colours, axis=0)) == 35
 
 
 def test_a_lasso_leaves_its_own_objects_and_classes(result):

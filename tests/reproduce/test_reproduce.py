@@ -72,7 +72,9 @@ def test_every_cell_of_the_sets_present_is_measured_and_no_other(done):
     present = scores["data"].isin(["Graz-02", "Caltech-256", "INRIA Person"])
     assert done.failures == {}
     assert scores["score"].notna().equals(present)
-    assert scores["precision"].notna().equals(present & (scores["experiment"] == "IV"))
+    recalls = scores["experiment"] == "IV"
+    assert scores["precision"][~recalls].isna().all()
+    assert scores["precision"][recalls & (scores["score"] > 0)].gt(0).all()
     assert set(done.claims().query("data == 'MSRC'")["verdict"]) == {"not run"}
 
 

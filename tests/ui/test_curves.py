@@ -44,8 +44,9 @@ def test_a_click_loads_a_run_and_the_curves_stay(page):
 
 def test_the_views_follow_the_selected_class_and_the_switches(page):
     before = traces(page.det)
-    page.weights.act("click", {"y": 2})
-    assert page.state.label == page.path.content["facts"]["label"] == 2
+    other = int(page.det.content["facts"]["label"] == 0)
+    page.weights.act("click", {"y": other})
+    assert page.state.label == page.path.content["facts"]["label"] == other
     assert traces(page.det) != before
     assert TAG not in page.det_tools.content["html"]
     page.weight_tools.act("sparsity", True)

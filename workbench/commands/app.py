@@ -10,7 +10,7 @@ from workbench.commands.options import Data
 
 def app(
     data: Data = "scenes",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 5006,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to serve on.")] = 5006,
     address: Annotated[str, typer.Option(help="0.0.0.0 lets others in.")] = "localhost",
     show: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
 ) -> None:
@@ -20,7 +20,7 @@ def app(
     from workbench.ui.reach import is_loopback
     from workbench.ui.served import TITLE, visitors_page
 
-    origins = ["localhost:*", "127.0.0.1:*"] if is_loopback(address) else ["*"]
+    origins = [f"localhost:{port}", f"127.0.0.1:{port}"] if is_loopback(address) else ["*"]
     try:
         pn.serve(
             {"/": lambda: visitors_page(data)},

@@ -60,7 +60,7 @@ def _painted(result: LocalizeResult, photo: int) -> Array:
 def _cloud(result: Result, embedding: Embedding) -> dict[str, object]:
     shown = slice(None, None, 1 + len(embedding.items) // _MOST_POINTS)
     labels = result.source.items.labels[embedding.items[shown]]
-    colours, names = css_colours(len(result.classes)), list(map(escape, result.classes))
+    colours, names = css_colours(result.classes), list(map(escape, result.classes))
     x, y = embedding.points[shown].T.astype(float).round(3).tolist()
     return {
         "type": "scatter",

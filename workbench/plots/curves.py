@@ -105,7 +105,7 @@ def path_figure(path: Curves, label: int | None = None) -> go.Figure:
             "hoverinfo": "name",
             "hoverlabel": {"namelength": -1},
         }
-        for name, colour in zip(shares.index, css_colours(len(shares)), strict=True)
+        for name, colour in zip(shares.index, css_colours(list(shares.index)), strict=True)
     ]
     accuracy = _line(path.table(), INK) | {"yaxis": "y2", "showlegend": False}
     return figure(

@@ -78,7 +78,7 @@ def class_change_figure(comparison: Comparison, metric: str | None = None) -> go
 
 def class_score_figure(result: Result, metric: str | None = None) -> go.Figure:
     """Each class's score in its own colour, the best first."""
-    table = (100 * class_intervals(result, metric)).assign(colour=css_colours(len(result.classes)))
+    table = (100 * class_intervals(result, metric)).assign(colour=css_colours(result.classes))
     table = table.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
     bars = _bars(table["score"], table["low"], table["high"], list(table.index), number=".1f")
     return figure(

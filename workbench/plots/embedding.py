@@ -35,7 +35,7 @@ def embedding_figure(
     labels = result.source.items.labels[items]
     chosen = selected_items(result, selection, items)
     is_test = items >= result.source.items.n_train
-    colours = css_colours(len(result.classes))
+    colours = css_colours(result.classes)
     small = len(items) > _MOST_SVG_POINTS
 
     def dots(kept: Array, size: float, **marker: Any) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def overlay_figure(
         _outline(picture, item_mask(result.source, item))
     height, width = result.source.outlines[index].size.tolist()
     objects = layer.objects if boxes else []
-    colours = css_colours(len(result.classes))
+    colours = css_colours(result.classes)
     axis = {"visible": False, "fixedrange": True, "constrain": "domain"}
     placed = {"xref": "x", "yref": "y", "x": 0, "y": 0, "sizex": width, "sizey": height}
     return figure(
@@ -134,7 +134,7 @@ def _tinted(result: Result, photo: int, layer: _Layer, outline_regions: bool) ->
     image = cv2.resize(photograph(result.source, photo), None, fx=_ENLARGED, fy=_ENLARGED)
     regions = _enlarged(layer.regions)
     labels = layer.labels.astype(np.int16)[regions]
-    colours = np.take(class_colours(len(result.classes)), labels, axis=0)
+    colours = np.take(class_colours(result.classes), labels, axis=0)
     picture = cv2.addWeighted(image, 1 - _TINT, colours, _TINT, 0)
     picture[labels < 0] = image[labels < 0]
     parted = regions if outline_regions else labels

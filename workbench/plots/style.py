@@ -74,9 +74,9 @@ def short(text: str, most: int = 18) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def css_colours(count: int) -> list[str]:
+def css_colours(classes: Sequence[str]) -> list[str]:
     """Each class's colour as "#rrggbb"."""
-    return [f"#{bytes(colour).hex()}" for colour in class_colours(count)]
+    return [f"#{bytes(colour).hex()}" for colour in class_colours(classes)]
 
 
 def data_uri(image: Array, lossless: bool = False) -> str:

@@ -15,13 +15,13 @@ _SATURATES_AT = 99  # percentile, so that one outlier doesn't bleach the rest
 
 
 def point_weights_figure(
-    result: Result, selection: Selection = EVERYTHING, hover: bool = True
+    result: Result, selection: Selection = EVERYTHING, hover: bool = True, spread: bool = False
 ) -> go.Figure:
     """One thin row for each training item with any weight, in a band for each class.
 
     A cell's `customdata` is its item.
     """
-    table = point_weights(result)
+    table = point_weights(result, spread)
     chosen = selected_weights(result, selection)[0]
     table = table[table.index.isin(chosen) & (table.sum(axis=1) > 0)]
     if table.empty:
@@ -56,11 +56,11 @@ def point_weights_figure(
 
 
 def class_weights_figure(
-    result: Result, shares: bool = True, selection: Selection = EVERYTHING
+    result: Result, shares: bool = True, selection: Selection = EVERYTHING, spread: bool = False
 ) -> go.Figure:
     """One row a class: its weights summed, or as shares. A cell's `customdata` is its class."""
     classes = selected_weights(result, selection)[1]
-    table = class_weights(result, shares).iloc[classes]
+    table = class_weights(result, shares, spread).iloc[classes]
     if table.empty:
         return notice("Nothing is selected.")
     rows, columns = list(table.index), list(table.columns)

@@ -52,12 +52,13 @@ def write_json(path: Path, content: Mapping[str, Any] | Sequence[Any]) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
-def write_label_map(path: Path, labels: Array, n_classes: int) -> None:
-    """A palette PNG. Indices from `n_classes` up, which is to say background, become NO_CLASS."""
+def write_label_map(path: Path, labels: Array, classes: Sequence[str]) -> None:
+    """A palette PNG. An index past the classes, which is to say background, becomes NO_CLASS."""
+    n_classes = len(classes)
     if n_classes > NO_CLASS:
         raise WorkbenchError(f"A palette PNG holds {NO_CLASS} classes, and there are {n_classes}.")
     palette = np.zeros((256, 3), np.uint8)
-    palette[:n_classes] = class_colours(n_classes)
+    palette[:n_classes] = class_colours(classes)
     image = Image.fromarray(np.where(labels < n_classes, labels, NO_CLASS).astype(np.uint8))
     image.putpalette(palette.tobytes())
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -83,9 +84,7 @@ def _write_scenes(result: LocalizeResult, folder: Path) -> None:
 
     def write(place: int) -> None:
         full = outlines[place].full_size(by_photo[place])
-        write_label_map(
-            folder / "labels" / f"{names[place]}.png", full, len(source.dataset.classes)
-        )
+        write_label_map(folder / "labels" / f"{names[place]}.png", full, source.dataset.classes)
 
     parallel_map(write, range(len(photos)))
     write_json(folder / "detections.json", coco_results(result.detections, names))

@@ -49,7 +49,7 @@ def selected_items(result: Result, selection: Selection, items: Array) -> Array:
         kept &= np.isin(table["photo"], counts.index[_show_pair(counts, selection.pair)])
         kept &= np.isin(table["label"], selection.pair)
     elif selection.pair is not None and not result.provisional:
-        kept &= (table[["label", "predicted"]] == selection.pair).all(axis=1)
+        kept &= (table["label"] == selection.pair[0]) & (table["predicted"] == selection.pair[1])
     return np.array(kept & _passes(result, table, selection.only, table["right"] < 1))
 
 

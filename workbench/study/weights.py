@@ -4,6 +4,10 @@
 |---|---|---|
 | Metrics | the diagonal of W | its share of the learned distances |
 | SVMs | abs(α)·η, summed over the classes' SVMs | η, averaged over them |
+
+With `spread`, a metric's point gets its learned squared distance from the centre instead, split
+by kernel. Those add up to the kernels' shares. The diagonal of a full W does not, and it moves
+with the number of axes.
 """
 
 import numpy as np
@@ -15,40 +19,48 @@ from workbench.study.results import Result
 from workbench.study.spaces import features_of
 
 
-def weight_meaning(result: Result) -> str:
+def weight_meaning(result: Result, spread: bool = False) -> str:
     """What `point_weights` holds for this model, for a caption."""
     model = result.model
     if isinstance(model, MarginModel):
         return "|α|·η"
-    if model.diagonals is not None:
-        return "diagonal W"
-    return "share of each point's spread" if model.encoder.summed else "diagonal of the full W"
+    if spread or not has_diagonal(result):
+        return "distance from the centre"
+    return "diagonal of the full W" if model.diagonals is None else "diagonal W"
 
 
-def point_weights(result: Result) -> pd.DataFrame:
+def has_diagonal(result: Result) -> bool:
+    """Whether each kernel has a W, so that `spread` makes a difference."""
+    model = result.model
+    if isinstance(model, MarginModel):
+        return False
+    return model.diagonals is not None or not model.encoder.summed
+
+
+def point_weights(result: Result, spread: bool = False) -> pd.DataFrame:
     """Indexed by item: the fitted items, or for a full W the landmarks, which are its basis."""
     model, items, names = result.model, result.source.items, list(result.model.encoder.maps)
     index = items.fitted
     if isinstance(model, MarginModel):
         weights = np.abs(model.dual_coef).T @ model.kernel_weights if names else np.zeros((0, 0))
+    elif spread or not has_diagonal(result):
+        weights = _spreads(result, model).clip(0)
     elif model.diagonals is not None:
         weights = np.column_stack([model.diagonals[name] for name in names])
-    elif model.encoder.summed:
-        weights = _spreads(result, model).clip(0)
     else:
         index = items.landmarks
         weights = np.column_stack([_full_diagonal(result, name) for name in names])
     return pd.DataFrame(weights if names else None, pd.Index(index, name="item"), names)
 
 
-def class_weights(result: Result, shares: bool = False) -> pd.DataFrame:
+def class_weights(result: Result, shares: bool = False, spread: bool = False) -> pd.DataFrame:
     """One row a class: its points' weights summed, or its SVM's η. `shares` makes rows sum to 1."""
     model, classes = result.model, pd.Index(result.classes, name="class")
     if isinstance(model, MarginModel):
         each = np.broadcast_to(model.kernel_weights, (len(classes), len(model.encoder.maps)))
         table = pd.DataFrame(each.copy(), classes, list(model.encoder.maps))
     else:
-        points = point_weights(result)
+        points = point_weights(result, spread)
         summed = points.groupby(result.source.items.labels[points.index]).sum()
         table = summed.reindex(range(len(classes)), fill_value=0).set_axis(classes)
     return table.div(table.sum(axis=1), axis=0).fillna(0) if shares else table

@@ -25,7 +25,7 @@ class Lazy(Viewer):
     def shown(self) -> bool:
         return self._column.visible
 
-    def show(self, shown: bool = True) -> None:
+    def show(self, shown: bool = True) -> None:  # type: ignore[override]
         self._column.visible = shown
         if not shown:
             return

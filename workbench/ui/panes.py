@@ -67,7 +67,7 @@ class HtmlPane(_Pane):
         super().__init__(**{"margin": 0, "sizing_mode": "stretch_width"} | params)
         self._actions = dict(actions or {})
 
-    def show(self, *children: Any, **facts: Any) -> None:
+    def show(self, *children: Any, **facts: Any) -> None:  # type: ignore[override]
         """Show markup. Plain strings are shown as text."""
         self.content = {"html": str(join(children)), "facts": facts}
 
@@ -105,7 +105,7 @@ class FigurePane(_Pane):
         super().__init__(asks_on_hover=on_hover is not None, **defaults | params)
         self._actions = {"click": on_click, "select": on_select, "hover": on_hover}
 
-    def show(self, figure: go.Figure | str, **facts: Any) -> None:
+    def show(self, figure: go.Figure | str, **facts: Any) -> None:  # type: ignore[override]
         """Show a figure, or its `to_json()`, which a background job can make beforehand."""
         text = figure if isinstance(figure, str) else figure.to_json(validate=False)
         self.content = {"figure": text, "facts": facts}

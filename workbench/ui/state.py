@@ -73,8 +73,8 @@ class State(param.Parameterized):
     label = param.Integer(None, allow_None=True, doc="An index into `result.classes`.")
     photo = param.Integer(None, allow_None=True, doc="An index into the data set.")
     pair = param.Parameter(None, doc="Two classes: a CRF cell, or (true, predicted) for classify.")
-    only = param.Selector(default="all", objects=list(FILTERS))
-    step = param.Selector(default=None, objects=[None, *STEPS], doc="None is the last step.")
+    only: Any = param.Selector(default="all", objects=list(FILTERS))
+    step: Any = param.Selector(default=None, objects=[None, *STEPS], doc="None is the last step.")
     why = param.Boolean(False, doc="Whether the panel that explains `item` is open.")
     page = param.String("Explore", doc="The title of the page on show. Assign to turn to another.")
 

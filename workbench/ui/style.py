@@ -50,6 +50,11 @@ def share(weight: float, least_height: int = 0, **styles: str) -> dict[str, Any]
     return {"sizing_mode": "stretch_both", "styles": flex | styles}
 
 
+def room(layout: dict[str, Any], height: int = 380) -> dict[str, Any]:
+    """A view's layout. Without a `share` of a page, as in a notebook cell, it needs a height."""
+    return layout if "styles" in layout else {"height": height} | layout
+
+
 def load_extension() -> None:
     """Have the page load Plotly. A notebook gets it inline, and so needs no network."""
     is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None

@@ -69,8 +69,8 @@ class WhyPanel(Viewer):
         both: dict[str, Any] = {"sizing_mode": "stretch_both"}
         last = column(steps, influences, styles={"gap": "2px", "flex": "24 1 0"}, **both)
         self._body = row(*first, last, styles={"gap": "16px", "min-height": "0"}, **both)
-        layout = both | {"min_height": 330, "styles": {"gap": "2px"}} | layout
-        self._card = card(self.top, self._body, **layout)
+        both |= {"min_height": 330, "styles": {"gap": "2px"}}
+        self._card = card(self.top, self._body, **both | layout)
         state.follow(self._refresh, "result", "item")
 
     def compare_with(self, label: int) -> None:

@@ -16,7 +16,7 @@ Trace = dict[str, Any]
 LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 
 # Blue, orange and purple: green and red are kept for targets and impostors.
-_COLOURS = class_colours(4)[[0, 2, 3]]
+_COLOURS = class_colours("abcd")[[0, 2, 3]]
 _REGION_STRENGTH = 0.2
 
 

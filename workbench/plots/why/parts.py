@@ -32,7 +32,7 @@ def tint(colour: str, share: float, other: str = "#ffffff") -> str:
 
 
 def class_colours_of(result: Result) -> dict[str, str]:
-    return dict(zip(result.classes, css_colours(len(result.classes)), strict=True))
+    return dict(zip(result.classes, css_colours(result.classes), strict=True))
 
 
 def kernel_colours(result: Result) -> dict[str, str]:

@@ -63,7 +63,7 @@ class LabelledScene:
         owners = large[claims.argmax(axis=1)]
         rows = {}
         for region in np.unique(owners):
-            owned, label = np.flatnonzero(owners == region), labels[region]
+            owned, label = np.flatnonzero(owners == region), int(labels[region])
             rows[self.first_item + self._best_match(owned, region, label)] = (
                 self._result.classes[label],
                 areas[region] / areas.sum(),

@@ -57,7 +57,7 @@ def predict_files(
                 }
             ]
         scene = run.label_scene(image)
-        write_label_map(out / "labels" / f"{name}.png", scene.labels, len(run.classes))
+        write_label_map(out / "labels" / f"{name}.png", scene.labels, run.classes)
         return coco_results(scene.detections, [name])
 
     names = _output_names(files)

@@ -17,8 +17,11 @@ function plotlyRules() {
 }
 
 function describe(point) {
-  const {curveNumber: trace, pointNumber, pointIndex, x, y, z = null, customdata = null} = point
-  return {trace, index: pointNumber ?? pointIndex ?? null, x, y, z, customdata}
+  const {curveNumber: trace, x, y, z = null, fullData} = point
+  const index = point.pointNumber ?? point.pointIndex ?? null
+  // Plotly leaves a heatmap cell's customdata out when the rows are typed arrays.
+  const ofCell = Array.isArray(index) ? fullData?.customdata?.[index[0]]?.[index[1]] : null
+  return {trace, index, x, y, z, customdata: point.customdata ?? ofCell ?? null}
 }
 
 export function render({model}) {

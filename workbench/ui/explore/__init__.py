@@ -35,8 +35,8 @@ class Explore(Viewer):
         super().__init__()
         self._state = state
         self.embedding = EmbeddingView(state, **style.share(42))
-        self.photo = Lazy(lambda: PhotoView(state), **style.share(1))
-        self.gallery = Gallery(state)
+        self.photo = Lazy(lambda: PhotoView(state, **style.share(1, gap="2px")), **style.share(1))
+        self.gallery = Gallery(state, **style.share(1))
         pictures = style.card(self.photo, self.gallery, **style.share(58))
         self.lower = Lazy(self._lower_row, **style.share(46, least_height=330))
         self.why = Lazy(self._why_panel, **style.share(46, least_height=330))
@@ -50,8 +50,8 @@ class Explore(Viewer):
     def _lower_row(self) -> pn.Row:
         state = self._state
         self.weights = WeightsView(state, **style.share(54))
-        self.context = Lazy(lambda: ContextView(state), **style.share(46))
-        self.confusion = Lazy(lambda: ConfusionView(state), **style.share(46))
+        self.context = Lazy(lambda: ContextView(state, **style.share(1)), **style.share(46))
+        self.confusion = Lazy(lambda: ConfusionView(state, **style.share(1)), **style.share(46))
         return style.row(self.weights, self.context, self.confusion, **style.share(1))
 
     def _why_panel(self) -> pn.Column:

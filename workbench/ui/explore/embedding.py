@@ -35,7 +35,7 @@ class EmbeddingView(Viewer):
         self._embedded: tuple[object, str, int | None] = None, "", None
         self.top = HtmlPane({"method": self._set_method, "pictures": self._set_pictures})
         self.figure = FigurePane(self._click, self._lasso, self._hover)
-        self._card = style.card(self.top, self.figure, **style.share(1) | layout)
+        self._card = style.card(self.top, self.figure, **style.room(layout))
         state.follow(self._refresh, "result", *SELECTION)
         state.follow(self._ring, "item")
 
@@ -91,7 +91,7 @@ class EmbeddingView(Viewer):
 
     def _ring(self) -> None:
         shown, item = self.embedding, self._state.item
-        rows = [] if shown is None or item is None else np.flatnonzero(shown.items == item)
+        rows: Any = [] if shown is None or item is None else np.flatnonzero(shown.items == item)
         self.figure.ring = shown.points[rows[0]].tolist() if shown and len(rows) else []
 
     def _set_method(self, method: str) -> None:

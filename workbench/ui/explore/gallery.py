@@ -28,7 +28,7 @@ _FILTER_HELP = (
 
 
 class Gallery(Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self.page = 0
@@ -36,7 +36,7 @@ class Gallery(Viewer):
         actions: dict[str, Any] = {"page": self._turn, "photo": state.select_photo}
         actions |= {"item": state.select_item, "set": lambda change: state.param.update(**change)}
         actions |= {name: self._setter(name) for name in ("label", "only")}
-        self.pane = HtmlPane(actions, **style.share(1))
+        self.pane = HtmlPane(actions, **style.room(layout, 200))
         state.follow(self._refresh, "result", "photo", "item", *SELECTION)
 
     def __panel__(self) -> HtmlPane:

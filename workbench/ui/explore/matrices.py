@@ -21,7 +21,7 @@ _KINDS = {None: "Together"} | {each: f"Row {each} column" for each in RELATIONS}
 class ContextView(Viewer):
     """The CRF's counts, beside its potentials of co-occurrence or of one spatial relation."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self.relation: str | None = None
@@ -29,7 +29,7 @@ class ContextView(Viewer):
         self.counts = FigurePane(lambda point: _choose_cell(state, point), **style.share(56))
         self.potentials = FigurePane(lambda point: _choose_cell(state, point), **style.share(44))
         figures = style.row(self.counts, self.potentials, **style.share(1))
-        self._card = style.card(self.top, figures, **style.share(1))
+        self._card = style.card(self.top, figures, **style.room(layout))
         state.follow(self._refresh, "result", "pair")
 
     def __panel__(self) -> pn.Column:
@@ -68,12 +68,14 @@ class ContextView(Viewer):
 
 
 class ConfusionView(Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self.figure = FigurePane(lambda point: _choose_cell(state, point))
         caption = "Mistakes are red. Click a cell for its items."
-        self._card = style.card(self.figure, title="Confusion", caption=caption, **style.share(1))
+        self._card = style.card(
+            self.figure, title="Confusion", caption=caption, **style.room(layout)
+        )
         state.follow(self._refresh, "result", "pair")
 
     def __panel__(self) -> pn.Column:

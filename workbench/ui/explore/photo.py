@@ -21,18 +21,18 @@ _STEPS = {"vote": "Vote only", "smoothing": "Smoothed"}
 
 
 class PhotoView(Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state = state
         self._redraw_truth, self._redraw_prediction = Redraw(state), Redraw(state)
         self.partition: int | None = None
         """The candidate segmentation on show instead of the prediction."""
         self.boxes = True
-        actions = {"view": self._set_view, "partition": self._set_partition}
+        actions: dict[str, Any] = {"view": self._set_view, "partition": self._set_partition}
         self.top = HtmlPane(actions | {"boxes": self._set_boxes})
         self.truth, self.prediction = FigurePane(self._click), FigurePane(self._click)
         pair = style.row(self.truth, self.prediction, **style.share(1))
-        self._column = style.column(self.top, pair, **style.share(1, gap="2px"))
+        self._column = style.column(self.top, pair, **style.room(layout))
         state.follow(self._refresh, "result", "photo", "item", "step")
 
     def __panel__(self) -> pn.Column:
@@ -55,8 +55,10 @@ class PhotoView(Viewer):
             if partition is None and photo not in result.source.split.test:
                 return notice("A training image: nothing is predicted.").to_json(validate=False)
             view = "prediction" if partition is None else "segments"
-            options = {"partition": partition or 0, "item": item, "boxes": boxes}
-            return overlay_figure(result, photo, view, step, **options).to_json(validate=False)
+            drawn = overlay_figure(
+                result, photo, view, step, partition=partition or 0, item=item, boxes=boxes
+            )
+            return drawn.to_json(validate=False)
 
         where = {"photo": result.dataset.photos[photo].name, "item": item}
         facts = facts_of(result, "prediction") | where | {"step": step, "partition": partition}
@@ -120,6 +122,7 @@ class PhotoView(Viewer):
 
     def _item_at(self, x: float, y: float) -> int:
         result, photo = self._state.result, self._state.photo
+        assert photo is not None
         if self.partition is None or photo not in result.source.split.test:
             return item_at(result, photo, x, y)
         partitions = result.source.outlines[photo].segmentation.partitions

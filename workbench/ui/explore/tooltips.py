@@ -23,7 +23,7 @@ def item_tooltip(result: Result, item: int | None, note: str = "") -> Markup | N
     return tag(
         "div",
         has_pictures(source) and tag("img", src=data_uri(thumbnail(source, item, 112)), alt=""),
-        tag("b.line", swatch(css_colours(len(result.classes))[label]), result.classes[label]),
+        tag("b.line", swatch(css_colours(result.classes)[label]), result.classes[label]),
         verdict,
         bool(note) and tag("p", note),
         tag("p.caption", item_name(source, item)),

@@ -8,10 +8,10 @@ from panel.viewable import Viewer
 
 from workbench.plots import weights as plots
 from workbench.study.selection import Selection
-from workbench.study.weights import weight_meaning
+from workbench.study.weights import has_diagonal, weight_meaning
 from workbench.ui import style
 from workbench.ui.explore.tooltips import item_tooltip
-from workbench.ui.markup import heading, segmented, tag
+from workbench.ui.markup import heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
@@ -24,7 +24,9 @@ class WeightsView(Viewer):
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self.shares = True
-        self.top = HtmlPane({"shares": self._set_shares})
+        self.spread: bool | None = None
+        """Until the visitor chooses, a diagonal W shows itself, and a full one its effect."""
+        self.top = HtmlPane({"shares": self._set_shares, "spread": self._set_spread})
         shares = {name: style.share(share) for name, (_, share) in _PARTS.items()}
         self.figures = {
             "points": FigurePane(self._open_point, on_hover=self._hover, **shares["points"]),
@@ -32,7 +34,7 @@ class WeightsView(Viewer):
             "totals": FigurePane(**shares["totals"]),
         }
         figures = style.row(*self.figures.values(), **style.share(1))
-        self._card = style.card(self.top, figures, **style.share(1) | layout)
+        self._card = style.card(self.top, figures, **style.room(layout))
         state.follow(self._refresh, "result", "items", "label")
 
     def __panel__(self) -> pn.Column:
@@ -44,15 +46,20 @@ class WeightsView(Viewer):
         if result is None:
             self.top.show(heading("Kernel weights"))
             return
-        caption = f"Darker is more: {weight_meaning(result)}."
-        tools = segmented("shares", {True: "Shares", False: "Sums"}, shares)
+        spread = result.settings.structure == "full" if self.spread is None else self.spread
+        caption, meaning = f"Darker is more: {weight_meaning(result)}.", None
+        if has_diagonal(result):
+            meanings = {each: weight_meaning(result, each) for each in (True, False)}
+            hints = {"aria_label": "Darker is more", "style": "max-width:none"}
+            caption, meaning = "Darker is more", select("spread", meanings, spread, **hints)
+        tools = meaning, segmented("shares", {True: "Shares", False: "Sums"}, shares)
         titles = (tag("h3", title, style=f"flex:{share}") for title, share in _PARTS.values())
         self.top.show(heading("Kernel weights", caption, tools), tag("div.titles", titles))
 
         def draw() -> list[str]:
             figures = (
-                plots.point_weights_figure(result, selection, hover=False),
-                plots.class_weights_figure(result, shares, selection),
+                plots.point_weights_figure(result, selection, hover=False, spread=spread),
+                plots.class_weights_figure(result, shares, selection, spread),
                 plots.kernel_totals_figure(result),
             )
             return [each.to_json(validate=False) for each in figures]
@@ -61,10 +68,14 @@ class WeightsView(Viewer):
             for (name, pane), each in zip(self.figures.items(), drawn, strict=True):
                 pane.show(each, **facts_of(result, name, False))
 
-        self._redraw(result.model, (shares, selection), draw, show)
+        self._redraw(result.model, (shares, spread, selection), draw, show)
 
     def _set_shares(self, shares: bool) -> None:
         self.shares = shares
+        self._refresh()
+
+    def _set_spread(self, spread: bool) -> None:
+        self.spread = spread
         self._refresh()
 
     def _open_point(self, point: dict[str, Any]) -> None:

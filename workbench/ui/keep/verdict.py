@@ -19,7 +19,7 @@ _TALLEST = 330  # pixels on the page
 
 
 def verdict(run: SavedRun, image: Array, name: str) -> Markup:
-    small, colours = to_working_size(image, _SIDE), css_colours(len(run.classes))
+    small, colours = to_working_size(image, _SIDE), css_colours(run.classes)
     if run.task == "classify":
         shares = run.predict_proba(image).to_numpy()[0]
         best = np.argsort(-shares)[:_MOST_LISTED]
@@ -28,7 +28,7 @@ def verdict(run: SavedRun, image: Array, name: str) -> Markup:
     else:
         scene = run.label_scene(image)
         found = scene.detections.where(np.argsort(-scene.detections.scores)[:_MOST_LISTED])
-        tinted = _tinted(small, resize_labels(scene.labels, small.shape[:2]), len(run.classes))
+        tinted = _tinted(small, resize_labels(scene.labels, small.shape[:2]), run.classes)
         picture = _picture(tinted, name, _boxes(found, image.shape, run.classes, colours))
         columns = ("Object", "Score")
         listed = [(a, f"{b:.2f}") for a, b in zip(found.labels, found.scores, strict=True)]
@@ -41,10 +41,10 @@ def verdict(run: SavedRun, image: Array, name: str) -> Markup:
     return tag("div", picture, side, style="display:flex;gap:14px;align-items:start")
 
 
-def _tinted(image: Array, labels: Array, n_classes: int) -> Array:
+def _tinted(image: Array, labels: Array, classes: tuple[str, ...]) -> Array:
     """Background keeps its own colours."""
-    mixed = _TINT * class_colours(n_classes + 1)[labels] + (1 - _TINT) * image
-    return np.where((labels < n_classes)[..., None], mixed, image).astype(np.uint8)
+    mixed = _TINT * class_colours([*classes, ""])[labels] + (1 - _TINT) * image
+    return np.where((labels < len(classes))[..., None], mixed, image).astype(np.uint8)
 
 
 def _picture(image: Array, name: str, marks: list[Markup] | None = None) -> Markup:

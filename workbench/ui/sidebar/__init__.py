@@ -20,8 +20,10 @@ class Sidebar(Viewer):
         self.learner, self.status = LearnerForm(state), Status(state)
         scrolling = style.share(1, gap="14px", overflow="hidden auto", padding="0 2px")
         controls = style.column(self.data, self.kernels, self.learner, **scrolling)
-        layout = {"width": 256, "sizing_mode": "stretch_height", "styles": {"padding": "12px 10px"}}
-        self._card = style.card(controls, self.status, **layout)
+        padding = {"padding": "12px 10px"}
+        self._card = style.card(
+            controls, self.status, width=256, sizing_mode="stretch_height", styles=padding
+        )
 
     def __panel__(self) -> pn.Column:
         return self._card

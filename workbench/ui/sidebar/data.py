@@ -128,8 +128,9 @@ class DataPicker(Viewer):
         split, notes = result.source.split, result.warnings
         scored = result.settings.evaluate_on
         sizes = f"{len(split.train):,} train, {len(split.test):,} {scored}"
+        sizes += " · a seeded split, as none is given" * (result.dataset.given_split is None)
         count = tag("summary", f"{len(notes)} note{'s' * (len(notes) != 1)}: {notes and notes[0]}")
         return (
-            tag("p.muted", f"{len(result.dataset.classes)} classes · {sizes}"),
+            tag("p.muted", f"{len(result.dataset.classes)} classes · {sizes}", title=split.note),
             bool(notes) and tag("details.notes", count, [tag("p", note) for note in notes]),
         )
