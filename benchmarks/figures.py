@@ -1,7 +1,7 @@
 """What benchmarks share: a timer, and the rows that they report."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 Value = TypeVar("Value")
@@ -29,7 +29,9 @@ def row(work: str, figure: str, value: float, unit: str, target: str = "", note:
     }
 
 
-def show(rows: list[dict]) -> None:
+def show(rows: Iterable[dict]) -> None:
     """Print one line a row."""
     for entry in rows:
-        print("{work} | {figure} | {value:.3g} {unit} | {target} | {note}".format(**entry))
+        print(
+            "{work} | {figure} | {value:.3g} {unit} | {target} | {note}".format(**entry), flush=True
+        )

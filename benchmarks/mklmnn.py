@@ -1,7 +1,6 @@
 """MKLMNN beside its peers, and as the data grow: `python -m benchmarks.mklmnn`.
 
-Needs `msrc-descriptors.npz` in $WORKBENCH_DATA. With `WORKBENCH_THREADS=1` the clock is CPU time,
-which other programs disturb less.
+Needs `msrc-descriptors.npz` in $WORKBENCH_DATA.
 """
 
 import os
@@ -12,7 +11,6 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +18,7 @@ from scipy.optimize import linprog
 from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
 from threadpoolctl import threadpool_limits
 
+from benchmarks.figures import row, show, timed
 from benchmarks.peers.environment import peer_python
 from workbench.base.arrays import Array
 from workbench.base.threads import thread_count
@@ -33,9 +32,6 @@ from workbench.learn.mklmnn import (
 from workbench.learn.nearest import nearest
 from workbench.learn.similarity import chi2_distances
 
-Row = dict[str, Any]
-
-_CLOCK = time.process_time if thread_count() == 1 else time.perf_counter
 _DESCRIPTORS = ("sift", "ssim", "color", "phog", "pi", "ri")
 _LANDMARKS = 512
 
@@ -68,13 +64,13 @@ class _Msrc:
         return mixed, self.y[main], self.groups[main]
 
 
-def measure() -> list[Row]:
+def measure() -> list[dict]:
     with threadpool_limits(thread_count()):
         msrc = _Msrc()
         return [*_against_peers(msrc), *_against_highs(msrc), *_growth(msrc), *_vote(msrc)]
 
 
-def _against_peers(msrc: _Msrc) -> list[Row]:
+def _against_peers(msrc: _Msrc) -> list[dict]:
     model = MKLMNN()
     bases = [kernel_basis(K, model.rank) for K in msrc.K]
     cached = _seconds(partial(model.fit, msrc.K, msrc.y, msrc.groups, bases=bases))
@@ -93,14 +89,14 @@ def _against_peers(msrc: _Msrc) -> list[Row]:
     nca = NeighborhoodComponentsAnalysis(len(model.classes_) - 1, random_state=0)
     nca_seconds = _seconds(partial(nca.fit, train, msrc.y))
     lmnn_seconds, lmnn_components = _pylmnn(train, msrc.y, model.n_neighbors)
-    row = partial(_row, "Default MKLMNN on the MSRC descriptors")
+    figure = partial(row, "Default MKLMNN on the MSRC descriptors")
     return [
-        row("fit, bases cached", cached, "s", note=ours),
-        row("fit, from raw kernels", raw, "s", note=ours),
-        row("PyLMNN", lmnn_seconds, "s", note=accuracy(lmnn_components)),
-        row("NCA", nca_seconds, "s", note=accuracy(nca.components_)),
-        row("speed-up over PyLMNN, bases cached", lmnn_seconds / cached, "×", "≥ 8"),
-        row("time relative to NCA, from raw kernels", raw / nca_seconds, "×", "≤ 2"),
+        figure("fit, bases cached", cached, "s", note=ours),
+        figure("fit, from raw kernels", raw, "s", note=ours),
+        figure("PyLMNN", lmnn_seconds, "s", note=accuracy(lmnn_components)),
+        figure("NCA", nca_seconds, "s", note=accuracy(nca.components_)),
+        figure("speed-up over PyLMNN, bases cached", lmnn_seconds / cached, "×", "≥ 8"),
+        figure("time relative to NCA, from raw kernels", raw / nca_seconds, "×", "≤ 2"),
     ]
 
 
@@ -110,13 +106,13 @@ def _pylmnn(train: Array, y: Array, n_targets: int) -> tuple[float, Array]:
     with tempfile.TemporaryDirectory() as folder:
         source, destination = Path(folder, "input.npz"), Path(folder, "output.npz")
         np.savez(source, train=train, y=y, n_targets=n_targets)
-        command = [peer_python(), script, source, destination, _CLOCK.__name__]
+        command = [peer_python(), script, source, destination]
         subprocess.run([str(part) for part in command], check=True, env=os.environ | threads)
         with np.load(destination) as result:
             return float(result["seconds"]), result["components"]
 
 
-def _against_highs(msrc: _Msrc, n: int = 200, k: int = 5) -> list[Row]:
+def _against_highs(msrc: _Msrc, n: int = 200, k: int = 5) -> list[dict]:
     items = np.random.default_rng(0).permutation(len(msrc.y))[:n]
     K = [each[np.ix_(items, items)] for each in msrc.K]
     targets, impostors = find_neighbours_in_kernel(np.sum(K, axis=0), msrc.y[items], None, k, k)
@@ -130,21 +126,21 @@ def _against_highs(msrc: _Msrc, n: int = 200, k: int = 5) -> list[Row]:
     slacks = np.ones(margins.shape[0])
     costs = np.r_[near.sum(axis=0) + np.concatenate([each.diagonal() for each in K]), slacks]
     constraints = sparse.hstack([margins, sparse.diags_array(slacks)])
-    start = _CLOCK()
+    start = time.perf_counter()
     optimum = linprog(costs, A_ub=-constraints, b_ub=-slacks, method="highs").fun
-    theirs = _CLOCK() - start
+    theirs = time.perf_counter() - start
 
-    row = partial(_row, f"Diagonal MKLMNN, n = {n}, k = {k}, gap 0.1%")
+    figure = partial(row, f"Diagonal MKLMNN, n = {n}, k = {k}, gap 0.1%")
     note = f"{solution.objective / optimum - 1:.3%} above the optimum, gap {solution.gap:.3%}"
     return [
-        row("solve", ours, "s", note=note),
-        row("HiGHS", theirs, "s", note="the optimum"),
-        row("speed-up over HiGHS", theirs / ours, "×", "≥ 100"),
+        figure("solve", ours, "s", note=note),
+        figure("HiGHS", theirs, "s", note="the optimum"),
+        figure("speed-up over HiGHS", theirs / ours, "×", "≥ 100"),
     ]
 
 
-def _growth(msrc: _Msrc) -> list[Row]:
-    row = partial(_row, f"MKLMNN with {_LANDMARKS} landmarks, on blends of MSRC objects")
+def _growth(msrc: _Msrc) -> list[dict]:
+    figure = partial(row, f"MKLMNN with {_LANDMARKS} landmarks, on blends of MSRC objects")
     rows = []
     for n in (1_000, 10_000):
         segments, y, groups = msrc.blends(n)
@@ -155,19 +151,21 @@ def _growth(msrc: _Msrc) -> list[Row]:
         seconds = _seconds(fit, repeats=2)
         accuracy = model.score(msrc.kernels(msrc.test, columns), msrc.y_test)
         note = f"accuracy {accuracy:.3f}, gap {model.gap_:.3f}"
-        rows.append(row(f"fit, {n:,} items", seconds, "s", note=note))
+        rows.append(figure(f"fit, {n:,} items", seconds, "s", note=note))
     tracemalloc.start()
     fit()
     peak = tracemalloc.get_traced_memory()[1] + sum(each.nbytes for each in K)
     tracemalloc.stop()
     return [
         *rows,
-        row("time for ten times the items", rows[1]["value"] / rows[0]["value"], "×", "≤ 15"),
-        row("memory, 10,000 items", peak / 1e9, "GB", "≤ 2", "peak allocation, kernels included"),
+        figure("time for ten times the items", rows[1]["value"] / rows[0]["value"], "×", "≤ 15"),
+        figure(
+            "memory, 10,000 items", peak / 1e9, "GB", "≤ 2", "peak allocation, kernels included"
+        ),
     ]
 
 
-def _vote(msrc: _Msrc, n: int = 25_000, k: int = 10) -> list[Row]:
+def _vote(msrc: _Msrc, n: int = 25_000, k: int = 10) -> list[dict]:
     model, rng = MKLMNN().fit(msrc.K, msrc.y, msrc.groups), np.random.default_rng(0)
 
     def blends(objects: Array) -> Array:
@@ -177,28 +175,16 @@ def _vote(msrc: _Msrc, n: int = 25_000, k: int = 10) -> list[Row]:
     search = partial(nearest, blends(model.transform(msrc.K_test)), blends(model.embedding_), k)
     quick = partial(search, effort=0.1)
     found = (search()[0][:, :, None] == quick()[0][:, None]).any(axis=2).mean()
-    row = partial(_row, f"{k} nearest, {n:,} × {n:,} × {model.embedding_.shape[1]}")
+    figure = partial(row, f"{k} nearest, {n:,} × {n:,} × {model.embedding_.shape[1]}")
     return [
-        row("exact", _seconds(search, repeats=1), "s"),
-        row("effort 0.1", _seconds(quick), "s", note=f"finds {found:.1%} of the neighbours"),
+        figure("exact", _seconds(search, repeats=1), "s"),
+        figure("effort 0.1", _seconds(quick), "s", note=f"finds {found:.1%} of the neighbours"),
     ]
 
 
 def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    """The best of a few runs, which leaves out compilation."""
-    times = []
-    for _ in range(repeats):
-        start = _CLOCK()
-        work()
-        times.append(_CLOCK() - start)
-    return min(times)
-
-
-def _row(work: str, figure: str, value: float, unit: str, target: str = "", note: str = "") -> Row:
-    fields = ("work", "figure", "value", "unit", "target", "note")
-    return dict(zip(fields, (work, figure, value, unit, target, note), strict=True))
+    return timed(work, repeats)[0]
 
 
 if __name__ == "__main__":
-    for measured in measure():
-        print("{work}: {figure}: {value:.3g} {unit}  {target}  {note}".format(**measured))
+    show(measure())
