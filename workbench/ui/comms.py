@@ -1,15 +1,18 @@
 """Updates to a notebook's output wait until the browser has rendered it.
 
-Panel's front end drops what arrives earlier, even part of a message, and then reads no other.
-Training starts at once, so without the wait an app in a cell would hear nothing of it.
+Training starts at once, so updates come early. Panel's front end drops what arrives too soon, even
+part of a message, and then reads no other. And while the comm is not yet open, Panel retries each
+update on a timer of its own, which shuffles them.
 """
 
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 _waiting: WeakKeyDictionary[Any, list[Callable[[], None]] | None] = WeakKeyDictionary()
+_AS_IF_OPEN = SimpleNamespace(close=lambda: None)  # replaced when the browser opens the comm
 
 
 def hold(comm: Any) -> bool:
@@ -18,6 +21,7 @@ def hold(comm: Any) -> bool:
         queue: list[Callable[[], None]] = []
         send, _waiting[comm] = comm.send, queue
         comm.send = lambda *data, **more: queue.append(partial(send, *data, **more))
+        comm._comm = comm._comm or _AS_IF_OPEN
     return _waiting[comm] is not None
 
 
