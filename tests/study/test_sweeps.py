@@ -158,8 +158,9 @@ def test_subsets_and_read_options_can_be_given_for_one_data_set(sweep):
 
 
 def test_a_table_saved_by_a_spreadsheet_reads_the_same_and_others_are_refused(sweep, tmp_path):
-    table = run_sweep(sweep("data: views.npz\nseeds: [0, 1]"), tmp_path)
-    table.to_csv(tmp_path / "saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
+    table = run_sweep(sweep("data: views.npz\nsettings: {C: [1, 2]}"), tmp_path)
+    resaved = table.rename(columns=str.swapcase)
+    resaved.to_csv(tmp_path / "saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
     pd.testing.assert_frame_equal(read_sweep(tmp_path / "saved.csv"), table)
     with pytest.raises(WorkbenchError, match="outside the folders"):
         read_sweep(tmp_path, ReadOptions(confine_to=[tmp_path / "rows"]))

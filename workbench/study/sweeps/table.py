@@ -51,7 +51,8 @@ def sweep_from_bytes(content: bytes, name: str) -> pd.DataFrame:
 
 def _table_of(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     path = sheet.path
-    header = [name if name in OPTIONS else name.lower() for name in sheet.header]
+    settings = {name.lower(): name for name in OPTIONS}
+    header = [settings.get(name.lower(), name.lower()) for name in sheet.header]
     if missing := [name for name in _NEEDED if name not in header]:
         raise WorkbenchError(
             f"{path}: not a sweep's table, as it lacks the columns {', '.join(missing)}. "
