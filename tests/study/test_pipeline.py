@@ -30,6 +30,15 @@ def table():
     return Study(dataset_from_arrays({"signal": signal, "noise": noise}, labels))
 
 
+def test_background_is_not_discounted_for_its_size(scenes):
+    result = scenes.run(n_automatic=10)
+    sheet = result.scene(int(result.source.split.test[0])).sheet
+    votes = np.tile(np.float32([0.25, 0.3, 0.45]), (sheet.cover.shape[1], 1))
+    finisher = replace(result.finisher, shares=np.array([0.05, 0.05, 0.9]))
+    assert set(finisher.label(sheet, votes)[0].labels) == {1}
+    assert set(replace(finisher, background=2).label(sheet, votes)[0].labels) == {2}
+
+
 @pytest.mark.parametrize("model", MODEL_TITLES)
 def test_every_model_localizes(scenes, model):
     result = scenes.run(model=model, n_automatic=10)

@@ -33,7 +33,11 @@ class Finisher:
         )
 
     def label(self, sheet: Sheet, probabilities: Array) -> tuple[LabelMap, Detections]:
-        painted = label_map(sheet, probabilities, self.shares, self.settings)
+        shares = self.shares.copy()
+        if self.background >= 0:
+            # Discounted for its size, background would lose nearly all its pixels to objects.
+            shares[self.background] = np.median(np.delete(shares, self.background))
+        painted = label_map(sheet, probabilities, shares, self.settings)
         if self.settings.objects == "vote":
             found = objects_by_vote(sheet, painted)
         else:
