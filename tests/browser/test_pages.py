@@ -1,4 +1,4 @@
-"""Compare, Ablate and Keep, and what a shared server keeps from its visitors."""
+"""The pages beyond Explore, and what a shared server keeps from its visitors."""
 
 import json
 import zipfile
@@ -155,3 +155,21 @@ def test_a_visitor_logs_in_and_reaches_only_the_allowed_folder(visit, tmp_path):
             app.view("save", tone=tone)
             assert (folder / "run.json").exists() == (tone == "good")
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_the_playground_steps_and_the_curves_are_drawn(visit, tables):
+    app = visit(link(tables))
+    app.press("Playground")
+    app.view("learned", position=0)
+    app.press("One step on")
+    app.view("learned", position=1)
+    app.press("Play")
+    app.page.locator("[data-view=gap]:not([data-position='1'])").wait_for()
+    app.press("3 Slide C")
+    expect(app.view("path")).to_be_visible()
+
+    app.press("Curves")
+    app.view("curves-controls").get_by_role("button").first.click()
+    reads(app.view("accuracy-curves"), "SKM")
+    reads(app.view("det"), "SKM")
+    assert_apart(app, "accuracy-curves", "weight-patterns", "cost-path", "det")

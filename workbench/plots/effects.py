@@ -46,7 +46,9 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
         "x": table["weight"].fillna(0).tolist(),
         "y": places,
         "text": ["none" if pd.isna(share) else f"{share:.0f}%" for share in table["weight"]],
-        "textposition": "auto",
+        "textposition": "outside",
+        "textfont": {"size": 11, "color": MUTED},
+        "constraintext": "none",
         "width": 0.45,
         "marker": {"color": _UNCLEAR},
         "hoverinfo": "skip",
@@ -56,7 +58,7 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
         [*traces, weights],
         xaxis={"domain": [0, 0.68], "title": {"text": "Importance: points gained"}, **_ZERO},
         xaxis2={"domain": [0.75, 1], "title": {"text": "Weight"}, "fixedrange": True}
-        | {"range": [0, 100], "showticklabels": False, "showgrid": False},
+        | {"range": [0, 130], "showticklabels": False, "showgrid": False},
         yaxis=_named_axis(names) | {"autorange": "reversed"},
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         bargap=0.3,
@@ -160,6 +162,7 @@ def _named_axis(names: list[str]) -> dict[str, Any]:
     """Names on a numeric axis, so that a class called 7 or 2024-01 is not read as a value."""
     size = 11 if len(names) <= 40 else 8
     return {
+        "ticklabeloverflow": "allow",
         "tickvals": list(range(len(names))),
         "ticktext": [escape(short(name)) for name in names],
         "tickfont": {"color": INK, "size": size},

@@ -21,7 +21,6 @@ _GROUPS = {
     "pi": ("PI", "Pixel interactions: the colours just outside the segment."),
     "ri": ("RI", "Region interactions: the layout around the segment."),
     OI: ("OI", "Object interactions: a CRF over what else is in the picture."),
-    "deep": ("Deep", "Features from a frozen pretrained network."),
     "pmk": ("PMK", "Pyramid match: SIFT descriptors matched in ever finer bins."),
     "spk": ("SPK", "Spatial pyramid: SIFT words matched on grids over the image."),
     "spk-rgb": ("SPK-RGB", "Colour words matched on grids over the image."),
@@ -29,6 +28,7 @@ _GROUPS = {
     "fisher": ("Fisher", "Fisher vectors: how local features differ from the typical ones."),
     "phog": ("PHOG", "Edge directions on grids over the image."),
     "ssim": ("SSIM", "Self-similarity words on grids over the image."),
+    "deep": ("Deep", "Features from a frozen pretrained network."),
 }
 
 

@@ -70,7 +70,7 @@ def decision_figure(why: Explanation) -> go.Figure:
     winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
     rival["marker"] = {"color": "white", "line": {"color": rival["marker"]["color"], "width": 1.2}}
     key = "<br>".join(
-        f"{mark} {escape(short(each.label, 9))} {each.baseline:+.2f} → {each.value:+.2f}"
+        f"{mark} {escape(short(each.label, 7))} {each.baseline:+.2f} → {each.value:+.2f}"
         for mark, each in zip("■□", decisions, strict=True)
     )
     axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK, "size": 10}}}

@@ -128,7 +128,7 @@ class DataPicker(Viewer):
         split, notes = result.source.split, result.warnings
         scored = result.settings.evaluate_on
         sizes = f"{len(split.train):,} train, {len(split.test):,} {scored}"
-        sizes += " · a seeded split, as none is given" * (result.dataset.given_split is None)
+        sizes += ", by a seeded split" * (result.dataset.given_split is None)
         count = tag("summary", f"{len(notes)} note{'s' * (len(notes) != 1)}: {notes and notes[0]}")
         return (
             tag("p.muted", f"{len(result.dataset.classes)} classes · {sizes}", title=split.note),
