@@ -20,7 +20,6 @@ from benchmarks.figures import row, show
 from tests.browser.driver import App, chromium, serving
 from workbench import Study
 
-CUES = ("app", "pi", "ri", "oi")
 _FIRST_ANSWER = ("embedding", "points", "prediction")
 _RECORDER = """() => {
   if (!window.paints) {
@@ -101,11 +100,13 @@ def toggles() -> Iterator[dict]:
     everything = study.run().settings  # fills the cache on disk
     singles = ["app", "pi", "ri", *(k for k in everything.base_kernels if k != "boundary")]
     with _served() as (visit, _):
-        seconds, app = _first_screen(visit, "?data=msrc")
-        yield row("MSRC, full cache", "opening, in a new server", seconds, "s", "≤ 5")
-        app.close()
-        seconds, app = _first_screen(visit, "?data=msrc")
-        yield row("MSRC, full cache", "opening, for the next visitor", seconds, "s", "≤ 5")
+        seconds, _ = _first_screen(visit, "?data=msrc")
+        yield row("MSRC, full cache", "by address, from a server just started", seconds, "s")
+    with _served() as (visit, _):
+        _, app = _first_screen(visit)
+        painted = [{"view": view, "data": "msrc"} for view in (*_FIRST_ANSWER, "scores")]
+        (seconds,) = _click(app, partial(_choose_data, app, "MSRC-21 (version 2)"), painted)
+        yield row("MSRC, full cache", "opening it from the list", seconds, "s", "≤ 5")
         flip = partial(_flip, app, study, set(everything.kernels))
         for model in ("MKLMNN", "SKM"):
             if model == "SKM":
@@ -116,13 +117,18 @@ def toggles() -> Iterator[dict]:
             yield _summary(work, "a new subset: scores", [b for _, b in new], "≤ 3")
             yield _summary(work, "a subset seen before", list(map(max, seen)), "≤ 0.4")
             switched = []
-            for name in CUES[:3]:
+            for name in singles:
                 flip(name)
                 switched.append(max(flip("oi")))
                 flip("oi")
                 flip(name)
             yield _summary(work, "OI off, for the first time", switched, "≤ 0.4")
         yield _summary("MSRC", "cancel", [_cancel(app, seed) for seed in range(5)], "≤ 0.3")
+
+
+def _choose_data(app: App, title: str) -> None:
+    app.page.evaluate("window.clicked = performance.now()")
+    app.page.get_by_label("Data", exact=True).select_option(label=title)
 
 
 def _cancel(app: App, number: int) -> float:

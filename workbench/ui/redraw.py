@@ -1,18 +1,23 @@
 """A view's figures, made off the event loop and only when what they show has changed."""
 
+from collections import deque
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+from weakref import ref
 
 from workbench.study import Result
 from workbench.ui.state import State
 
 Drawn = TypeVar("Drawn")
 
+_DRAWINGS_KEPT = 4  # so that toggling back and forth draws nothing
+
 
 class Redraw:
     def __init__(self, state: State) -> None:
         self._state, self._job = state, state.new_job()
         self._subject: tuple[object, Hashable] = None, None
+        self._kept: deque[tuple[ref[Any], Hashable, Any]] = deque(maxlen=_DRAWINGS_KEPT)
 
     def __call__(
         self,
@@ -25,7 +30,18 @@ class Redraw:
         if subject is self._subject[0] and details == self._subject[1]:
             return
         self._subject = subject, details
-        self._job.submit(lambda _: draw(), show, on_error=self._complain)
+        for known, its_details, drawn in self._kept:
+            if known() is subject is not None and its_details == details:
+                self._job.cancel()
+                show(drawn)
+                return
+
+        def keep_and_show(drawn: Drawn) -> None:
+            if subject is not None:
+                self._kept.append((ref(subject), details, drawn))
+            show(drawn)
+
+        self._job.submit(lambda _: draw(), keep_and_show, on_error=self._complain)
 
     def _complain(self, message: str) -> None:
         self._subject = None, None
