@@ -1,6 +1,7 @@
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import logsumexp, softmax
 from sklearn.metrics.pairwise import rbf_kernel
@@ -10,7 +11,7 @@ from workbench.learn.crf import CRFS, RELATIONS, Potentials, cooccurrence_counts
 from workbench.learn.crf import presence as presence_crf
 from workbench.learn.crf import segments as segments_crf
 from workbench.learn.crf.relations import relate
-from workbench.learn.pairs import Pairs, fit_pair_svm, geometric_mean
+from workbench.learn.pairs import Pairs, PairSvm, fit_pair_svm, geometric_mean
 
 # Classes 0 and 1 go together, as do 2 and 3.
 TWO_HABITATS = np.repeat([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0], [0, 0, 1, 0]], 20, axis=0)
@@ -116,6 +117,16 @@ def test_the_factored_pair_svm_equals_scikit_learns():
     np.testing.assert_allclose(svm.decisions(pairs), expected, atol=1e-3)
     objects = svm.objects(pairs, margin=0.9)
     assert len(set(zip(objects, np.sign(features[:, 0]), strict=True))) == objects.max() + 1 < 20
+
+
+def test_one_wrong_link_chains_two_objects_only_under_the_papers_rule():
+    first, second = np.triu_indices(7, 1)
+    alike = (first // 3 == second // 3) | ((first == 2) & (second == 3))
+    pairs = Pairs(np.zeros((7, 1)), first, second, np.column_stack([alike, alike]).astype(float))
+    svm = PairSvm(np.array([[0.0, 0, 1, 1]]), np.array([4.0]), -2.0, 10.0)  # ±2, by the overlaps
+    assert pd.factorize(svm.objects(pairs, 0.0))[0].tolist() == [0, 0, 0, 0, 0, 0, 1]
+    assert pd.factorize(svm.objects(pairs, 0.0, "average"))[0].max() == 2
+    assert len(set(svm.objects(pairs, 2.5))) == 7
 
 
 def test_equation_18():

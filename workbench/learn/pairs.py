@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
 from workbench.base.arrays import Array
+
+_UNJUDGED = -1.0  # segments that neither touch nor overlap
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,21 @@ class PairSvm:
         kernel *= self._rbf(pairs.features, second)[pairs.second]
         return kernel @ self.coefficients + self.intercept
 
-    def objects(self, pairs: Pairs, margin: float) -> Array:
-        """For each segment, its connected component among the pairs that exceed the margin."""
-        joined = self.decisions(pairs) > margin
-        links = (joined[joined], (pairs.first[joined], pairs.second[joined]))
-        return connected_components(coo_array(links, shape=(len(pairs.features),) * 2), False)[1]
+    def objects(self, pairs: Pairs, margin: float, linkage: str = "single") -> Array:
+        """For each segment, the number of its object.
+
+        `single` gives the paper's connected components of the pairs that exceed the margin, so one
+        wrong link chains two objects. `average` joins two groups if their mean decision exceeds it.
+        """
+        count = len(pairs.features)
+        if count < 2:
+            return np.zeros(count, np.int64)
+        decisions = np.full((count, count), _UNJUDGED)
+        decisions[pairs.first, pairs.second] = self.decisions(pairs)
+        decisions[pairs.second, pairs.first] = decisions[pairs.first, pairs.second]
+        top = max(decisions.max(), margin)
+        tree = hierarchy.linkage(squareform(top - decisions, checks=False), linkage)
+        return hierarchy.fcluster(tree, top - margin, "distance") - 1
 
     def _rbf(self, rows: Array, support: Array) -> Array:
         squares = np.vecdot(rows, rows)[:, None] + np.vecdot(support, support)

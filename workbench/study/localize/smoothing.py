@@ -26,7 +26,7 @@ PAIR_KERNELS = ("boundary", "gist")
 """The pair SVM reads these only while they are switched on, or context would leak."""
 
 _EXAMPLES = 1000  # of each kind
-_MARGIN = {"paper": 0.0, "default": 1.0}  # one wrong link chains two objects, so ours asks more
+_RULES = {"paper": (0.0, "single"), "default": (1.0, "average")}  # the margin and the linkage
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,13 @@ class Merger:
     svm: PairSvm
     kernels: tuple[str, ...]
     margin: float
+    linkage: str
 
     def owners(self, outline: Outline, vectors: Mapping[str, Any]) -> Array:
         """For each segment, the number of its merged object, or -1 if it stays alone."""
         everything = np.arange(len(outline.segment_areas))
         pairs = _pairs(outline, everything, [vectors[name] for name in self.kernels])
-        objects = self.svm.objects(pairs, self.margin)
+        objects = self.svm.objects(pairs, self.margin, self.linkage)
         merged = np.bincount(objects) > 1
         return np.where(merged, np.cumsum(merged) - 1, -1)[objects]
 
@@ -82,7 +83,7 @@ def merged_regions(image: Array, outline: Outline, owners: Array) -> Regions:
 def merged_for(source: SegmentSource, settings: Settings, progress: Progress) -> Merged:
     kernels = tuple(name for name in PAIR_KERNELS if name in settings.kernels)
     inputs = [source.vectors_key(name, settings) for name in kernels]
-    key = cache_key("merges", source.key, inputs, settings.descriptors)
+    key = cache_key("merges", source.key, inputs, _RULES[settings.descriptors])
 
     def load() -> Merged:
         merge = partial(_merge, source, kernels, settings, progress)
@@ -101,7 +102,7 @@ def _merge(
     everything = np.arange(len(source.items))
     vectors = {name: source.vectors_of(everything, name, settings) for name in kernels}
     svm = _fit(source, list(vectors.values()), settings.seed)
-    merger = Merger(svm, kernels, _MARGIN[settings.descriptors])
+    merger = Merger(svm, kernels, *_RULES[settings.descriptors])
 
     def owners_in(photo: int) -> Array:
         span = source.span(photo)

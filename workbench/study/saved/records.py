@@ -58,7 +58,7 @@ RECORDS: dict[str, tuple[type, str]] = {
     "context": (Context, "counts potentials relations"),
     "potentials": (Potentials, "single pair"),
     "relations": (Relations, "counts"),
-    "merger": (Merger, "svm kernels margin"),
+    "merger": (Merger, "svm kernels margin linkage"),
     "pair_svm": (PairSvm, "support coefficients intercept gamma"),
 }
 
