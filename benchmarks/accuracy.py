@@ -4,9 +4,11 @@ import sys
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.figures import row, show
-from workbench import Study, compare
+from benchmarks.skm import msrc_kernels
+from workbench import MKLMNN, SKM, Study, compare
 from workbench.study import Result
 from workbench.study.settings import FOLDS
 from workbench.vision import network
@@ -55,6 +57,7 @@ def controls() -> Iterator[dict]:
         {"refine": 0},
         {"balance": 0},
         {"smoothing": True},
+        {"segmenter": "ncuts"},
     ]
     by_fold = [[study.run(evaluate_on=fold, **changes) for changes in cases] for fold in FOLDS]
     for changes, results in zip(cases, zip(*by_fold, strict=True), strict=True):
@@ -86,9 +89,22 @@ def caltech() -> Iterator[dict]:
 def others() -> Iterator[dict]:
     for name in ("voc2007", "inria-crops", "scenes", "digits"):
         yield from _test_split(name, {"model": "mklmnn"}, {"model": "skm"})
+    if not network.unavailable():
+        yield from _test_split("voc2007", {"kernels": f"{EVERYTHING},deep"})
 
 
-PARTS = {part.__name__: part for part in (msrc, controls, context, caltech, others)}
+def descriptors() -> Iterator[dict]:
+    """The estimators' defaults beside the average kernel's vote, at the k that is best in test."""
+    train, y, test, y_test = msrc_kernels()
+    near, far = ((1 - np.mean(each, axis=0)).clip(0) for each in (train, test))
+    votes = (KNeighborsClassifier(k, metric="precomputed").fit(near, y) for k in range(1, 21))
+    scores = {"average kernel": max(vote.score(far, y_test) for vote in votes)}
+    scores |= {each.__name__: each().fit(train, y).score(test, y_test) for each in (MKLMNN, SKM)}
+    for name, score in scores.items():
+        yield row("msrc-descriptors.npz", name, score, "accuracy")
+
+
+PARTS = {part.__name__: part for part in (msrc, controls, context, caltech, others, descriptors)}
 
 
 def measure() -> list[dict]:
@@ -97,5 +113,4 @@ def measure() -> list[dict]:
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:
-        for each in PARTS[name]():
-            show([each])
+        show(PARTS[name]())
