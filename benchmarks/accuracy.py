@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.figures import row, show
@@ -44,7 +45,7 @@ def msrc() -> Iterator[dict]:
 
 
 def controls() -> Iterator[dict]:
-    """Each default beside its control, on folds of the training images."""
+    """The defaults' scores on folds of the training images, and each control's change in them."""
     study = Study("msrc")
     cases = [
         {},
@@ -59,9 +60,20 @@ def controls() -> Iterator[dict]:
         {"smoothing": True},
         {"segmenter": "ncuts"},
     ]
-    by_fold = [[study.run(evaluate_on=fold, **changes) for changes in cases] for fold in FOLDS]
-    for changes, results in zip(cases, zip(*by_fold, strict=True), strict=True):
-        yield _mean_row("msrc, three folds", changes, list(results))
+    scores = pd.DataFrame(
+        {"case": str(case), "fold": f"{fold}, {seed}"}
+        | study.run(evaluate_on=fold, seed=seed, **case).metrics
+        for seed in range(3)
+        for fold in FOLDS
+        for case in cases
+    ).set_index(["case", "fold"])
+    for case in map(str, cases):
+        shown = scores.loc[case] - (scores.loc["{}"] if case != "{}" else 0)
+        note = ", ".join(
+            f"{name} {each.mean():+.3f} ± {each.sem():.3f}" for name, each in shown.items()
+        )
+        headline = shown["class_pixel_accuracy"].mean()
+        yield row("msrc, nine folds", case, headline, "class_pixel_accuracy", note=note)
 
 
 def context() -> Iterator[dict]:
