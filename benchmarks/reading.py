@@ -1,6 +1,5 @@
 """Reading ten times the images: the time should grow tenfold, and the memory hardly at all."""
 
-import json
 import tempfile
 import time
 import tracemalloc
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.figures import row, show
 from workbench.data import check_dataset, data_folder, load_dataset
 
 USUAL_COUNT = 600  # about MSRC's
@@ -42,17 +42,6 @@ def _cost(count: int) -> tuple[float, int]:
     return seconds, peak
 
 
-def _row(work: str, figure: str, value: float, unit: str, target: str, note: str) -> dict:
-    return {
-        "work": work,
-        "figure": figure,
-        "value": round(value, 2),
-        "unit": unit,
-        "target": target,
-        "note": note,
-    }
-
-
 def measure() -> list[dict]:
     _cost(10)  # pays for the imports
     (seconds, peak), (more_seconds, higher_peak) = _cost(USUAL_COUNT), _cost(10 * USUAL_COUNT)
@@ -60,16 +49,16 @@ def measure() -> list[dict]:
     growth = (higher_peak - peak) / (9 * USUAL_COUNT) / 1e3
     note = f"by tracemalloc; one decoded photograph is {HEIGHT * WIDTH * 3 / 1e3:.0f} kB"
     rows = [
-        _row(work, "time ratio", more_seconds / seconds, "×", "≤ 12", "CPU time"),
-        _row(work, "peak memory for each further scene", growth, "kB", "≤ 10", note),
+        row(work, "time ratio", more_seconds / seconds, "×", "≤ 12", "CPU time"),
+        row(work, "peak memory for each further scene", growth, "kB", "≤ 10", note),
     ]
     if (data_folder() / "msrc").exists():
         start = time.perf_counter()
         load_dataset("msrc")
         elapsed = time.perf_counter() - start
-        rows.append(_row("Open MSRC", "time", elapsed, "s", "≤ 0.5", "lists and hashes every file"))
+        rows.append(row("Open MSRC", "time", elapsed, "s", "≤ 0.5", "lists and hashes every file"))
     return rows
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2, ensure_ascii=False))
+    show(measure())
