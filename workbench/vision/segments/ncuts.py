@@ -131,6 +131,9 @@ def _fill_empty_groups(groups: Array, fits: Array, size: int) -> None:
         counts[group] += 1
     for k in range(size):
         if counts[k] == 0:
-            worst = np.where(counts[groups] > 1, fits, np.inf).argmin()
+            worst, lowest = 0, np.inf
+            for i in range(len(groups)):  # as an array expression, this takes seconds to compile
+                if counts[groups[i]] > 1 and fits[i] < lowest:
+                    worst, lowest = i, fits[i]
             counts[groups[worst]] -= 1
             groups[worst], counts[k] = k, 1
