@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from workbench.base.errors import WorkbenchError
@@ -77,6 +77,7 @@ def test_one_group_cannot_be_split():
     st.integers(0, 99),
     st.none() | st.integers(2, 9),
 )
+@example(items=[(0, 0), (0, 2), (0, 3), (1, 0), (1, 0)], seed=0, n_train=None)
 def test_no_group_is_divided_and_validation_never_sees_the_test_set(items, seed, n_train):
     labels, groups = zip(*items, *[(9, 100 + n) for n in range(6)], strict=True)
     dataset = labelled(labels, groups=groups)

@@ -110,6 +110,7 @@ class _Draw:
         dealt, held = np.zeros(self.n_groups, bool), np.zeros(self.n_groups, bool)
         members = sorted(self._members(items), key=len)
         classless = np.setdiff1d(items, np.concatenate(members))
+        remaining = self._groups_by_class(members)
         for found in (*members, classless[np.argsort(self._ranks[classless])]):
             groups = self.groups[found]
             sizes = np.bincount(groups, minlength=self.n_groups)
@@ -118,14 +119,26 @@ class _Draw:
             wanted = max(1, round(HELD_OUT_SHARE * len(found))) - np.count_nonzero(held[groups])
             is_tested = held[groups].any()
             for group in free if is_trained_on else free[1:]:
-                if 2 * wanted >= sizes[group] or not is_tested:
+                is_a_last_group = any(len(left) == 1 for left in remaining[group])
+                if (2 * wanted >= sizes[group] or not is_tested) and not is_a_last_group:
                     held[group] = is_tested = True
                     wanted -= sizes[group]
+                    for left in remaining[group]:
+                        left.remove(group)
             dealt[groups] = True
         if isinstance(self.dataset, SceneSet) and len(items) > 1 and not held.any():
             held[items[self._ranks[items].argmax()]] = True  # each scene has a class of its own
         is_held = held[self.groups[items]]
         return items[~is_held], items[is_held]
+
+    def _groups_by_class(self, members: list[Array]) -> list[list[set[int]]]:
+        """For each group and each class in it, all that class's groups, as one shared set."""
+        by_group: list[list[set[int]]] = [[] for _ in range(self.n_groups)]
+        for found in members:
+            groups = set(self.groups[found].tolist())
+            for group in groups:
+                by_group[group].append(groups)
+        return by_group
 
     def without_a_test_group(self, items: Array) -> Array:
         """Set aside each class's last group, unless some class would have nothing to train on."""
