@@ -112,6 +112,7 @@ def test_the_optimum_is_reached_within_the_gap(structure, tol):
     gamma=st.sampled_from([0.01, 1, 1000]),
 )
 @example(seed=779, n=8, n_classes=4, beta=100, gamma=1)
+@example(seed=722, n=30, n_classes=3, beta=100, gamma=1)
 def test_the_gap_is_honest_on_any_problem(structure, **recipe):
     problem = Problem(structure, **recipe)
     optimum, early, final = problem.optimum(), problem.solve(max_iter=3), problem.solve(tol=0.01)

@@ -15,7 +15,6 @@ _NEW_COLUMNS = 128
 # Weight × cost of a column, as shares of the mean over the working set.
 _NEW_SIZE = 0.3
 _FADED_SIZE = 0.1
-_MOST_SETBACK = 1.1  # the factor by which dropping columns may raise the objective
 
 
 def solve_diagonal(
@@ -108,6 +107,7 @@ class DiagonalStructure:
     def __init__(self, columns: Columns, triplets: Triplets) -> None:
         self._columns = columns
         self._triplets = triplets
+        self._was_dropped = np.zeros(len(columns.costs), bool)
 
     def first_point(self, weights: Array) -> Array:
         if weights.any():
@@ -136,8 +136,9 @@ class DiagonalStructure:
         sizes, mean_size = np.zeros_like(self._gains), _mean_size(point)
         sizes[self._chosen] = point**2
         faded = (sizes < _FADED_SIZE * mean_size * min(threshold - 1, 1)) & (self._gains < 1)
-        if self._can_spare(point, faded[self._chosen]):
-            sizes[faded] = 0
+        # Only once: a cheap column looks faded even while it holds up a margin, and would cycle.
+        dropped = faded & (sizes > 0) & ~self._was_dropped
+        sizes[dropped] = 0
         # A root near zero has almost no gradient, so a column that gains is lifted off it.
         seeds = _NEW_SIZE * mean_size * np.clip(self._gains - 1, 0, 1)
         wanted = np.flatnonzero((self._gains > threshold) & (sizes < seeds / 4))
@@ -145,6 +146,7 @@ class DiagonalStructure:
             return None
         new = self._most_gainful(wanted, max(_NEW_COLUMNS, len(point) // 2))
         sizes[new] = seeds[new]
+        self._was_dropped |= dropped
         return self._work_on(np.sqrt(sizes))
 
     def reader(self, point: Array) -> Callable[[], list[Array]]:
@@ -156,16 +158,6 @@ class DiagonalStructure:
             return list(weights.reshape(shape))
 
         return read
-
-    def _can_spare(self, point: Array, dropped: Array) -> bool:
-        """A cheap column looks faded even while it holds up a margin."""
-        if not dropped.any():
-            return True
-        before, after = (
-            each @ each + self._triplets.margins(self.embed(each), width=1.0).hinge
-            for each in (point, point * ~dropped)
-        )
-        return bool(after <= _MOST_SETBACK * before)
 
     def _most_gainful(self, candidates: Array, count: int) -> Array:
         return candidates[np.argsort(-self._gains[candidates], kind="stable")[:count]]
