@@ -89,11 +89,12 @@ class Job(param.Parameterized):
         def run() -> None:
             try:
                 ending = partial(self._end, on_done, work(ticket), "")
-            except Cancelled:
-                ending = partial(self._end, None, None, "")
             except Exception as error:
-                message = plain_message(error)
-                ending = partial(self._end, on_error, message, message)
+                if _is_abandoned(error):
+                    ending = partial(self._end, None, None, "")
+                else:
+                    message = plain_message(error)
+                    ending = partial(self._end, on_error, message, message)
             self._post(ticket, ending)
 
         threading.Thread(target=run, name="workbench-job", daemon=True).start()
@@ -136,6 +137,13 @@ class Job(param.Parameterized):
                 ticket, action = self._inbox.get_nowait()
                 if ticket is self._ticket:
                     action()
+
+
+def _is_abandoned(error: Exception) -> bool:
+    """Cancelled, or refused a thread as the process exits: Python has no error class for that."""
+    return isinstance(error, Cancelled) or (
+        isinstance(error, RuntimeError) and str(error).endswith("shutdown")
+    )
 
 
 def plain_message(error: Exception) -> str:
