@@ -118,8 +118,9 @@ def test_the_gap_is_honest_on_any_problem(structure, **recipe):
     optimum, early, final = problem.optimum(), problem.solve(max_iter=3), problem.solve(tol=0.01)
     assert early.iteration <= 3
     assert final.converged == (final.gap <= 0.01)
-    # Under a nearly hard margin the certificate can lag behind the objective.
-    assert final.converged or (problem.beta == 100 and final.objective < 1.03 * optimum)
+    # Under a nearly hard margin the diagonal certificate can lag behind the objective.
+    may_lag = structure == "diagonal" and problem.beta == 100
+    assert final.converged or (may_lag and final.objective < 1.03 * optimum)
     assert_honest(problem, early, optimum)
     assert_honest(problem, final, optimum)
 
