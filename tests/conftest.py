@@ -34,3 +34,22 @@ def cache_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORKBENCH_CACHE", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="session")
+def symlink(tmp_path_factory):
+    """Makes a symbolic link: `symlink(link, target)`. Windows allows few users to."""
+    trial = tmp_path_factory.mktemp("symlink")
+
+    def make(link, target):
+        # Tried apart, so that a test's own mistake, such as a missing folder, still fails it.
+        try:
+            (trial / "link").symlink_to(trial / "target")
+        except (OSError, NotImplementedError) as error:
+            pytest.skip(f"symbolic links are not allowed here: {error}")
+        (trial / "link").unlink()
+        link = Path(link)
+        link.symlink_to(target, target_is_directory=(link.parent / target).is_dir())
+        return link
+
+    return make
