@@ -3,6 +3,7 @@
 The app's controls, the command line and the sweeps are all made from the fields here.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
@@ -13,6 +14,7 @@ from typing import Any
 from workbench.base.errors import WorkbenchError
 
 OI = "oi"
+_LIKE_OI = re.compile(f"(view:)*{OI}")
 MOST_NEIGHBOURS = 1000
 FOLDS = ("fold-1", "fold-2", "fold-3")
 MODEL_TITLES = {
@@ -259,7 +261,7 @@ class Settings:
 
     @property
     def base_kernels(self) -> tuple[str, ...]:
-        return tuple(name for name in self.kernels if name != OI)
+        return tuple(kernel_of(entry) for entry in self.kernels if entry != OI)
 
     def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:
         """The values that matter to these stages, as a cache key."""
@@ -275,6 +277,38 @@ class Settings:
 
 
 OPTIONS: Mapping[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}
+
+
+def entry_of(kernel: str) -> str:
+    """How `Settings.kernels` lists a kernel.
+
+    Parameters
+    ----------
+    kernel : str
+        The name of a kernel or of a table's view.
+
+    Returns
+    -------
+    str
+        That name, except that a view called oi is "view:oi": there, "oi" means the CRF.
+    """
+    return f"view:{kernel}" if _LIKE_OI.fullmatch(kernel) else kernel
+
+
+def kernel_of(entry: str) -> str:
+    """The inverse of `entry_of`.
+
+    Parameters
+    ----------
+    entry : str
+        An entry of `Settings.kernels`.
+
+    Returns
+    -------
+    str
+        The name of its kernel.
+    """
+    return entry.removeprefix("view:") if _LIKE_OI.fullmatch(entry) else entry
 
 
 def option_named(name: str) -> Option:
