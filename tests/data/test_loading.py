@@ -174,7 +174,7 @@ def test_limits_name_their_setting(tmp_path, monkeypatch, quantity):
 
 
 @pytest.mark.parametrize("way", ["path", "file link", "folder link", "coco", "labelme"])
-def test_confinement_refuses_every_way_out(tmp_path, way):
+def test_confinement_refuses_every_way_out(tmp_path, symlink, way):
     allowed = tmp_path / "allowed"
     outside = class_folders(tmp_path / "outside", {"cat": 1, "dog": 1})
     source = allowed / "set"
@@ -188,7 +188,7 @@ def test_confinement_refuses_every_way_out(tmp_path, way):
         labelme_folder(source, "../../outside/secret.png")
     else:
         link, target = ("a/1.png", "cat/0.png") if way == "file link" else ("c", "cat")
-        (class_folders(source, {"a": 1, "b": 1}) / link).symlink_to(outside / target)
+        symlink(class_folders(source, {"a": 1, "b": 1}) / link, outside / target)
     check_dataset(load_dataset(source))
     with pytest.raises(WorkbenchError, match="leads outside"):
         load_dataset(source, ReadOptions(confine_to=(allowed,)))
@@ -204,8 +204,8 @@ def test_a_voc_file_name_is_never_opened_as_a_path(tmp_path):
         load_dataset(folder)
 
 
-def test_a_link_in_a_circle_is_a_problem_and_not_a_hang(tmp_path):
-    (class_folders(tmp_path, {"a": 1, "b": 1}) / "a" / "up").symlink_to(tmp_path)
+def test_a_link_in_a_circle_is_a_problem_and_not_a_hang(tmp_path, symlink):
+    symlink(class_folders(tmp_path, {"a": 1, "b": 1}) / "a" / "up", tmp_path)
     with pytest.raises(WorkbenchError, match="a folder that contains it"):
         load_dataset(tmp_path)
 

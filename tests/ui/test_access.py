@@ -27,10 +27,7 @@ def write_table(folder):
 def root(tmp_path, monkeypatch):
     for name in ("open/table", "open-not/table", "secret", "data/named", "disk/linked"):
         write_table(tmp_path / name)
-    (tmp_path / "data" / "linked").symlink_to(tmp_path / "disk" / "linked")
-    (tmp_path / "open" / "door").symlink_to(tmp_path / "secret")
     (tmp_path / "open" / "inner").mkdir()
-    (tmp_path / "open" / "inner" / "view.csv").symlink_to(tmp_path / "secret" / "view.csv")
     monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("WORKBENCH_ALLOW", f"{tmp_path / 'open'}{os.pathsep}{tmp_path / 'more'}")
     monkeypatch.chdir(tmp_path)
@@ -38,14 +35,32 @@ def root(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def linked(root, symlink):
+    """Makes the link that a path leads through, so that only those cases may skip."""
+    links = {
+        "linked": ("data/linked", "disk/linked"),
+        "open/door": ("open/door", "secret"),
+        "open/inner": ("open/inner/view.csv", "secret/view.csv"),
+    }
+
+    def prepare(path):
+        for start, (link, target) in links.items():
+            if path.startswith(start):
+                symlink(root / link, root / target)
+        return path
+
+    return prepare
+
+
+@pytest.fixture
 def access(root):
     return Access.of_visitor()
 
 
-def test_the_host_may_open_and_write_anywhere(root, monkeypatch):
+def test_the_host_may_open_and_write_anywhere(root, linked, monkeypatch):
     monkeypatch.delenv("WORKBENCH_ALLOW")
     host = Access.of_visitor()
-    assert len(host.open_study("open/door").dataset) == 30
+    assert len(host.open_study(linked("open/door")).dataset) == 30
     assert host.to_write("secret") == root / "secret"
     assert host.open_study("digits").settings(deep_model="/any").deep_model == "/any"
 
@@ -53,8 +68,8 @@ def test_the_host_may_open_and_write_anywhere(root, monkeypatch):
 @pytest.mark.parametrize(
     "source", ["digits", "named", "linked", "open/table", "secret/../open/table"]
 )
-def test_what_a_visitor_may_open(access, source):
-    assert len(access.open_study(source).dataset) >= 30
+def test_what_a_visitor_may_open(access, linked, source):
+    assert len(access.open_study(linked(source)).dataset) >= 30
 
 
 @pytest.mark.parametrize(
@@ -70,8 +85,8 @@ def test_what_a_visitor_may_open(access, source):
         "/",
     ],
 )
-def test_nothing_else_opens_through_the_app(root, source):
-    state = State(source)
+def test_nothing_else_opens_through_the_app(linked, source):
+    state = State(linked(source))
     assert state.wait() is None
     assert "outside the folders" in state.message or "neither a data set" in state.message
 
@@ -92,7 +107,8 @@ def test_with_no_folder_listed_only_named_sets_open_and_nothing_is_written(root)
 
 
 @pytest.mark.parametrize("path", ["new", "open/../new", "open/door/new", "data/new", "open/table"])
-def test_a_visitor_writes_only_new_folders_in_the_listed_ones(access, root, path):
+def test_a_visitor_writes_only_new_folders_in_the_listed_ones(access, root, linked, path):
+    linked(path)
     before = sorted(root.rglob("*"))
     with pytest.raises(WorkbenchError, match=r"outside|there already"):
         access.to_write(path)
@@ -100,11 +116,11 @@ def test_a_visitor_writes_only_new_folders_in_the_listed_ones(access, root, path
     assert access.to_write("open/runs/mine").is_dir()
 
 
-def test_saved_runs_open_only_from_the_listed_folders(access, root):
+def test_saved_runs_open_only_from_the_listed_folders(access, root, symlink):
     kept = save_run(Study("secret").run(), root / "secret-run")
     (root / "open" / "links").mkdir()
     for file in kept.iterdir():
-        (root / "open" / "links" / file.name).symlink_to(file)
+        symlink(root / "open" / "links" / file.name, file)
     for path in ("secret-run", "open/links", "open/links/run.json"):
         with pytest.raises(WorkbenchError, match="outside"):
             access.open_run(path)
