@@ -3,6 +3,7 @@
 Boxes are (x, y, width, height). Taken by falling score, a detection is right if the object of its
 class that it overlaps most has IoU > 0.5 and is not yet claimed. If that object is difficult, the
 detection is ignored. AP is the mean of the best precision at eleven levels of recall.
+Detections of equal score are accepted together, as no threshold can part them.
 """
 
 from dataclasses import dataclass
@@ -55,8 +56,42 @@ def match(found: Boxes, scores: Array, truth: Boxes, difficult: Array) -> Array:
     return outcomes
 
 
-def average_precision(right: Array, weights: Array, n_objects: float) -> float:
-    """`right` and `weights` list one class's detections by falling score."""
-    found, made = np.cumsum(right * weights), np.cumsum(weights)
+def last_of_ties(scores: Array) -> Array:
+    """Where a threshold that accepts a detection has to stop.
+
+    Parameters
+    ----------
+    scores : ndarray
+        (n,), falling.
+
+    Returns
+    -------
+    ndarray
+        For each, the place of the last that has the same score.
+    """
+    return np.searchsorted(-scores, -scores, "right") - 1
+
+
+def average_precision(
+    right: Array, weights: Array, n_objects: float, scores: Array | None = None
+) -> float:
+    """One class's AP at eleven levels of recall.
+
+    Parameters
+    ----------
+    right, weights : ndarray
+        Whether each detection is right, and how often it counts, by falling score.
+    n_objects : float
+        How many objects there are to find.
+    scores : ndarray, optional
+        Those scores, if any may be equal.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
+    read = slice(None) if scores is None else last_of_ties(scores)
+    found, made = np.cumsum(right * weights)[read], np.cumsum(weights)[read]
     recall, precision = found / n_objects, found / np.maximum(made, 1e-12)
     return float(np.mean([precision[recall >= level / 10].max(initial=0) for level in range(11)]))

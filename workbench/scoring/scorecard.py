@@ -87,7 +87,9 @@ class LocalizeScorecard:
         ap = np.full(len(objects), np.nan)
         for label in np.flatnonzero(objects):
             own = ranked[labels[ranked] == label]
-            ap[label] = average_precision(right[own], counted[own], objects[label])
+            ap[label] = average_precision(
+                right[own], counted[own], objects[label], self.scores[own]
+            )
         hits = np.bincount(labels, right * counted, len(objects))
         return {
             "class_pixel_accuracy": self.pixels.by_class(weights),

@@ -202,7 +202,10 @@ class _Sums:
         self.left_out: dict[str, Resampled] = {}
 
     def add(self, subset: Subset, result: Result) -> SubsetScores:
-        change = resample(scorecard_of(result)) - self.full
+        if len(subset) == len(self.names):
+            change = self.full.no_change()
+        else:
+            change = resample(scorecard_of(result)) - self.full
         weights = self.design.drawn_weights(subset, DRAWS)
         for place, name in enumerate(self.names):
             if weights[place].any():

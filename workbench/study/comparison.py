@@ -90,15 +90,35 @@ class Comparison:
 
 
 def compare(a: Result, b: Result) -> Comparison:
-    """From run `a` to run `b`, on one data set."""
+    """What changed from one run to another, on one data set.
+
+    Parameters
+    ----------
+    a, b : Result
+        The run before and the run after.
+
+    Returns
+    -------
+    Comparison
+        With paired intervals, if both were tested on the same items.
+
+    Raises
+    ------
+    WorkbenchError
+        If the data differ, or a run is provisional.
+    """
     cards = scorecard_of(a), scorecard_of(b)
     if a.dataset.fingerprint != b.dataset.fingerprint:
         raise WorkbenchError(
             f"One run is on {a.dataset.name} and the other on different data, {b.dataset.name}. "
             "Compare two runs on the same data."
         )
-    paired = np.array_equal(a.source.split.test, b.source.split.test)
-    return Comparison(a, b, paired_intervals(*cards) if paired else None)
+    unpaired = Comparison(a, b, None)
+    if not np.array_equal(a.source.split.test, b.source.split.test):
+        return unpaired
+    # Equal settings aren't enough: a user's kernel may have been redefined in between.
+    same = unpaired.settings().empty and np.array_equal(a.probabilities, b.probabilities)  # type: ignore[arg-type]
+    return Comparison(a, b, paired_intervals(*cards, same_run=same))
 
 
 def run_title(study: Study, settings: Settings) -> str:

@@ -19,6 +19,7 @@ from workbench.scoring.det import DetCurve, det_curve
 from workbench.study.estimates import score_intervals
 from workbench.study.folds import split_for
 from workbench.study.models import MarginModel
+from workbench.study.ranking import vote_scores
 from workbench.study.results import Result
 from workbench.study.settings import MODEL_TITLES, Settings
 from workbench.study.study import Study
@@ -163,10 +164,24 @@ def contenders(study: Study, settings: Settings) -> dict[str, Settings]:
 
 
 def class_scores(result: Result) -> Array:
-    """(n_test, n_classes) to rank by: an SVM's decisions, since its probabilities round to 1."""
+    """What to rank the test items by, since probabilities tie at 0 and 1.
+
+    Parameters
+    ----------
+    result : Result
+        A run of any model.
+
+    Returns
+    -------
+    ndarray
+        (n_test, n_classes), high for a likely member: an SVM's decisions, or a vote's log-odds.
+        A class with all of an item's votes, or none, lies beyond every split vote, by how much
+        nearer its nearest voter is than any other class's. Only the order has a meaning.
+    """
+    outputs = result.outputs(result.source.items.test)
     if not isinstance(result.model, MarginModel):
-        return np.asarray(result.probabilities)
-    decisions = result.outputs(result.source.items.test) + result.model.intercept
+        return vote_scores(result.model, outputs)
+    decisions = outputs + result.model.intercept
     return decisions if decisions.shape[1] > 1 else np.hstack([-decisions, decisions])
 
 
