@@ -1,5 +1,6 @@
 """The `workbench` command."""
 
+import io
 import sys
 
 import typer
@@ -28,6 +29,10 @@ for command in (
 
 
 def main() -> None:
+    """Run the command in `sys.argv`. A user's mistake gives a message and exit status 2."""
+    # As Python does for stderr: what the encoding lacks is escaped, never fatal or dropped.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         cli()
     except (WorkbenchError, OSError) as error:
