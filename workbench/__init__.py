@@ -3,7 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from workbench.base.numba_cache import make_optional as _make_cache_optional
 from workbench.base.version import __version__
+
+_make_cache_optional()  # before any function is compiled, ours or UMAP's
 
 # Imported on first use, so that an estimator costs neither Panel nor OpenCV.
 _HOMES = {
