@@ -1,7 +1,6 @@
 """Decoding photographs. Pillow does all of it, so rotations and palettes are treated one way."""
 
 import io
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,12 +22,29 @@ IMAGE_SUFFIXES = frozenset(
 )
 # Named, because some of Pillow's other formats hand the file to an outside program.
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
-_DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, struct.error)
 
 
 @contextmanager
 def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Image]:
-    """An image within the pixel limit. A failure to decode it in the block names the file."""
+    """Open an image, so that a failure to decode it in the block names the file.
+
+    Parameters
+    ----------
+    source : str, Path, bytes or binary file
+        The image's file, or its content.
+    options : ReadOptions
+        Gives the limit on pixels.
+
+    Yields
+    ------
+    PIL.Image.Image
+        With its header read and its pixels not yet decoded.
+
+    Raises
+    ------
+    WorkbenchError
+        If the file is absent, damaged, of another format or over the limit.
+    """
     file = io.BytesIO(source) if isinstance(source, bytes) else source
     name = file if isinstance(file, str | Path) else getattr(file, "name", "The image")
     if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit must not undercut ours
@@ -36,6 +52,9 @@ def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Im
     try:
         with Image.open(file, formats=_FORMATS) as image:
             enforce("pixels", image.width * image.height, name, options)
+            if image.format == "PNG" and image.fp:
+                # Decoding skips the checksums, and a flipped bit can repaint half a mask.
+                Image.open(image.fp, formats=["PNG"]).verify()
             yield image
     except WorkbenchError:
         raise
@@ -43,11 +62,11 @@ def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Im
         raise refusal("pixels", name, options) from None
     except UnidentifiedImageError:
         raise WorkbenchError(
-            f"{name}: not an image in a known format ({', '.join(_FORMATS)})."
+            f"{name}: not an image in a known format ({', '.join(_FORMATS)}), or a damaged one."
         ) from None
-    except _DECODING_ERRORS as error:
-        cause = getattr(error, "strerror", None) or error
-        raise WorkbenchError(f"{name}: the image cannot be read ({cause}).") from None
+    except Exception as error:  # Pillow's decoders share no kind of error
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        raise WorkbenchError(f"{name}: the image cannot be read ({cause}).") from error
 
 
 def read_image(source: ImageSource, options: ReadOptions = DEFAULT_OPTIONS) -> Array:
