@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST ?= .venv-lowest
+EXTRAS ?= dev,deep
+TESTS ?= -n 2 --dist loadfile
 
-.PHONY: app lab test lint bench install install-deep
+.PHONY: app lab test test-lowest lint bench install install-deep
 
 app: .venv/.app
 	$(BIN)/workbench app
@@ -11,6 +14,14 @@ lab: .venv/.app
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Every `>=` of pyproject.toml becomes `==`. It needs Python 3.11, for which all have wheels.
+test-lowest:
+	$(PYTHON) -m venv $(LOWEST)
+	sed -nE '/^dependencies/,/^.project.scripts/p' pyproject.toml \
+		| grep -oE '[A-Za-z0-9_-]+>=[0-9.]+' | sed 's/>=/==/' > $(LOWEST)/lowest.txt
+	$(LOWEST)/bin/python -m pip install -c $(LOWEST)/lowest.txt -e ".[$(EXTRAS)]"
+	$(LOWEST)/bin/pytest $(TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
