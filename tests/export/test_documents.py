@@ -8,8 +8,9 @@ import pytest
 from plotly.offline import get_plotlyjs
 from typer.testing import CliRunner
 
-from workbench import Study, ablate, compare, dataset_from_arrays, document_of
+from workbench import Study, WorkbenchError, ablate, compare, dataset_from_arrays, document_of
 from workbench.cli import cli
+from workbench.export.report import Report, Section
 from workbench.export.tables import to_latex
 
 TAG, FORMULA, SCRIPT = "<img src=x onerror=alert(1)>", "=1+1", "</script><b>"
@@ -57,6 +58,19 @@ def test_tables_keep_text_as_text(document):
         classes = pd.read_csv(archive.open("classes.csv"))
         assert r"\textless{}img" in archive.read("classes.tex").decode()
     assert set(classes["class"]) == {TAG, f"'{FORMULA}"}
+
+
+def test_a_report_replaces_only_a_report_that_nobody_has_edited(tmp_path):
+    path, report = tmp_path / "page.html", Report("Second", [Section("", ["Five folds."])])
+    path.write_text("<h1>Released</h1>\n<footer>Workbench 1.0.0</footer></body></html>\n")
+    Report("First", []).write(path)
+    report.write(path)
+    assert path.read_text("utf-8") == report.html()
+    for theirs in (report.html().replace("Five", "Six"), "<p>My page</p>"):
+        path.write_bytes(theirs.encode())
+        with pytest.raises(WorkbenchError, match=r"page\.html.*would be overwritten"):
+            report.write(path)
+        assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == [theirs]
 
 
 def test_latex_escapes_and_rounds():

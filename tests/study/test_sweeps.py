@@ -1,10 +1,14 @@
 import csv
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +16,8 @@ import pytest
 from PIL import Image
 
 from workbench import ReadOptions, Study, WorkbenchError, read_sweep, run_sweep
-from workbench.study.sweeps import Run, cluster
+from workbench.base.progress import Cancelled
+from workbench.study.sweeps import Run, cluster, runner
 from workbench.study.sweeps.plan import read_plan
 
 SWEEP = """
@@ -23,6 +28,18 @@ settings:
   C: [1e-1, 10]
 n_train: [5, all]
 seeds: [0, 1]
+"""
+
+# The command, with a solver for seed 0 that never ends and never reports.
+STUCK = """
+import signal, threading
+from workbench import Study
+from workbench.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def run(study, settings, real=Study.run, **options):
+    return real(study, settings, **options) if settings.seed else threading.Event().wait()
+Study.run = run
+main()
 """
 
 
@@ -97,6 +114,79 @@ def test_a_killed_sweep_resumes(sweep, tmp_path):
     pd.testing.assert_frame_equal(scores(resumed), scores(run_sweep(file, tmp_path / "afresh")))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+@pytest.mark.parametrize("threads", [1, 3])
+def test_ctrl_c_waits_for_no_solver_and_keeps_the_rows(sweep, tmp_path, monkeypatch, threads):
+    (tmp_path / "stuck.py").write_text(STUCK)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("WORKBENCH_THREADS", str(threads))
+    file, out = sweep("data: views.npz\nseeds: [1, 0]\nsettings: {C: [1, 2]}"), tmp_path / "out"
+    with process("stuck", "ablate", file, "--out", out) as started:
+        wait_for(lambda: len(rows_in(out)) == 2)
+        started.send_signal(signal.SIGINT)
+        assert started.wait(180) == 130
+    before = rows_in(out)
+    assert read_sweep(out)["error"].tolist() == ["", "", "Not run yet.", "Not run yet."]
+    assert set(run_sweep(file, out)["error"]) == {""}
+    assert before.items() < rows_in(out).items()
+
+
+def test_an_interrupted_sweep_calls_off_the_run_under_way(sweep, tmp_path, monkeypatch):
+    begun, called_off, real = threading.Event(), threading.Event(), Study.run
+
+    def run(study, settings, progress, **options):
+        if settings.seed == 0:
+            return real(study, settings, **options)
+        begun.set()
+        with pytest.raises(Cancelled):
+            wait_for(lambda: progress("Training", 0.5))
+        called_off.set()
+        raise Cancelled
+
+    def interrupt(stage, fraction):
+        if stage.startswith("Making") and fraction:
+            assert begun.wait(180)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Study, "run", run)
+    with pytest.raises(KeyboardInterrupt):
+        run_sweep(sweep("data: views.npz\nseeds: [0, 1]"), tmp_path / "out", progress=interrupt)
+    assert called_off.wait(180)
+    assert read_sweep(tmp_path / "out")["error"].tolist() == ["", "Not run yet."]
+
+
+def test_a_table_that_is_open_elsewhere_ends_no_sweep(sweep, tmp_path, monkeypatch):
+    def unless_open(source, target, real=os.replace):
+        if out / "sweep.csv" in (Path(source), Path(target)):
+            raise PermissionError(13, "Permission denied")
+        real(source, target)
+
+    out = tmp_path / "out"
+    run_sweep(sweep("data: views.npz"), out)
+    earlier, file = (out / "sweep.csv").read_bytes(), sweep("data: views.npz\nseeds: [0, 1, 2]")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", unless_open)
+        patch.setattr(runner, "_SECONDS_BETWEEN_TABLES", 0)
+        with pytest.warns(UserWarning, match=r"could not be replaced.*sweep-newer\.csv"):
+            table = run_sweep(file, out)
+    assert table["error"].tolist() == [""] * 3
+    assert (out / "sweep.csv").read_bytes() == earlier
+    pd.testing.assert_frame_equal(read_sweep(out), table)
+    pd.testing.assert_frame_equal(run_sweep(file, out), table)
+    assert [path.name for path in out.glob("*.csv")] == ["sweep.csv"]
+    pd.testing.assert_frame_equal(read_sweep(out / "sweep.csv"), table)
+
+
+def test_a_table_that_is_edited_meanwhile_is_kept(sweep, tmp_path):
+    file, out = sweep("data: views.npz\nseeds: [0, 1]"), tmp_path / "out"
+    with pytest.warns(UserWarning, match="edited"):
+        table = run_sweep(file, out, progress=lambda *_: (out / "sweep.csv").write_text("mine"))
+    pd.testing.assert_frame_equal(read_sweep(out), table)
+    with pytest.raises(WorkbenchError, match=r"sweep\.csv .*would be overwritten"):
+        run_sweep(file, out)
+    assert (out / "sweep.csv").read_text() == "mine"
+
+
 def test_rows_of_other_data_or_settings_are_not_reused(sweep, tmp_path):
     out = tmp_path / "out"
     first = run_sweep(sweep("data: views.npz"), out)
@@ -158,12 +248,12 @@ def test_subsets_and_read_options_can_be_given_for_one_data_set(sweep):
 
 
 def test_a_table_saved_by_a_spreadsheet_reads_the_same_and_others_are_refused(sweep, tmp_path):
-    table = run_sweep(sweep("data: views.npz\nsettings: {C: [1, 2]}"), tmp_path)
+    table = run_sweep(sweep("data: views.npz\nsettings: {C: [1, 2]}"), tmp_path / "out")
     resaved = table.rename(columns=str.swapcase)
     resaved.to_csv(tmp_path / "saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
     pd.testing.assert_frame_equal(read_sweep(tmp_path / "saved.csv"), table)
     with pytest.raises(WorkbenchError, match="outside the folders"):
-        read_sweep(tmp_path, ReadOptions(confine_to=[tmp_path / "rows"]))
+        read_sweep(tmp_path / "out", ReadOptions(confine_to=[tmp_path / "out" / "rows"]))
     pd.concat([table, pd.DataFrame({"data": ["Total"]})]).to_csv(tmp_path / "saved.csv")
     with pytest.raises(WorkbenchError, match="line 4 is not a run"):
         read_sweep(tmp_path / "saved.csv")
@@ -178,10 +268,10 @@ def test_a_missing_dask_or_scheduler_is_explained(sweep, tmp_path, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(WorkbenchError, match="No Dask scheduler answers"):
-            run_sweep(sweep(SWEEP), tmp_path, scheduler=address)
+            run_sweep(sweep(SWEEP), tmp_path / "out", scheduler=address)
         monkeypatch.setitem(sys.modules, "distributed", None)
         with pytest.raises(WorkbenchError, match="the extra `cluster`"):
-            run_sweep(sweep(SWEEP), tmp_path, scheduler=address)
+            run_sweep(sweep(SWEEP), tmp_path / "out", scheduler=address)
 
 
 def save_photographs(folder):

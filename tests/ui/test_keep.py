@@ -1,4 +1,5 @@
 import io
+import os
 import shutil
 from base64 import b64encode
 
@@ -97,6 +98,28 @@ def test_a_confined_visitor_is_told_why_not(scenes, tmp_path, monkeypatch):
     state.wait()
     assert all("outside the folders" in shown(each.box.pane) for each in (page.saver, page.opener))
     assert not (tmp_path / "new").exists()
+
+
+def test_the_page_saves_by_the_rule_for_folders(tmp_path):
+    (tmp_path / "thesis.tex").write_text("mine")
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    page.saver.save(str(tmp_path))
+    state.wait()
+    assert "thesis.tex is not an output" in shown(page.saver.box.pane)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_a_visitors_failed_save_leaves_the_name_free(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setenv("WORKBENCH_ALLOW", str(tmp_path))
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    monkeypatch.setattr(os, "fsync", full)
+    page.saver.save(str(tmp_path / "runs" / "mine"))
+    state.wait()
+    assert "No space left" in shown(page.saver.box.pane)
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(

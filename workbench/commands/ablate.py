@@ -1,5 +1,8 @@
 """`workbench ablate`."""
 
+import os
+import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,37 +56,45 @@ def ablate(
 
 
 def _ablate(data: str, out: Path | None, own: dict[str, Any], flags: dict[str, Any]) -> None:
+    from workbench.base.output.folder import claim
+    from workbench.base.output.kinds import DOCUMENT
     from workbench.export.documents import document_of
     from workbench.study import Study, ablation
+    from workbench.study.inputs import inputs_of
 
     study = Study(data, given_read_options(flags))
     settings = study.settings(preset=own.pop("preset", "default"), **given_settings(flags))
     if "players" not in own and flags["kernels"] is not None:
         own["players"] = flags["kernels"]  # as typed: `sift,ssim,color,phog` is four, `app` one
-    if out is not None:
-        out.mkdir(parents=True, exist_ok=True)  # fail now, not after the training
-    with progress_bar() as progress:
-        found = ablation.ablate(study, settings, progress=progress, **own)
-    say(found.split)
-    if len(found.subsets) <= _MOST_ROWS_SHOWN:
-        show_table(found.table())
-    say(f"\nEffects on {found.headline}, with paired 95% intervals. {found.note}")
-    show_table(found.importance())
-    if out is not None:
-        document_of(found).write(out)
-        say(f"Written to {out}")
+    with nullcontext() if out is None else claim(out, DOCUMENT, reads=inputs_of(data)) as output:
+        with progress_bar() as progress:
+            found = ablation.ablate(study, settings, progress=progress, **own)
+        say(found.split)
+        if len(found.subsets) <= _MOST_ROWS_SHOWN:
+            show_table(found.table())
+        say(f"\nEffects on {found.headline}, with paired 95% intervals. {found.note}")
+        show_table(found.importance())
+        if output is not None:
+            output.write(document_of(found).files())
+            say(f"Written to {out}")
 
 
 def _sweep(file: str, out: Path, scheduler: str | None) -> None:
-    from workbench.study.sweeps import TABLE_NAME, run_sweep
+    from workbench.study.sweeps import run_sweep
+    from workbench.study.sweeps.table import table_in
 
-    with progress_bar() as progress:
-        table = run_sweep(file, out, scheduler=scheduler, progress=progress)
+    try:
+        with progress_bar() as progress, warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            table = run_sweep(file, out, scheduler=scheduler, progress=progress)
+    except KeyboardInterrupt:
+        warn("Stopped. The finished runs are kept, and the same command resumes.")
+        os._exit(130)  # an ordinary exit would wait for the threads to leave their solvers
     if len(table) <= _MOST_ROWS_SHOWN:
         show_table(table.drop(columns=["seconds", "error", "run"]), index=False)
     failures = table["error"][table["error"] != ""]
     for message, count in failures.value_counts().items():
         warn(f"{count:,} of {len(table):,} runs failed: {message}")
-    say(f"Written to {out / TABLE_NAME}")
+    say(f"Written to {table_in(out.expanduser())}")
     if len(failures):
         raise typer.Exit(1)

@@ -1,7 +1,8 @@
 """`workbench localize` and `workbench classify`."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +16,9 @@ from workbench.commands.options import (
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
 from workbench.data.typed_options import given_read_options
+
+if TYPE_CHECKING:
+    from workbench.study.results import Result
 
 Out = Annotated[
     Path | None, typer.Option(help="A folder for the predictions, the scores and the run itself.")
@@ -46,17 +50,26 @@ def classify(
 def _run(
     task: str, data: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
 ) -> None:
+    from workbench.base.output.folder import claim
+    from workbench.base.output.kinds import RUN
+    from workbench.study.inputs import inputs_of
+    from workbench.study.outputs import write_run
+
+    with nullcontext() if out is None else claim(out, RUN, reads=inputs_of(data)) as output:
+        result = _train(task, data, preset, tuned, flags)
+        if output is not None:
+            write_run(result, output)
+            say(f"Written to {out}")
+
+
+def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str, Any]) -> "Result":
     from workbench.study import Study
-    from workbench.study.outputs import write_outputs
-    from workbench.study.saved import check_folder, save_run
     from workbench.study.tuning import tune
 
     study = Study(data, given_read_options(flags))
     if study.task != task:
         raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
     settings = study.settings(preset=preset, **given_settings(flags))
-    if out is not None:
-        check_folder(out)  # fail now, not after the training
     if tuned is not None:
         names = [name.strip().replace("-", "_") for name in tuned.split(",")]
         with progress_bar() as progress:
@@ -72,7 +85,4 @@ def _run(
         say(f"{name:<22}{value:.3f}")
     if result.model.convergence is not None:
         say(f"{'duality gap':<22}{result.model.convergence.gap:.2g}")
-    if out is not None:
-        save_run(result, out)
-        write_outputs(result, out)
-        say(f"Written to {out}")
+    return result

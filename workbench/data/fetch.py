@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
-from tempfile import gettempdir
 from urllib.request import Request, urlopen
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.files import is_litter, lock_for, undoing_folders
 from workbench.base.progress import Progress, silent
 from workbench.base.version import __version__
 from workbench.data.archives import unpack
@@ -24,19 +24,37 @@ _TIMEOUT_SECONDS = 30
 
 
 def fetch_dataset(name: str, progress: Progress = silent) -> Path:
-    """Download, verify and unpack a manifest's set, unless it is there. Returns its folder.
+    """Download, verify and unpack a manifest's set, unless it is there.
 
     An archive that is already in the data folder, under its usual name, is not downloaded.
+
+    Parameters
+    ----------
+    name : str
+        The set's name in the manifest.
+    progress : callable, optional
+        Called with a stage's name and the fraction done.
+
+    Returns
+    -------
+    Path
+        The set's folder. If that already held anything, it is left as it was.
+
+    Raises
+    ------
+    WorkbenchError
+        If a file stands in the folder's place, or the fetch fails. Nothing is kept then.
     """
     entry = manifest_entry(name)
     target = data_folder() / name
     if _is_present(target):
         return target
+    if os.path.lexists(target) and not target.is_dir():
+        raise WorkbenchError(f"{target} is not a folder, and would be overwritten. Move it.")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(_lock_path(target), timeout=0):
+        with lock_for(target), undoing_folders(target.parent):
             if not _is_present(target):
-                _fetch(entry, target, progress)
+                _fetch(entry, target.resolve(), progress)
     except Timeout:
         raise WorkbenchError(f"{name} is already being fetched. Wait for that to end.") from None
     except (WorkbenchError, OSError) as error:
@@ -50,13 +68,7 @@ def fetch_dataset(name: str, progress: Progress = silent) -> Path:
 
 
 def _is_present(target: Path) -> bool:
-    return target.is_dir() and any(target.iterdir())
-
-
-def _lock_path(target: Path) -> Path:
-    """Outside the data folder, since a lock file outlives its use."""
-    key = hashlib.sha256(os.fsencode(target.resolve())).hexdigest()[:16]
-    return Path(gettempdir()) / f"mkl-workbench-{key}.lock"
+    return target.is_dir() and not all(is_litter(path.name) for path in target.iterdir())
 
 
 def _fetch(entry: ManifestEntry, target: Path, progress: Progress) -> None:
@@ -66,13 +78,16 @@ def _fetch(entry: ManifestEntry, target: Path, progress: Progress) -> None:
     try:
         content.mkdir(parents=True)
         for download in entry.downloads:
-            archive = target.parent / download.file
+            archive = data_folder() / download.file
             if not archive.is_file():
                 archive = staging / download.file
                 _download(download, archive, partial(progress, f"downloading {download.file}"))
             _install(download, archive, content, progress)
             (staging / download.file).unlink(missing_ok=True)
         with suppress(FileNotFoundError):
+            for path in target.iterdir():
+                if is_litter(path.name):
+                    path.unlink()
             target.rmdir()
         content.rename(target)
     finally:

@@ -1,6 +1,7 @@
 """All there is to take away from a run, a comparison or an ablation."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -8,6 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.output.folder import claim
+from workbench.base.output.kinds import DOCUMENT
 from workbench.export.report import Block, Code, Report, Section
 from workbench.export.tables import to_csv, to_latex
 from workbench.plots.effects import (
@@ -21,6 +24,7 @@ from workbench.study.ablation import EFFECTS, PRIOR_CAVEAT, Ablation
 from workbench.study.comparison import Comparison, run_title
 from workbench.study.estimates import score_intervals
 from workbench.study.results import Result
+from workbench.study.saved.storage import run_key
 from workbench.study.settings import OPTIONS
 from workbench.study.snippet import as_python
 from workbench.study.weights import class_weights, kernel_totals, weight_meaning
@@ -48,6 +52,8 @@ class Document:
     summary: list[str]
     parts: list[Part]
     python: str
+    run_key: str = ""
+    """Of the run, if it is about one. It may then share that run's folder."""
 
     def report(self) -> Report:
         sections = [Section(part.title, _blocks(part)) for part in self.parts]
@@ -70,12 +76,29 @@ class Document:
                 archive.writestr(name, text)
         return content.getvalue()
 
-    def write(self, folder: str | Path) -> None:
-        """The tables, `report.html` and `script.py`."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    def files(self) -> dict[str, bytes]:
+        """The contents of the tables, `report.html` and `script.py`, by file name."""
         files = self.tables() | {"report.html": self.report().html(), "script.py": self.python}
-        for name, text in files.items():
-            Path(folder, name).write_bytes(text.encode())
+        return {name: text.encode() for name, text in files.items()}
+
+    def write(self, folder: str | Path) -> None:
+        """Write the tables, `report.html` and `script.py`.
+
+        Parameters
+        ----------
+        folder : str or Path
+            One that is new, empty or an earlier output, which is replaced. A run's document may
+            also join that run's own files.
+
+        Raises
+        ------
+        WorkbenchError
+            If a file in the folder is at risk, or the disk refuses. Nothing has changed then.
+        """
+        files = self.files()
+        kind = replace(DOCUMENT, names="|".join(map(re.escape, files)))
+        with claim(folder, kind, self.run_key) as output:
+            output.write(files)
 
 
 def document_of(subject: Subject, metric: str | None = None) -> Document:
@@ -104,7 +127,7 @@ def _of_run(result: Result, metric: str) -> Document:
     ]
     summary = [result.source.split.note, *result.warnings]
     title = f"{run_title(result.study, result.settings)} on {result.dataset.name}"
-    return Document(title, summary, parts, as_python(result))
+    return Document(title, summary, parts, as_python(result), run_key(result))
 
 
 def _of_comparison(comparison: Comparison, metric: str) -> Document:

@@ -1,8 +1,10 @@
 """One HTML file of text, tables and figures that opens with no network."""
 
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,6 +12,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from workbench.base.errors import WorkbenchError
+from workbench.base.output.files import write_whole
 from workbench.base.version import __version__
 from workbench.export.tables import to_html
 
@@ -24,6 +28,7 @@ th { border-bottom-color: #7b8794; } .number { text-align: right; }
 pre { background: #f5f7fa; padding: 1em; border-radius: 6px; overflow-x: auto; }
 footer { margin-top: 3em; color: #7b8794; font-size: 0.85em; }
 """
+_FOOTER = re.compile(rb'(?: data-sha256="(\w+)")?>Workbench \S+</footer></body></html>\r?\n')
 _FIGURE_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
 
 
@@ -66,10 +71,37 @@ class Report:
         for section in self.sections:
             parts += [f"<h2>{html.escape(section.title)}</h2>"] * bool(section.title)
             parts += map(_block_html, section.blocks)
-        return "\n".join([*parts, f"<footer>Workbench {__version__}</footer></body></html>", ""])
+        body = "\n".join([*parts, ""])
+        footer = f'<footer data-sha256="{sha256(body.encode()).hexdigest()}">'
+        return f"{body}{footer}Workbench {__version__}</footer></body></html>\n"
 
     def write(self, path: str | Path) -> None:
-        Path(path).write_text(self.html(), "utf-8")
+        """Write the page, whole or not at all.
+
+        Parameters
+        ----------
+        path : str or Path
+            A new file, an empty one, or an earlier report that nobody has edited.
+
+        Raises
+        ------
+        WorkbenchError
+            If it is any other file.
+        """
+        target = Path(path).expanduser().resolve()
+        if target.exists() and (page := target.read_bytes()) and not _is_as_written(page):
+            raise WorkbenchError(
+                f"{path} is not a report as the workbench wrote it, and would be overwritten. "
+                "Move it, or choose another name."
+            )
+        write_whole(target, self.html().encode())
+
+
+def _is_as_written(page: bytes) -> bool:
+    """The first release's reports have the footer without the hash."""
+    body, _, rest = page.rpartition(b"<footer")
+    footer = _FOOTER.fullmatch(rest)
+    return footer is not None and footer[1] in (None, sha256(body).hexdigest().encode())
 
 
 def _block_html(block: Block) -> str:

@@ -3,12 +3,14 @@
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.output.files import write_whole
 from workbench.base.progress import Progress
 from workbench.scoring.bootstrap import Resampled, resample
 from workbench.scoring.det import DetCurve, det_curve
@@ -55,7 +57,9 @@ def outcome_for(study: Study, settings: Settings, folder: Path, progress: Progre
     with suppress(*damage), path.open("rb") as file, np.load(file) as arrays:
         return unpack(Outcome, dict(arrays))
     outcome = outcome_of(study.run(settings, progress=progress))
-    np.savez_compressed(path, **pack(outcome))  # type: ignore[arg-type]
+    content = BytesIO()
+    np.savez_compressed(content, **pack(outcome))  # type: ignore[arg-type]
+    write_whole(path, content.getvalue())
     return outcome
 
 

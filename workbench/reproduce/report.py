@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.output.folder import claim as claim_folder
+from workbench.base.output.kinds import REPRODUCTION
 from workbench.export.report import Block, Report, Section
 from workbench.export.tables import to_csv
 from workbench.plots.curves import accuracy_panels, det_figure, dots_figure, weights_figure
@@ -33,11 +35,30 @@ _VERDICTS = (
 
 
 def write_report(done: Reproduction, out: str | Path) -> Path:
-    """Write the report, `scores.csv` and `claims.csv` into a folder. Returns the report's path."""
-    for name, table in {"scores": done.scores(), "claims": done.claims()}.items():
-        Path(out, f"{name}.csv").write_bytes(to_csv(table).encode())
-    report_of(done).write(Path(out, REPORT_NAME))
-    return Path(out, REPORT_NAME)
+    """Write the report, `scores.csv` and `claims.csv`, in place of any earlier ones.
+
+    Parameters
+    ----------
+    done : Reproduction
+        What `reproduce` returned.
+    out : str or Path
+        A folder that is new, empty or an earlier output.
+
+    Returns
+    -------
+    Path
+        The report's.
+
+    Raises
+    ------
+    WorkbenchError
+        If a file in the folder is at risk, or the disk refuses.
+    """
+    files = {"scores.csv": to_csv(done.scores()), "claims.csv": to_csv(done.claims())}
+    files[REPORT_NAME] = report_of(done).html()
+    with claim_folder(out, REPRODUCTION) as output:
+        output.write({name: text.encode() for name, text in files.items()})
+    return output.folder / REPORT_NAME
 
 
 def report_of(done: Reproduction) -> Report:

@@ -10,6 +10,8 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.folder import claim as claim_folder
+from workbench.base.output.kinds import REPRODUCTION
 from workbench.base.progress import Progress, silent
 from workbench.data import data_folder
 from workbench.reproduce import mklmnn_paper, skm_paper
@@ -94,21 +96,38 @@ def reproduce(
 ) -> Reproduction:
     """Rerun the papers' experiments on whichever sets are in the data folder.
 
-    `only` names experiments or data sets. Each finished run is kept in `out`/runs, and is not
-    made again.
+    Parameters
+    ----------
+    out : str or Path
+        A folder that is new, empty or an earlier output. Each finished run is kept in its
+        `runs/`, and is not made again.
+    only : str or iterable of str, optional
+        Names of experiments or data sets. By default, all.
+    seed : int, optional
+        Seeds the splits and the vocabularies.
+    progress : callable, optional
+        Called with a stage's name and the fraction done.
+
+    Returns
+    -------
+    Reproduction
+
+    Raises
+    ------
+    WorkbenchError
+        Before any training, if a file in the folder is at risk.
     """
     done = Reproduction(chosen(only), Settings(seed=seed).seed)
-    folder = Path(out, "runs")
-    folder.mkdir(parents=True, exist_ok=True)
-    for benchmark in dict.fromkeys(part.benchmark for _, part in done.parts()):
-        progress(f"Reading {benchmark.title}", 0.0)
-        try:
-            done.studies[benchmark] = _open(benchmark)
-        except WorkbenchError as error:
-            done.absent[benchmark] = str(error)
-            continue
-        for preset in PRESET_TITLES:
-            _run_all(done, benchmark, preset, folder, progress)
+    with claim_folder(out, REPRODUCTION) as output:
+        for benchmark in dict.fromkeys(part.benchmark for _, part in done.parts()):
+            progress(f"Reading {benchmark.title}", 0.0)
+            try:
+                done.studies[benchmark] = _open(benchmark)
+            except WorkbenchError as error:
+                done.absent[benchmark] = str(error)
+                continue
+            for preset in PRESET_TITLES:
+                _run_all(done, benchmark, preset, output.folder / "runs", progress)
     return done
 
 

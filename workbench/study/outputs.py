@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,20 +13,63 @@ from PIL import Image
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.folder import Output, claim
+from workbench.base.output.kinds import SAVED_RUN, SCORES
 from workbench.base.palette import class_colours
 from workbench.base.text import spreadsheet_csv
 from workbench.base.threads import parallel_map
+from workbench.study.inputs import inputs_of
 from workbench.study.localize.objects import Detections
 from workbench.study.results import ClassifyResult, LocalizeResult, Result
+from workbench.study.saved.storage import load_run, run_files, run_key
 
 NO_CLASS = 255
+WIDE_NO_CLASS = 65_535
 
 
 def write_outputs(result: Result, folder: str | Path) -> None:
-    """`classes.txt`, the task's predictions, and last of all `metrics.json`."""
-    folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "metrics.json").unlink(missing_ok=True)
+    """Write `classes.txt`, the task's predictions and `metrics.json`. See docs/outputs.md.
+
+    Parameters
+    ----------
+    result : Result
+        A finished run.
+    folder : str or Path
+        One that is new, empty or an earlier output, which is replaced. What `save_run` put there
+        stays if it is this same run.
+
+    Raises
+    ------
+    WorkbenchError
+        If a file in the folder is at risk, or the disk refuses. Nothing has changed then.
+    """
+    with claim(folder, SCORES, run_key(result), inputs_of(result.study.origin)) as output:
+        keep = ""
+        with suppress(WorkbenchError):  # a folder without a record doesn't say whose run it holds
+            if run_key(load_run(output.folder)) == output.subject:
+                keep = f"{SAVED_RUN.names}|{SAVED_RUN.indexed}"
+        with output.writing(keep) as made:
+            _write_result(result, made)
+
+
+def write_run(result: Result, output: Output) -> None:
+    """Write what `save_run` and `write_outputs` do, as one output.
+
+    Parameters
+    ----------
+    result : Result
+        A finished run.
+    output : Output
+        A folder that was claimed for `RUN`.
+    """
+    output.subject = run_key(result)
+    with output.writing() as made:
+        for name, content in run_files(result).items():
+            (made / name).write_bytes(content)
+        _write_result(result, made)
+
+
+def _write_result(result: Result, folder: Path) -> None:
     write_classes(folder, result.dataset.classes)
     if isinstance(result, ClassifyResult):
         table = result.predictions()[["item", "label", "predicted"]]
@@ -53,16 +97,26 @@ def write_json(path: Path, content: Mapping[str, Any] | Sequence[Any]) -> None:
 
 
 def write_label_map(path: Path, labels: Array, classes: Sequence[str]) -> None:
-    """A palette PNG. An index past the classes, which is to say background, becomes NO_CLASS."""
+    """Write a palette PNG or, for more than 255 classes, a 16-bit grey one.
+
+    Parameters
+    ----------
+    path : Path
+        A file that doesn't exist yet.
+    labels : ndarray of shape (height, width)
+        Class indices. One past the classes, which is to say background, becomes `NO_CLASS`, or
+        `WIDE_NO_CLASS` in 16 bits.
+    classes : sequence of str
+        Their names, which decide the colours.
+    """
     n_classes = len(classes)
-    if n_classes > NO_CLASS:
-        raise WorkbenchError(f"A palette PNG holds {NO_CLASS} classes, and there are {n_classes}.")
-    palette = np.zeros((256, 3), np.uint8)
-    palette[:n_classes] = class_colours(classes)
-    image = Image.fromarray(np.where(labels < n_classes, labels, NO_CLASS).astype(np.uint8))
-    image.putpalette(palette.tobytes())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    image.save(path)
+    none = np.uint8(NO_CLASS) if n_classes <= NO_CLASS else np.uint16(WIDE_NO_CLASS)
+    image = Image.fromarray(np.where(labels < n_classes, labels.astype(none.dtype), none))
+    if n_classes <= NO_CLASS:
+        image.putpalette(class_colours(classes).tobytes().ljust(3 * 256, b"\0"))
+    path.parent.mkdir(exist_ok=True)
+    with path.open("xb") as file:  # on a disk that ignores case, two names may be one file
+        image.save(file, "PNG")
 
 
 def coco_results(found: Detections, image_names: Sequence[str]) -> list[dict[str, Any]]:

@@ -7,11 +7,12 @@ from typing import Any
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.files import undoing_folders
 from workbench.data import Dataset, ReadOptions, data_folder, read_image
 from workbench.data.limits import limit
 from workbench.study import Settings, Study
 from workbench.study.cache.bounds import bound
-from workbench.study.saved import SavedRun, load_run, run_from_zip
+from workbench.study.saved import SavedRun, load_run, run_from_zip, save_run
 from workbench.ui.reach import visitor_is_host
 
 UPLOAD_MB = {"host": 2000, "visitor": 100}
@@ -63,6 +64,24 @@ class Access:
         for file in (*path.glob("run.json"), *path.glob("model-*.npz")):
             self.to_read(file)
         return self._checked(load_run(path))
+
+    def save_run(self, run: SavedRun, typed: str | Path) -> Path:
+        """Save a run where the visitor may write.
+
+        Parameters
+        ----------
+        run : SavedRun
+            The run.
+        typed : str or Path
+            The folder, as it was typed. If the save fails, no new one is left.
+
+        Returns
+        -------
+        Path
+            The folder.
+        """
+        with undoing_folders(_resolved(typed)):
+            return save_run(run, self.to_write(typed))
 
     def uploaded_run(self, name: str, content: bytes) -> SavedRun:
         return self._checked(run_from_zip(content, name, UNPACKED_SHARE * self.upload_bytes))

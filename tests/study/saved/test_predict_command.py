@@ -62,6 +62,25 @@ def test_every_bad_file_is_named_and_the_rest_are_labelled(workbench, scenes, ru
     assert status == 2
     assert all(f"Error: {path}:" in errors for path in bad)
     assert sorted(path.stem for path in (tmp_path / "out").glob("labels/*")) == ["good", "tiny"]
+    assert list(json.loads((tmp_path / "out" / "images.json").read_text())) == ["good", "tiny"]
+
+
+def test_other_photographs_leave_no_stale_maps_and_no_input_is_replaced(
+    workbench, scenes, run, tmp_path
+):
+    image, out = scenes.dataset.photos[0].read(), tmp_path / "out"
+    assert workbench("predict", run, put(tmp_path / "a.png", image), "--out", out)[0] == 0
+    assert workbench("predict", run, put(out / "b.png", image), "--out", out)[0] == 0
+    for inputs in (out / "labels" / "b.png", out / "labels"):
+        status, errors = workbench("predict", run, inputs, "--out", out)
+        assert (status, "b.png would be overwritten" in errors) == (2, True)
+    assert workbench("predict", run, tmp_path / "absent.png", "--out", out)[0] == 2
+    assert sorted(out.rglob("*.png")) == [out / "b.png", out / "labels" / "b.png"]
+
+
+def test_no_folder_is_left_if_nothing_is_labelled(workbench, run, tmp_path):
+    assert workbench("predict", run, "absent.png", "--out", tmp_path / "new" / "out")[0] == 2
+    assert list(tmp_path.iterdir()) == [run]
 
 
 def test_a_runs_own_outputs_are_not_overwritten(workbench, run):

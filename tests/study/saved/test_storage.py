@@ -68,7 +68,7 @@ def test_a_save_replaces_the_earlier_run_and_nothing_else(table, folder):
     save_run(table.run(model="skm"), folder)
     assert load_run(folder).settings.model == "skm"
     assert all((folder / name).read_text() == "mine" for name in own)
-    assert len(list(folder.iterdir())) == len(own) + 2
+    assert len(list(folder.iterdir())) == len(own) + 3  # the model, run.json and the record
 
 
 def test_another_programs_run_json_is_kept(table, tmp_path):

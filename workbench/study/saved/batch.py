@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.folder import claim
+from workbench.base.output.kinds import PREDICTIONS
 from workbench.base.progress import Progress, silent
 from workbench.base.text import spreadsheet_csv
 from workbench.base.threads import parallel_map
@@ -16,7 +18,6 @@ from workbench.data.names import plain, repeated
 from workbench.data.options import DEFAULT_OPTIONS
 from workbench.data.reading import Reading
 from workbench.study.outputs import coco_results, write_classes, write_json, write_label_map
-from workbench.study.saved.documents import INDEX
 from workbench.study.saved.run import SavedRun
 
 
@@ -25,19 +26,44 @@ def predict_files(
 ) -> tuple[int, list[str]]:
     """Label image files, and those in and below folders.
 
-    Returns how many were labelled, and a problem for each that wasn't.
+    Parameters
+    ----------
+    run : SavedRun
+        One that was trained on photographs.
+    paths : sequence of Path
+        Files and folders.
+    out : Path
+        A folder that is new, empty or an earlier output. If nothing is labelled it is left alone.
+    progress : callable, optional
+        Called with a stage's name and the fraction done.
+
+    Returns
+    -------
+    count : int
+        How many were labelled.
+    problems : list of str
+        One for each that wasn't.
+
+    Raises
+    ------
+    WorkbenchError
+        Before any labelling, if a file in `out` is at risk.
     """
     if not run.takes_photographs:
         raise WorkbenchError(
             "This run was trained on tables, not photographs. In Python, pass new rows to "
             "load_run(folder).predict."
         )
-    if (out / INDEX).exists() or (out / "metrics.json").exists():
-        raise WorkbenchError(f"{out} holds a run's own outputs. Choose another folder for --out.")
     run.describers()  # fail once, not for every file
     reading = Reading("The photographs", DEFAULT_OPTIONS)
-    files = _files(reading, paths, out)
-    out.mkdir(parents=True, exist_ok=True)
+    files = _files(reading, paths, out.expanduser())
+    with claim(out, PREDICTIONS, reads=files) as output, output.writing() as made:
+        problems = _label_all(run, _output_names(files), made, progress)
+    return len(files) - len(problems), reading.problems + problems
+
+
+def _label_all(run: SavedRun, names: dict[Path, str], out: Path, progress: Progress) -> list[str]:
+    """Returns a problem for each file that can't be read."""
 
     def label(named: tuple[Path, str]) -> list[dict[str, Any]] | str:
         path, name = named
@@ -60,12 +86,12 @@ def predict_files(
         write_label_map(out / "labels" / f"{name}.png", scene.labels, run.classes)
         return coco_results(scene.detections, [name])
 
-    names = _output_names(files)
     outcomes = parallel_map(label, list(names.items()), progress, "Labelling")
-    labelled = [each for each in outcomes if not isinstance(each, str)]
-    if labelled:
-        _write(run, [row for rows in labelled for row in rows], names, out)
-    return len(labelled), reading.problems + [each for each in outcomes if isinstance(each, str)]
+    found = zip(names, outcomes, strict=True)
+    if labelled := {path: rows for path, rows in found if not isinstance(rows, str)}:
+        rows = [row for each in labelled.values() for row in each]
+        _write(run, rows, {path: names[path] for path in labelled}, out)
+    return [each for each in outcomes if isinstance(each, str)]
 
 
 def _write(run: SavedRun, rows: list[dict[str, Any]], names: dict[Path, str], out: Path) -> None:

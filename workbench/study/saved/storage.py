@@ -5,23 +5,22 @@ rename the folder holds the earlier run, and after it the new one.
 """
 
 import io
-import os
-import re
-import time
+import json
 import zipfile
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from uuid import uuid4
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.folder import claim
+from workbench.base.output.kinds import SAVED_RUN
 from workbench.data.limits import limit
 from workbench.data.options import DEFAULT_OPTIONS
+from workbench.study.inputs import inputs_of
 from workbench.study.results import Result
 from workbench.study.saved.documents import (
     ARCHIVE_ERRORS,
     INDEX,
-    MODEL,
     check_size,
     damaged,
     files_of,
@@ -30,44 +29,63 @@ from workbench.study.saved.documents import (
 )
 from workbench.study.saved.run import SavedRun, run_of
 
-_UNFINISHED = re.compile(r"\.run-[0-9a-f]{32}\.unfinished")
-_ABANDONED_SECONDS = 3600
-
 
 def save_run(result: Result | SavedRun, folder: str | Path) -> Path:
-    """Keep a run in `folder`, in place of any earlier run there. Other files are left alone."""
-    folder, files = Path(folder).expanduser(), _files(result)
-    model, _ = files
-    try:
-        earlier = check_folder(folder)
-        _write(folder / model, files[model])
-        try:
-            _write(folder / INDEX, files[INDEX])
-        except OSError:
-            (folder / model).unlink()
-            raise
-    except OSError as error:
-        raise WorkbenchError(
-            f"{folder}: the run could not be saved ({error.strerror}). "
-            "Any earlier run there is intact."
-        ) from None
-    with suppress(OSError):
-        _tidy(folder, earlier)
-    return folder
+    """Keep a run in a folder, in place of any earlier run there and of that run's outputs.
+
+    Parameters
+    ----------
+    result : Result or SavedRun
+        A finished run.
+    folder : str or Path
+        One that is new, empty or an earlier output. Files that were added to that stay.
+
+    Returns
+    -------
+    Path
+        The folder.
+
+    Raises
+    ------
+    WorkbenchError
+        If a file in the folder is at risk, or the disk refuses. Nothing has changed then.
+    """
+    files, origin = run_files(result), result.study.origin if isinstance(result, Result) else None
+    with claim(folder, SAVED_RUN, run_key(result), inputs_of(origin)) as output:
+        output.write(files)
+    return output.folder
 
 
 def check_folder(folder: Path) -> str:
-    """Make sure that a run may go into `folder`. Returns the earlier run's model file, or ""."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / INDEX).exists():
-        return ""
-    index = index_in((folder / INDEX).read_bytes())
-    if index is None:
-        raise WorkbenchError(
-            f"{folder / INDEX} is not a saved run's, or is damaged, and would be overwritten. "
-            "Move it, or choose another folder."
-        )
-    return str(index.get("model_file"))
+    """Make sure that a run may be saved in a folder.
+
+    Parameters
+    ----------
+    folder : Path
+        It is neither made nor changed.
+
+    Returns
+    -------
+    str
+        The name of the earlier run's model file, or "".
+
+    Raises
+    ------
+    WorkbenchError
+        If `save_run` would refuse the folder.
+    """
+    with claim(folder, SAVED_RUN) as output:
+        path = output.folder / INDEX
+        index = index_in(path.read_bytes()) if path.exists() else None
+    return str(index.get("model_file")) if index else ""
+
+
+def run_key(result: Result | SavedRun) -> str:
+    """A hash of a run's data, settings and scores, which its saved form shares."""
+    run = result if isinstance(result, SavedRun) else result.saved or result
+    data = run.data if isinstance(run, SavedRun) else run.dataset
+    described = [data.fingerprint, asdict(run.settings), run.metrics]
+    return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
 
 
 def load_run(path: str | Path, *, ignore_versions: bool = False) -> SavedRun:
@@ -91,7 +109,7 @@ def zip_of(result: Result | SavedRun) -> bytes:
     """The run's folder as a zip file."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in _files(result).items():
+        for name, data in run_files(result).items():
             archive.writestr(name, data)
     return content.getvalue()
 
@@ -121,27 +139,6 @@ def run_from_zip(content: bytes, name: object, most_bytes: int) -> SavedRun:
     return run_in(read, name, most_bytes)
 
 
-def _files(result: Result | SavedRun) -> dict[str, bytes]:
+def run_files(result: Result | SavedRun) -> dict[str, bytes]:
+    """The contents of a run's two files, by name."""
     return files_of(result if isinstance(result, SavedRun) else run_of(result))
-
-
-def _write(path: Path, content: bytes) -> None:
-    temporary = path.with_name(f".run-{uuid4().hex}.unfinished")
-    try:
-        with temporary.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def _tidy(folder: Path, earlier: str) -> None:
-    """Remove the replaced run's model, and what a killed save left long ago."""
-    if MODEL.fullmatch(earlier):
-        (folder / earlier).unlink(missing_ok=True)
-    for path in folder.glob(".run-*"):
-        is_old = time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
-        if is_old and _UNFINISHED.fullmatch(path.name):
-            path.unlink()

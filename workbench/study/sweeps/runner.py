@@ -5,29 +5,26 @@ row is reused exactly when nothing that decides it has changed. Failures are tri
 """
 
 import json
+import re
 import time
-from collections.abc import Iterator, Sequence
+import warnings
 from dataclasses import asdict
 from pathlib import Path
-from uuid import uuid4
 
 import pandas as pd
 
+from workbench.base.errors import WorkbenchError
+from workbench.base.output.files import write_whole
+from workbench.base.output.folder import Output, claim
+from workbench.base.output.kinds import SWEEP
 from workbench.base.progress import Progress, silent
 from workbench.base.text import spreadsheet_csv
-from workbench.base.threads import parallel_stream
+from workbench.study.inputs import inputs_of
 from workbench.study.sweeps.cluster import on_cluster
-from workbench.study.sweeps.plan import Run, read_plan
-from workbench.study.sweeps.table import TABLE_NAME, sweep_table
-from workbench.study.sweeps.work import (
-    Finished,
-    Outcome,
-    kernels_of,
-    prepare,
-    sharing_a_model,
-    sharing_features,
-    train,
-)
+from workbench.study.sweeps.local import locally
+from workbench.study.sweeps.plan import Plan, read_plan
+from workbench.study.sweeps.table import NEWER_TABLE_NAME, TABLE_NAME, sweep_table
+from workbench.study.sweeps.work import Finished, Outcome
 
 _SECONDS_BETWEEN_TABLES = 10
 
@@ -37,44 +34,89 @@ def run_sweep(
 ) -> pd.DataFrame:
     """Make the runs that a YAML file lists and `out` doesn't hold yet, and write `sweep.csv`.
 
-    Returns that table, one row a run. `scheduler` is the address of a Dask scheduler.
+    Parameters
+    ----------
+    file : str or Path
+        The sweep. See docs/sweeps.md.
+    out : str or Path
+        A folder that is new, empty or an earlier output. Finished runs stay there, also after
+        Ctrl-C.
+    scheduler : str, optional
+        The address of a Dask scheduler. By default the local cores do the work.
+    progress : callable, optional
+        Called with a stage's name and the fraction done.
+
+    Returns
+    -------
+    DataFrame
+        The table, one row a run.
+
+    Raises
+    ------
+    WorkbenchError
+        Before any training, if the file has a mistake or a file in `out` is at risk.
+
+    Warns
+    -----
+    UserWarning
+        If at the end `sweep.csv` can't be replaced, as while a spreadsheet has it open.
     """
-    plan, rows = read_plan(Path(file)), Path(out, "rows")
-    rows.mkdir(parents=True, exist_ok=True)
+    plan = read_plan(Path(file))
+    with claim(out, SWEEP, reads=inputs_of(*{run.origin for run in plan})) as output:
+        return _run(plan, output, scheduler, progress)
+
+
+def _run(plan: Plan, output: Output, scheduler: str | None, progress: Progress) -> pd.DataFrame:
+    rows = output.folder / "rows"
     outcomes = {run: kept for run in plan if (kept := _kept(rows / f"{run.key}.json"))}
     pending = [run for run in plan if run not in outcomes]
-
-    def write_table() -> pd.DataFrame:
-        table = sweep_table(plan, outcomes)
-        _write_whole(Path(out, TABLE_NAME), spreadsheet_csv(table, index=False))
-        return table
-
-    write_table()  # an earlier sweep's table must not pass for this one's
     stage = f"Making {len(pending):,} runs ({len(outcomes):,} are done already)"
+    _write_table(sweep_table(plan, outcomes), output)  # an earlier one must not pass for ours
     written = time.monotonic()
-    progress(stage, len(outcomes) / len(plan))
-    remote = scheduler is not None and pending
-    work = on_cluster(pending, str(scheduler), progress) if remote else _locally(pending, progress)
+
+    def keep(finished: Finished) -> None:
+        for run, outcome in finished:
+            if not outcome.error:
+                write_whole(rows / f"{run.key}.json", json.dumps(asdict(outcome)).encode())
+            outcomes[run] = outcome
+
+    def report() -> None:
+        nonlocal written
+        if time.monotonic() - written > _SECONDS_BETWEEN_TABLES:
+            _write_table(sweep_table(plan, outcomes), output)
+            written = time.monotonic()
+        progress(stage, len(outcomes) / len(plan))
+
     try:
-        for finished in work:
-            for run, outcome in finished:
-                outcomes[run] = outcome
-                if not outcome.error:
-                    _write_whole(rows / f"{run.key}.json", json.dumps(asdict(outcome)))
-            if time.monotonic() - written > _SECONDS_BETWEEN_TABLES:
-                write_table()
-                written = time.monotonic()
-            progress(stage, len(outcomes) / len(plan))
+        report()
+        if scheduler is not None and pending:
+            for finished in on_cluster(pending, str(scheduler), progress):
+                keep(finished)
+                report()
+        else:
+            locally(pending, keep, report, progress)
     finally:
-        table = write_table()
+        table = sweep_table(plan, outcomes)
+        if complaint := _write_table(table, output):
+            warnings.warn(complaint, stacklevel=3)
     return table
 
 
-def _locally(runs: Sequence[Run], progress: Progress) -> Iterator[Finished]:
-    """All cores describe the images together, and then each trains models of its own."""
-    for group in sharing_features(runs):
-        prepare(group[0], kernels_of(group), progress)
-        yield from parallel_stream(train, sharing_a_model(group))
+def _write_table(table: pd.DataFrame, output: Output) -> str:
+    """Returns what went wrong, if anything. The rows are safe, so that ends no sweep."""
+    content, path = spreadsheet_csv(table, index=False).encode(), output.folder / TABLE_NAME
+    try:
+        output.write({TABLE_NAME: content})
+    except WorkbenchError:
+        try:
+            output.write({NEWER_TABLE_NAME: content}, keep=re.escape(TABLE_NAME))
+        except WorkbenchError as error:
+            return f"{path} is out of date, until the same command is run again. {error}"
+        return (
+            f"{path} could not be replaced: it may be open in another program, or have been "
+            f"edited. The whole table is in {NEWER_TABLE_NAME} beside it."
+        )
+    return ""
 
 
 def _kept(path: Path) -> Outcome | None:
@@ -82,12 +124,3 @@ def _kept(path: Path) -> Outcome | None:
         return Outcome(**json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
-
-
-def _write_whole(path: Path, text: str) -> None:
-    temporary = path.with_name(f".{uuid4().hex}")
-    try:
-        temporary.write_bytes(text.encode())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -19,6 +19,8 @@ from workbench.study.sweeps.plan import Plan, Run
 from workbench.study.sweeps.work import Outcome
 
 TABLE_NAME = "sweep.csv"
+NEWER_TABLE_NAME = "sweep-newer.csv"
+"""Where the table goes while `sweep.csv` can't be replaced."""
 
 _WAITING = Outcome(error="Not run yet.")
 _NEEDED = ("data", "kernels", "model", "n_train", "seed", "error", "run")
@@ -34,11 +36,17 @@ def sweep_table(plan: Plan, outcomes: Mapping[Run, Outcome]) -> pd.DataFrame:
     )
 
 
+def table_in(folder: Path) -> Path:
+    """The path of the current table in a sweep's folder."""
+    newer = folder / NEWER_TABLE_NAME
+    return newer if newer.exists() else folder / TABLE_NAME
+
+
 def read_sweep(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> pd.DataFrame:
     """The table in a sweep's folder, or at this path. A spreadsheet may have saved it since."""
     reading, path = Reading(str(path), options), Path(path).expanduser()
     reading.confine(path)
-    path = path / TABLE_NAME if path.is_dir() else path
+    path = table_in(path) if path.is_dir() else path
     reading.confine(path)
     return _table_of(read_sheet(reading, path, _NEEDED), options)
 

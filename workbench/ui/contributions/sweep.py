@@ -11,7 +11,7 @@ from workbench.plots.sweep import sweep_figure
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Study
 from workbench.study.sweeps import TABLE_NAME, Run, read_sweep
-from workbench.study.sweeps.table import axes_of, metrics_of, sweep_from_bytes
+from workbench.study.sweeps.table import axes_of, metrics_of, sweep_from_bytes, table_in
 from workbench.ui import style
 from workbench.ui.contributions import parts
 from workbench.ui.markup import heading, tag
@@ -60,9 +60,7 @@ class SweepView(Viewer):
     def _open(self, typed: str) -> None:
         def read() -> pd.DataFrame:
             path = self.state.access.to_read(typed)
-            return read_sweep(
-                self.state.access.to_read(path / TABLE_NAME) if path.is_dir() else path
-            )
+            return read_sweep(self.state.access.to_read(table_in(path)) if path.is_dir() else path)
 
         self._read(read)
 

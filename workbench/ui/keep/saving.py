@@ -7,7 +7,7 @@ import panel as pn
 from panel.viewable import Viewer
 
 from workbench.base.errors import WorkbenchError
-from workbench.study.saved import run_of, save_run, zip_of
+from workbench.study.saved import run_of, zip_of
 from workbench.ui import style
 from workbench.ui.keep.folder_box import FolderBox
 from workbench.ui.state import State
@@ -37,7 +37,7 @@ class Saver(Viewer):
             return
         self.box.say("Saving…")
         self._job.submit(
-            lambda _: save_run(run_of(result), access.to_write(typed)),
+            lambda _: access.save_run(run_of(result), typed),
             lambda folder: self.box.say(f"Saved in {folder}", "good"),
             on_error=self.box.complain,
         )

@@ -1,0 +1,1 @@
+"""Writing into users' folders without costing them a file. See docs/outputs.md."""
