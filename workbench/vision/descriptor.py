@@ -59,3 +59,6 @@ class Descriptor(Generic[Subject]):
     """Change it when the vectors change, so that cached ones are dropped."""
     unavailable: Callable[[], str | None] = lambda: None
     """Why the descriptor can't run here and how to mend that, or None if it can."""
+    fit_version: int = 1
+    """Change this one instead when `fit` changes, but `describe` still reads what earlier
+    releases fitted as they did. Cached vectors are then dropped, and saved runs keep working."""

@@ -130,7 +130,8 @@ class DescribedSource(Source):
         options = feature_options(settings)
         network = options.deep_model if descriptor.name == "deep" else None
         photos = [self.dataset.photos[each].fingerprint for each in self._vocabulary(settings.seed)]
-        identity = self.dataset.task, descriptor.name, descriptor.version
+        refitted = [descriptor.fit_version] * (descriptor.fit_version > 1)
+        identity = self.dataset.task, descriptor.name, descriptor.version, *refitted
         return cache_key("vocabulary", identity, options.paper, options.seed, network, photos)
 
 

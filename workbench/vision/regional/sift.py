@@ -1,6 +1,7 @@
-"""Dense RootSIFT at two scales: words inside a region, and a VLAD of its neighbourhood."""
+"""Dense SIFT at two scales: words inside a region, and a VLAD of its neighbourhood."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -19,24 +20,29 @@ _AXES = 48  # principal components, with which words are as good as with all 128
 _VLAD_CENTRES = _VLAD_AXES = 32
 
 
-def _local(lab: Array) -> Array:
+def _local(lab: Array, root: bool) -> Array:
     grey = lab[..., 0] / 100
-    return np.stack([dense_sift(grey, patch=patch, step=STEP) for patch in _PATCHES], axis=2)
+    scales = [dense_sift(grey, patch=patch, step=STEP, root=root) for patch in _PATCHES]
+    return np.stack(scales, axis=2)
 
 
 def fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
     n_words = PAPER_WORDS if options.paper else _WORDS
-    samples = sample_local(_local, images, n_words, options.seed, progress)
+    local = partial(_local, root=not options.paper)  # RootSIFT is younger than the paper
+    samples = sample_local(local, images, n_words, options.seed, progress)
     projection = fit_projection(samples, 128 if options.paper else _AXES)
     points = project(samples, projection)
-    return projection | {
+    plain = {"plain": np.ones(1, bool)} if options.paper else {}
+    return {
+        **projection,
+        **plain,
         "words": fit_vocabulary(points, n_words, options.seed),
         "centres": fit_vocabulary(points[:, :_VLAD_AXES], _VLAD_CENTRES, options.seed),
     }
 
 
 def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
-    points = project(_local(regions.lab).reshape(-1, 128), fitted)
+    points = project(_local(regions.lab, root="plain" not in fitted).reshape(-1, 128), fitted)
     words = assign_words(points, fitted["words"])
     return {
         "sift": regions.histograms(words, len(fitted["words"]), STEP),
@@ -69,4 +75,5 @@ SIFT = Descriptor(
     describe,
     fit,
     version="2",
+    fit_version=2,
 )

@@ -36,14 +36,18 @@ _KERNELS = tuple(
 # For each default level: a bin's width, in deviations along the first axis, and image cells a side.
 _LEVELS = ((1.3, 4), (1.5, 3), (1.75, 2), (2.0, 1))
 _BINS = 5  # odd, so that the mean, where features are densest, is not on an edge
+_WINDOW_SIDE = 160  # INRIA's largest crop
 
 
-def _extract(image: Array, options: FeatureOptions) -> tuple[Array, Array]:
-    """SIFT (n, 128) at ten scales, and where in the image each was taken (n, 2)."""
+def _extract(image: Array, options: FeatureOptions, windows: bool) -> tuple[Array, Array]:
+    """SIFT (n, 128), and where in the image each was taken (n, 2).
+
+    The paper takes ten scales of a photograph, but one of a pedestrian's window.
+    """
     grey = working_grey(image) if options.paper else working_grey(image, longest=200)
-    patch, step = (41, 5) if options.paper else (16, 4)
+    patch, step = (16, 8) if windows else (41, 5) if options.paper else (16, 4)
     features, places = [], []
-    for scale in _SCALES:
+    for scale in _SCALES[:1] if windows else _SCALES:
         height, width = (round(side * scale) for side in grey.shape)
         shrunk = resize(grey, height, width)
         sift = dense_sift(shrunk, patch=patch, step=step, root=not options.paper)
@@ -53,19 +57,21 @@ def _extract(image: Array, options: FeatureOptions) -> tuple[Array, Array]:
 
 
 def _fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
+    windows = options.paper and all(max(read().shape[:2]) <= _WINDOW_SIDE for read in images)
     samples = sample_features(
-        images, lambda image: _extract(image, options)[0], options.seed, progress
+        images, lambda image: _extract(image, options, windows)[0], options.seed, progress
     )
     projection = fit_projection(samples, _DIMENSIONS)
     points = project(samples, projection)
     return projection | {
         "range": np.array([points.min(), points.max() + 1e-6]),
         "deviation": points[:, :1].std(axis=0) + 1e-6,
+        **({"windows": np.ones(1, bool)} if windows else {}),
     }
 
 
 def _describe(image: Array, fitted: Arrays, options: FeatureOptions) -> dict[str, csr_array]:
-    features, places = _extract(image, options)
+    features, places = _extract(image, options, "windows" in fitted)
     points = project(features, fitted)
     if options.paper:
         lowest, highest = fitted["range"]
@@ -94,4 +100,4 @@ def bin_counts(points: Array, shape: Sequence[int]) -> csr_array:
     return csr_array((counts.astype(np.float32), *layout), shape=(1, int(np.prod(shape))))
 
 
-PMK = Descriptor("pmk", _KERNELS, _describe, _fit)
+PMK = Descriptor("pmk", _KERNELS, _describe, _fit, fit_version=2)
