@@ -3,7 +3,6 @@
 Once a release is out, its examples are a promise: add a folder for a new format, and leave the old.
 """
 
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +43,6 @@ def write_table(folder):
 
 if __name__ == "__main__":
     examples = Path(__file__).parent / f"format-{FORMAT}"
-    shutil.rmtree(examples, ignore_errors=True)
+    examples.mkdir()  # fails for a format that has its examples
     write_scenes(examples / "scenes")
     write_table(examples / "table")

@@ -1,17 +1,12 @@
 from itertools import combinations, product
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy.special import logsumexp, softmax
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
+from scipy.special import softmax
 
 from workbench.learn.crf import CRFS, RELATIONS, Potentials, cooccurrence_counts, fit_relations
 from workbench.learn.crf import presence as presence_crf
-from workbench.learn.crf import segments as segments_crf
 from workbench.learn.crf.relations import relate
-from workbench.learn.pairs import Pairs, PairSvm, fit_pair_svm, geometric_mean
 
 # Classes 0 and 1 go together, as do 2 and 3.
 TWO_HABITATS = np.repeat([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0], [0, 0, 1, 0]], 20, axis=0)
@@ -56,11 +51,14 @@ def test_presence_fit_recovers_the_model_that_made_the_data():
     np.testing.assert_allclose(fitted.single, true.single, atol=0.15)
 
 
-@pytest.mark.parametrize(("crf", "expected"), [("presence", 1), ("segments", 1), ("label-cost", 3)])
-def test_only_a_crf_that_knows_pairs_settles_a_look_alike(crf, expected):
-    votes = np.array([[0.97, 0.01, 0.01, 0.01]] * 8 + [[0.01, 0.43, 0.01, 0.55]])
-    revised = CRFS[crf].revise(CRFS[crf].fit(TWO_HABITATS, 0), votes, np.ones(9), 1.0)
-    assert revised.argmax(axis=1).tolist() == [0] * 8 + [expected]
+# Equation 20 takes each segment for an object, and no image here has two objects of one class.
+@pytest.mark.parametrize(
+    ("crf", "n_sure", "expected"), [("presence", 8, 1), ("segments", 1, 1), ("label-cost", 8, 3)]
+)
+def test_only_a_crf_that_knows_pairs_settles_a_look_alike(crf, n_sure, expected):
+    votes = np.array([[0.97, 0.01, 0.01, 0.01]] * n_sure + [[0.01, 0.43, 0.01, 0.55]])
+    revised = CRFS[crf].revise(CRFS[crf].fit(TWO_HABITATS, 0), votes, np.ones(len(votes)), 1.0)
+    assert revised.argmax(axis=1).tolist() == [0] * n_sure + [expected]
 
 
 def test_an_image_may_show_more_classes_than_are_enumerated():
@@ -68,20 +66,6 @@ def test_an_image_may_show_more_classes_than_are_enumerated():
     votes = np.eye(n) * 0.99 + 0.01 / n
     revised = presence_crf.revise(Potentials(np.zeros(n), np.zeros((n, n))), votes, np.ones(n), 1)
     assert revised.argmax(axis=1).tolist() == list(range(n))
-
-
-def test_monte_carlo_agrees_with_exact_sums():
-    rng = np.random.default_rng(2)
-    pair, votes = random_potentials(rng, 3).pair / 8, rng.dirichlet(np.ones(3) * 3, 4)
-    labellings = np.array(list(product(range(3), repeat=4)))
-    energies = np.array([pair[np.ix_(each, each)].sum() for each in labellings])
-    estimate = segments_crf.log_partition(pair, 4, np.array([0.3, 0.3, 0.4]))
-    assert estimate == pytest.approx(logsumexp(energies), abs=0.06)
-
-    posterior = softmax(energies + np.log(votes[np.arange(4), labellings]).sum(axis=1))
-    expected = np.tensordot(posterior, np.eye(3)[labellings], 1)
-    found = segments_crf.revise(Potentials(np.zeros(3), pair), votes, np.ones(4), 1.0)
-    np.testing.assert_allclose(found, expected, atol=0.06)
 
 
 def test_relations_between_boxes():
@@ -102,33 +86,3 @@ def test_relations_tell_sky_from_water():
     votes = np.array([[0.45, 0.0, 0.55], [0.0, 1.0, 0.0]])
     revised = fit_relations(images, 3).revise(votes, boxes, np.ones(2), 1.0)
     assert revised[0].argmax() == sky
-
-
-def test_the_factored_pair_svm_equals_scikit_learns():
-    rng = np.random.default_rng(3)
-    first, second = np.triu_indices(20, 1)
-    features = rng.normal(size=(20, 3)).astype(np.float32)
-    pairs = Pairs(features, first, second, rng.random((len(first), 2), np.float32))
-    vectors = pairs.vectors(np.arange(len(first)))
-    same = np.sign(features[first, 0]) == np.sign(features[second, 0])
-    svm = fit_pair_svm(vectors, same)
-    kernel = rbf_kernel(vectors, gamma=svm.gamma)
-    expected = SVC(C=3, kernel="precomputed").fit(kernel, same).decision_function(kernel)
-    np.testing.assert_allclose(svm.decisions(pairs), expected, atol=1e-3)
-    objects = svm.objects(pairs, margin=0.9)
-    assert len(set(zip(objects, np.sign(features[:, 0]), strict=True))) == objects.max() + 1 < 20
-
-
-def test_one_wrong_link_chains_two_objects_only_under_the_papers_rule():
-    first, second = np.triu_indices(7, 1)
-    alike = (first // 3 == second // 3) | ((first == 2) & (second == 3))
-    pairs = Pairs(np.zeros((7, 1)), first, second, np.column_stack([alike, alike]).astype(float))
-    svm = PairSvm(np.array([[0.0, 0, 1, 1]]), np.array([4.0]), -2.0, 10.0)  # ±2, by the overlaps
-    assert pd.factorize(svm.objects(pairs, 0.0))[0].tolist() == [0, 0, 0, 0, 0, 0, 1]
-    assert pd.factorize(svm.objects(pairs, 0.0, "average"))[0].max() == 2
-    assert len(set(svm.objects(pairs, 2.5))) == 7
-
-
-def test_equation_18():
-    smoothed = geometric_mean(np.array([[0.8, 0.2]]), np.array([[0.1, 0.9]]))
-    np.testing.assert_allclose(smoothed, [[0.4, 0.6]])

@@ -1,6 +1,7 @@
 """Spatial smoothing (section II-D): an SVM that says whether two segments are of one object."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.cluster import hierarchy
@@ -9,6 +10,10 @@ from scipy.spatial.distance import squareform
 from workbench.base.arrays import Array
 
 _UNJUDGED = -1.0  # segments that neither touch nor overlap
+_FOLDS = 3
+_COSTS = (0.3, 3.0, 30.0, 300.0)
+_GAMMA_FACTORS = (1 / 64, 1 / 16, 1 / 4, 1.0, 4.0)
+_UNTUNED = 3.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -64,20 +69,63 @@ class PairSvm:
         return np.exp(np.float32(self.gamma) * (2 * rows @ support.T - squares))
 
 
-def fit_pair_svm(vectors: Array, same: Array) -> PairSvm:
-    """Without examples of both kinds, nothing is ever merged."""
+def fit_pair_svm(vectors: Array, same: Array, images: Array | None = None) -> PairSvm:
+    """Fit the SVM. Without examples of both kinds, nothing is ever merged.
+
+    Parameters
+    ----------
+    vectors : ndarray of shape (n_pairs, d)
+    same : ndarray of bool, of shape (n_pairs,)
+        Whether a pair is of one object.
+    images : ndarray of shape (n_pairs,), optional
+        Each pair's photograph. If given, C and the RBF's width are chosen as in the paper, by
+        three-fold cross-validation, in which a photograph's pairs stay together.
+
+    Returns
+    -------
+    PairSvm
+    """
     if same.all() or not same.any():
         return PairSvm(vectors[:0], np.zeros(0, np.float32), -1.0, 1.0)
-    from sklearn.metrics.pairwise import rbf_kernel
+    from sklearn.metrics.pairwise import euclidean_distances
     from sklearn.svm import SVC
 
-    gamma = 1 / max(float(vectors.var(axis=0).sum()), 1e-9)
-    svm = SVC(C=3, kernel="precomputed").fit(rbf_kernel(vectors, gamma=gamma), same)
+    squares = euclidean_distances(vectors, squared=True)
+    usual = 1 / max(float(vectors.var(axis=0).sum()), 1e-9)
+    C, factor = _UNTUNED if images is None else _cross_validated(usual * squares, same, images)
+    svm = SVC(C=C, kernel="precomputed").fit(np.exp(-usual * factor * squares), same)
     coefficients = svm.dual_coef_[0].astype(np.float32)
-    return PairSvm(vectors[svm.support_], coefficients, float(svm.intercept_[0]), gamma)
+    return PairSvm(vectors[svm.support_], coefficients, float(svm.intercept_[0]), usual * factor)
+
+
+def _cross_validated(squares: Array, same: Array, images: Array) -> tuple[float, float]:
+    """The C and the factor on the squared distances under which most held-out pairs are right."""
+    from sklearn.svm import SVC
+
+    folds = np.unique(images, return_inverse=True)[1] % _FOLDS
+    usable = [folds == fold for fold in np.unique(folds) if len(set(same[folds != fold])) == 2]
+    right = dict.fromkeys([_UNTUNED, *product(_COSTS, _GAMMA_FACTORS)], 0)
+    for factor, held in product(_GAMMA_FACTORS, usable):
+        kernel = np.exp(-factor * squares[:, ~held], dtype=np.float64)
+        for C in _COSTS:
+            svm = SVC(C=C, kernel="precomputed").fit(kernel[~held], same[~held])
+            right[C, factor] += int((svm.predict(kernel[held]) == same[held]).sum())
+    return max(right, key=right.__getitem__)
 
 
 def geometric_mean(segments: Array, objects: Array) -> Array:
-    """Equation 18: each segment's distribution, tempered by that of its merged object."""
-    product = np.sqrt(segments * objects) + 1e-12
-    return product / product.sum(axis=1, keepdims=True)
+    """Equation 18: each segment's distribution, tempered by that of its merged object.
+
+    Parameters
+    ----------
+    segments, objects : ndarray of shape (n_segments, n_classes)
+        The segments' votes, and those of the object that each belongs to.
+
+    Returns
+    -------
+    ndarray of shape (n_segments, n_classes)
+        Where the two votes share no class the equation is 0/0, and the segment keeps its own.
+    """
+    means = np.sqrt(segments) * np.sqrt(objects)  # their product could underflow
+    means = np.where(means.any(axis=1, keepdims=True), means, segments)
+    return means / means.sum(axis=1, keepdims=True)

@@ -4,67 +4,87 @@ With n the number of segments given each class, that sum is nᵀψn.
 """
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 from workbench.base.arrays import Array
+from workbench.learn.crf.maximise import likeliest_labels
+from workbench.learn.crf.partition import CountSample
 from workbench.learn.crf.potentials import Potentials
 
-_SAMPLES = 1000
-_STEPS = 200
-_RIDGE = 0.01
-_STEP_SIZE = 0.03
+RIDGE = 0.01
+"""The fit maximises the images' mean log-likelihood, less RIDGE · ‖ψ‖² / 2."""
+
+_STEPS = (10, 10, 15, 15, 20, 20, 30, 100)  # of L-BFGS, after each round of sampling
 
 
 def fit_segments(objects: Array, seed: int = 0) -> Potentials:
-    """Gradient ascent on the likelihood of each training image's object labels.
+    """Fit ψ to the labels of the training images' objects, by Monte Carlo maximum likelihood.
 
-    An image with k objects has a partition function of its own. Its Monte Carlo estimate draws
-    labellings from the class frequencies.
+    Parameters
+    ----------
+    objects : ndarray of shape (n_images, n_classes)
+        How many objects of each class an image has. Images with equally many objects share a
+        partition function.
+    seed : int, default=0
+        Seeds the estimates of those partition functions.
+
+    Returns
+    -------
+    Potentials
+        `pair` is ψ, and `single` is zero.
     """
-    n_classes = objects.shape[1]
-    rng = np.random.default_rng(seed)
-    frequencies = (objects.sum(axis=0) + 1) / (objects.sum() + n_classes)
-    sizes = objects.sum(axis=1)
+    rng, n = np.random.default_rng(seed), objects.shape[1]
+    objects, sizes = objects.astype(np.float64), objects.sum(axis=1)
     strata = [
-        (np.mean(sizes == size), *_draw(rng, int(size), frequencies))
+        (np.mean(sizes == size), CountSample(objects[sizes == size]))
         for size in np.unique(sizes[sizes > 0])
     ]
     observed = objects.T @ objects / len(objects)
-    pair, squares = np.zeros((n_classes, n_classes)), np.full((n_classes, n_classes), 1e-12)
-    for _ in range(_STEPS):
-        slope = observed - _RIDGE * pair
-        for share, counts, log_proposal in strata:
-            weights = softmax(_energies(pair, counts) - log_proposal)
-            slope -= share * (counts.T * weights) @ counts
-        squares += slope**2
-        pair += _STEP_SIZE * slope / np.sqrt(squares)  # AdaGrad: rare pairs move as readily
-    return Potentials(np.zeros(n_classes), (pair + pair.T) / 2)
+    # About the root of the loss's curvature, so that rare pairs move as readily as common ones.
+    scale = np.sqrt(np.square(objects).T @ np.square(objects) / len(objects) + RIDGE)
 
+    def loss(scaled: Array) -> tuple[float, Array]:
+        pair = scaled.reshape(n, n) / scale
+        value, slope = np.sum(pair * (RIDGE * pair / 2 - observed)), RIDGE * pair - observed
+        for share, sample in strata:
+            log_partition, chances = sample.chances(pair)
+            value += share * log_partition
+            slope += share * (sample.counts.T * chances) @ sample.counts
+        return value, ((slope + slope.T) / 2 / scale).ravel()
 
-def log_partition(pair: Array, size: int, frequencies: Array, seed: int = 0) -> float:
-    """The Monte Carlo estimate of log Σ Ψ over all labellings of `size` objects."""
-    counts, log_proposal = _draw(np.random.default_rng(seed), size, frequencies)
-    return float(logsumexp(_energies(pair, counts) - log_proposal) - np.log(len(counts)))
+    pair = np.zeros((n, n))
+    for steps in _STEPS:
+        for _, sample in strata:
+            sample.grow(pair, rng)
+        start, options = (pair * scale).ravel(), {"maxiter": steps, "ftol": 1e-7}
+        pair = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
+        pair = pair.reshape(n, n) / scale
+    return Potentials(np.zeros(n), (pair + pair.T) / 2)
 
 
 def revise(potentials: Potentials, probabilities: Array, areas: Array, strength: float) -> Array:
-    """Marginals of equation 19 by importance sampling, with the votes as the proposal."""
-    n_segments, n_classes = probabilities.shape
-    draws = np.random.default_rng(0).random((n_segments, _SAMPLES))
-    limits = probabilities.cumsum(axis=1)[:, :-1]
-    labels = np.stack([np.searchsorted(*row) for row in zip(limits, draws, strict=True)])
-    cells = labels + n_classes * np.arange(_SAMPLES)
-    counts = np.bincount(cells.ravel(), minlength=_SAMPLES * n_classes).reshape(_SAMPLES, -1)
-    weights = softmax(strength * _energies(potentials.pair, counts))
-    cells = labels + n_classes * np.arange(n_segments)[:, None]
-    marginals = np.bincount(cells.ravel(), np.tile(weights, n_segments), probabilities.size)
-    return marginals.reshape(probabilities.shape).astype(probabilities.dtype)
+    """Maximise equation 19 over the labellings of one image's segments.
 
+    Parameters
+    ----------
+    potentials : Potentials
+    probabilities : ndarray of shape (n_segments, n_classes)
+        The votes.
+    areas : ndarray of shape (n_segments,)
+        Unused: equation 20 counts all segments alike.
+    strength : float
+        A factor on ψ.
 
-def _draw(rng: np.random.Generator, size: int, frequencies: Array) -> tuple[Array, Array]:
-    counts = rng.multinomial(size, frequencies, _SAMPLES).astype(np.float64)
-    return counts, counts @ np.log(frequencies)
-
-
-def _energies(pair: Array, counts: Array) -> Array:
-    return ((counts @ pair) * counts).sum(axis=1)
+    Returns
+    -------
+    ndarray of shape (n_segments, n_classes)
+        Each segment's distribution, given the others' labels in the best labelling found.
+        Its likeliest class is therefore its own label there.
+    """
+    pair = strength * potentials.pair
+    with np.errstate(divide="ignore"):
+        log_votes = np.log(probabilities, dtype=np.float64)
+    labels = likeliest_labels(log_votes, pair)
+    others = pair[labels].sum(axis=0) - pair[labels]
+    return softmax(log_votes + 2 * others + pair.diagonal(), axis=1).astype(probabilities.dtype)

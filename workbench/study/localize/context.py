@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.learn.crf import CRFS, Potentials, Relations, cooccurrence_counts, fit_relations
+from workbench.learn.superseded import sampled_marginals
 from workbench.study.cache import MEMORY
 from workbench.study.localize.outline import Outline
 from workbench.study.settings import Settings
@@ -18,12 +19,15 @@ class Context:
     """The co-occurrence matrix A."""
     potentials: Potentials
     relations: Relations
+    maximises: bool = False
+    """Whether the `segments` CRF does. False only in runs saved before that was mended."""
 
     def revise(self, probabilities: Array, outline: Outline, settings: Settings) -> Array:
         """One image's segment distributions, in the light of each other."""
         areas = outline.segment_areas
-        crf = CRFS[settings.crf]
-        revised = crf.revise(self.potentials, probabilities, areas, settings.crf_strength)
+        is_sampled = settings.crf == "segments" and not self.maximises
+        infer = sampled_marginals if is_sampled else CRFS[settings.crf].revise
+        revised = infer(self.potentials, probabilities, areas, settings.crf_strength)
         if settings.relations:
             return self.relations.revise(revised, outline.segment_boxes, areas, settings.relations)
         return revised
@@ -41,6 +45,7 @@ def context_for(source: SegmentSource, settings: Settings) -> Context:
             cooccurrence_counts(objects),
             CRFS[settings.crf].fit(objects, settings.seed),
             fit_relations(layouts, len(source.classes)),
+            maximises=True,
         )
 
     return MEMORY.get((source.key, "context", settings.crf), fit)

@@ -11,6 +11,7 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.progress import Progress
 from workbench.base.threads import blocks, parallel_map
 from workbench.learn.pairs import Pairs, PairSvm, fit_pair_svm, geometric_mean
+from workbench.learn.superseded import padded_geometric_mean
 from workbench.study.cache import MEMORY, cache_key, stored
 from workbench.study.cache.packing import pack, unpack
 from workbench.study.localize.outline import Outline, working_image
@@ -25,6 +26,7 @@ from workbench.vision.regions import Regions
 PAIR_KERNELS = ("boundary", "gist")
 """The pair SVM reads these only while they are switched on, or context would leak."""
 
+_VERSION = 2
 _EXAMPLES = 1000  # of each kind
 _RULES = {"paper": (0.0, "single"), "default": (1.0, "average")}  # the margin and the linkage
 
@@ -35,6 +37,8 @@ class Merger:
     kernels: tuple[str, ...]
     margin: float
     linkage: str
+    keeps_disjoint_votes: bool = False
+    """False only in runs saved before that was mended."""
 
     def owners(self, outline: Outline, vectors: Mapping[str, Any]) -> Array:
         """For each segment, the number of its merged object, or -1 if it stays alone."""
@@ -43,6 +47,13 @@ class Merger:
         objects = self.svm.objects(pairs, self.margin, self.linkage)
         merged = np.bincount(objects) > 1
         return np.where(merged, np.cumsum(merged) - 1, -1)[objects]
+
+    def smoothed(self, votes: Array, owners: Array, object_votes: Array) -> Array:
+        """The segments' votes after equation 18. `owners` gives their rows of `object_votes`."""
+        mean = geometric_mean if self.keeps_disjoint_votes else padded_geometric_mean
+        result = votes.copy()
+        result[owners >= 0] = mean(votes[owners >= 0], object_votes[owners[owners >= 0]])
+        return result
 
 
 @dataclass(frozen=True)
@@ -65,13 +76,7 @@ class Merged:
             {name: self.vectors[name][objects] for name in spaces},
             objects.stop - objects.start,
         )
-        return smoothed(votes, owners - objects.start, predict(model, features))
-
-
-def smoothed(votes: Array, owners: Array, object_votes: Array) -> Array:
-    result = votes.copy()
-    result[owners >= 0] = geometric_mean(votes[owners >= 0], object_votes[owners[owners >= 0]])
-    return result
+        return self.merger.smoothed(votes, owners - objects.start, predict(model, features))
 
 
 def merged_regions(image: Array, outline: Outline, owners: Array) -> Regions:
@@ -83,7 +88,7 @@ def merged_regions(image: Array, outline: Outline, owners: Array) -> Regions:
 def merged_for(source: SegmentSource, settings: Settings, progress: Progress) -> Merged:
     kernels = tuple(name for name in PAIR_KERNELS if name in settings.kernels)
     inputs = [source.vectors_key(name, settings) for name in kernels]
-    key = cache_key("merges", source.key, inputs, _RULES[settings.descriptors])
+    key = cache_key("merges", _VERSION, source.key, inputs, _RULES[settings.descriptors])
 
     def load() -> Merged:
         merge = partial(_merge, source, kernels, settings, progress)
@@ -101,8 +106,8 @@ def _merge(
 ) -> Arrays:
     everything = np.arange(len(source.items))
     vectors = {name: source.vectors_of(everything, name, settings) for name in kernels}
-    svm = _fit(source, list(vectors.values()), settings.seed)
-    merger = Merger(svm, kernels, *_RULES[settings.descriptors])
+    svm = _fit(source, list(vectors.values()), settings)
+    merger = Merger(svm, kernels, *_RULES[settings.descriptors], keeps_disjoint_votes=True)
 
     def owners_in(photo: int) -> Array:
         span = source.span(photo)
@@ -114,9 +119,9 @@ def _merge(
     return pack(Merged(merger, np.concatenate(owners), {}))
 
 
-def _fit(source: SegmentSource, vectors: Sequence[Array], seed: int) -> PairSvm:
+def _fit(source: SegmentSource, vectors: Sequence[Array], settings: Settings) -> PairSvm:
     """As many pairs from one object as from two, drawn evenly from the training images."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(settings.seed)
     quota = -(-_EXAMPLES // len(source.split.train))
     examples, same = [], []
     for photo in source.split.train.tolist():
@@ -131,7 +136,9 @@ def _fit(source: SegmentSource, vectors: Sequence[Array], seed: int) -> PairSvm:
         chosen = [rng.permutation(np.flatnonzero(kind))[:count] for kind in (together, ~together)]
         examples.append(pairs.vectors(np.concatenate(chosen)))
         same.append(together[np.concatenate(chosen)])
-    return fit_pair_svm(np.vstack(examples), np.concatenate(same))
+    images = np.repeat(source.split.train, list(map(len, same)))
+    is_tuned = settings.descriptors == "paper"  # the default margin of 1 suits the untuned SVM
+    return fit_pair_svm(np.vstack(examples), np.concatenate(same), images if is_tuned else None)
 
 
 def _pairs(outline: Outline, segments: Array, context: Sequence[Array]) -> Pairs:

@@ -11,7 +11,7 @@ from workbench.base.threads import parallel_map
 from workbench.study.localize.finish import Finisher, ScenePrediction
 from workbench.study.localize.objects import Detections
 from workbench.study.localize.outline import Outline, outline_of, working_image
-from workbench.study.localize.smoothing import Merger, merged_regions, smoothed
+from workbench.study.localize.smoothing import Merger, merged_regions
 from workbench.study.models import Model, predict
 from workbench.study.saved.descriptors import FittedDescriptor
 from workbench.study.saved.tables import FittedView
@@ -57,10 +57,9 @@ class Recognizer:
         votes, tempered = self.probabilities(vectors, len(regions)), None
         if self.merger is not None:
             owners, merged = merge(self.merger, image, outline, vectors, describers)
-            count = owners.max() + 1
-            tempered = (
-                smoothed(votes, owners, self.probabilities(merged, count)) if count else votes
-            )
+            tempered = votes
+            if count := owners.max() + 1:
+                tempered = self.merger.smoothed(votes, owners, self.probabilities(merged, count))
         prediction = self.finisher.scene(outline, votes, tempered)
         painted, found = prediction.labelled()
         return LabelledScene(outline.full_size(painted.labels.astype(np.int16)), found, prediction)

@@ -55,10 +55,10 @@ RECORDS: dict[str, tuple[type, str]] = {
         "encoder convergence intercept temperature dual_coef kernel_weights mixing",
     ),
     "finisher": (Finisher, "settings context shares background"),
-    "context": (Context, "counts potentials relations"),
+    "context": (Context, "counts potentials relations maximises"),
     "potentials": (Potentials, "single pair"),
     "relations": (Relations, "counts"),
-    "merger": (Merger, "svm kernels margin linkage"),
+    "merger": (Merger, "svm kernels margin linkage keeps_disjoint_votes"),
     "pair_svm": (PairSvm, "support coefficients intercept gamma"),
 }
 

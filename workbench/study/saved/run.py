@@ -52,12 +52,25 @@ class SavedRun:
 
     @property
     def warnings(self) -> list[str]:
-        if self.segments_version in (None, SEGMENTS_VERSION):
-            return []
-        return [
-            f"This release segments photographs otherwise than {self.release}, which trained the "
-            "run, so its labels may differ a little from those it gave then."
-        ]
+        """What to know before relying on this run's predictions, as sentences."""
+        found, settings = [], self.settings
+        finisher, merger = self.recognizer.finisher, self.recognizer.merger
+        if self.segments_version not in (None, SEGMENTS_VERSION):
+            found.append(
+                f"This release segments photographs otherwise than {self.release}, which trained "
+                "the run, so its labels may differ a little from those it gave then."
+            )
+        kept = "It still predicts as it did; train it again to be rid of that."
+        if merger and not (merger.keeps_disjoint_votes or settings.calibrate):
+            found.append(
+                "This run's smoothing has a fault: a segment whose vote shares no class with its "
+                f"object's gets the first class. {kept}"
+            )
+        if finisher and settings.oi and settings.crf == "segments":
+            found += [
+                f"This run's CRF has a fault: it samples equation 19, which adds noise. {kept}"
+            ] * (not finisher.context.maximises)
+        return found
 
     def describers(self) -> list[Describer]:
         """Raises if a descriptor that the run needs is missing or has changed."""

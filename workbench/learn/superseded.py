@@ -1,0 +1,34 @@
+"""Two flawed steps, kept only so that the runs that were saved with them keep their predictions.
+
+No new run uses them.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from workbench.base.arrays import Array
+from workbench.learn.crf import Potentials
+
+_SAMPLES = 1000
+
+
+def padded_geometric_mean(segments: Array, objects: Array) -> Array:
+    """Equation 18, but flat where the two votes share no class: see `pairs.geometric_mean`."""
+    product = np.sqrt(segments * objects) + 1e-12
+    return product / product.sum(axis=1, keepdims=True)
+
+
+def sampled_marginals(
+    potentials: Potentials, probabilities: Array, areas: Array, strength: float
+) -> Array:
+    """Marginals of equation 19 from samples of the votes, of which very few get any weight."""
+    n_segments, n_classes = probabilities.shape
+    draws = np.random.default_rng(0).random((n_segments, _SAMPLES))
+    limits = probabilities.cumsum(axis=1)[:, :-1]
+    labels = np.stack([np.searchsorted(*row) for row in zip(limits, draws, strict=True)])
+    cells = labels + n_classes * np.arange(_SAMPLES)
+    counts = np.bincount(cells.ravel(), minlength=_SAMPLES * n_classes).reshape(_SAMPLES, -1)
+    weights = softmax(strength * ((counts @ potentials.pair) * counts).sum(axis=1))
+    cells = labels + n_classes * np.arange(n_segments)[:, None]
+    marginals = np.bincount(cells.ravel(), np.tile(weights, n_segments), probabilities.size)
+    return marginals.reshape(probabilities.shape).astype(probabilities.dtype)
