@@ -13,7 +13,6 @@ from workbench.vision.descriptor import FeatureOptions
 from workbench.vision.network import image_tokens
 
 MODEL = FeatureOptions().deep_model
-TINY = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "patch_size": 8}
 
 
 @pytest.fixture(scope="module")
@@ -29,19 +28,12 @@ def cosines(a, b):
     return np.vecdot(a, b) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1)
 
 
-def saved(module, folder):
-    module.save_pretrained(folder)
-    statistics = '{"image_mean": [0.5, 0.5, 0.5], "image_std": [0.5, 0.5, 0.5]}'
-    (folder / "preprocessor_config.json").write_text(statistics)
-    return str(folder)
-
-
-def plain_tokens(module, pixels, **options):
+def plain_tokens(module, pixels):
     import torch
 
     batch = torch.tensor(pixels.transpose(2, 0, 1)[None], dtype=torch.float32)
     with torch.no_grad():
-        return module.eval()(batch, **options).last_hidden_state[0].numpy()
+        return module.eval()(batch).last_hidden_state[0].numpy()
 
 
 def test_tokens_match_a_plain_single_precision_pass(transformers):
@@ -53,26 +45,6 @@ def test_tokens_match_a_plain_single_precision_pass(transformers):
     assert summary.dtype == patches.dtype == np.float32
     assert cosines(summary, expected[0]) > 0.995
     assert cosines(patches.reshape(96, -1), expected[1:]).mean() > 0.995
-
-
-@pytest.mark.parametrize(
-    ("family", "extra", "options", "first_patch"),
-    [
-        ("Dinov2WithRegisters", {"num_register_tokens": 4}, {}, 5),
-        ("ViT", {"intermediate_size": 16}, {"interpolate_pos_encoding": True}, 1),
-    ],
-)
-def test_other_families_load_from_a_folder(
-    transformers, tmp_path, family, extra, options, first_patch
-):
-    transformers.set_seed(0)
-    config = getattr(transformers, f"{family}Config")(**TINY, **extra)
-    module = transformers.AutoModel.from_config(config)
-    image = np.random.default_rng(0).integers(256, size=(16, 24, 3), dtype=np.uint8)
-    expected = plain_tokens(module, image / 127.5 - 1, **options)
-    summary, patches = image_tokens(image, saved(module, tmp_path), 24)
-    assert cosines(summary, expected[0]) > 0.99
-    assert cosines(patches, expected[first_patch:].reshape(2, 3, 16)).min() > 0.99
 
 
 @pytest.mark.parametrize(("shape", "grid"), [((1, 1), (4, 4)), ((1, 5000), (1, 4))])
@@ -97,13 +69,6 @@ def test_threads_agree_and_leave_torch_as_it_was(transformers):
 def test_a_folder_without_a_model_is_refused(transformers, tmp_path):
     with pytest.raises(WorkbenchError, match="Could not load the model"):
         image_tokens(data.chelsea(), str(tmp_path), 56)
-
-
-def test_a_convolutional_network_is_refused(transformers, tmp_path):
-    config = transformers.ConvNextConfig(num_stages=1, hidden_sizes=[4], depths=[1])
-    folder = saved(transformers.AutoModel.from_config(config), tmp_path)
-    with pytest.raises(WorkbenchError, match="not a vision transformer"):
-        image_tokens(data.chelsea(), folder, 56)
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):

@@ -16,6 +16,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.vision.architectures import TWO_TOWERS, require_verified
 from workbench.vision.resize import resize
 
 _IMAGENET_MEAN = (0.485, 0.456, 0.406)
@@ -26,10 +27,10 @@ _loading = threading.Lock()
 @dataclass(frozen=True)
 class _Network:
     module: Any
+    model_type: str
     patch: int
     mean: Array
     std: Array
-    options: dict[str, bool]
 
 
 def unavailable() -> str | None:
@@ -42,30 +43,73 @@ def unavailable() -> str | None:
     )
 
 
-def image_tokens(image: Array, model: str, longest: int) -> tuple[Array, Array]:
-    """The float32 class token (d,) and patch tokens (rows, cols, d) of an RGB image.
+def check(model: str) -> None:
+    """Load and try a network now, so that one that can't be read is refused before long work.
 
-    `model` is a Hugging Face name or a folder. The image is resized, up or down, to about
-    `longest` pixels and to whole patches, so the tokens tile it exactly. A call uses one core.
+    Parameters
+    ----------
+    model : str
+        A Hugging Face name or a folder.
+
+    Raises
+    ------
+    WorkbenchError
+        If it can't be loaded, lacks weights, or is not of a verified type.
+    """
+    with _loading:
+        _load(model)
+
+
+def image_tokens(image: Array, model: str, longest: int) -> tuple[Array, Array]:
+    """A network's last layer of tokens for an image. A call uses one core.
+
+    Parameters
+    ----------
+    image : ndarray of shape (height, width, 3)
+        RGB, as uint8.
+    model : str
+        A Hugging Face name or a folder.
+    longest : int
+        The image is resized, up or down, to about this many pixels on its longest side and to
+        whole patches, so the tokens tile it exactly.
+
+    Returns
+    -------
+    summary : ndarray of shape (d,)
+        The class token, as float32.
+    patches : ndarray of shape (rows, cols, d)
+        Each patch's token, as float32.
+
+    Raises
+    ------
+    WorkbenchError
+        As `check` does.
     """
     with _loading:
         network = _load(model)
-    import torch
-
     scale = longest / max(image.shape[:2]) / network.patch
     rows, cols = (max(1, round(side * scale)) for side in image.shape[:2])
+    return _tokens(network, image, rows, cols)
+
+
+def _tokens(network: _Network, image: Array, rows: int, cols: int) -> tuple[Array, Array]:
+    import torch
+
     resized = resize(image, rows * network.patch, cols * network.patch)
     pixels = torch.from_numpy((resized / np.float32(255) - network.mean) / network.std)
-
-    module = network.module
+    weight = next(network.module.parameters())
+    options: dict[str, Any] = {}
+    # DINOv2 adapts its position code to any image size by itself; a plain ViT has to be asked.
+    if "interpolate_pos_encoding" in signature(network.module.forward).parameters:
+        options["interpolate_pos_encoding"] = True
+    if network.model_type == "vit_mae":  # it sorts its patches by this, which is otherwise random
+        options["noise"] = torch.arange(rows * cols, device=weight.device)[None].float()
     with _one_core(), torch.inference_mode():
-        batch = pixels.permute(2, 0, 1)[None].to(module.device, module.dtype)
-        tokens = module(pixel_values=batch, **network.options).last_hidden_state[0]
-        tokens = tokens.float().cpu().numpy()
-    if len(tokens) <= rows * cols:
-        raise _incompatible(model)
-    # Any register tokens lie between the class token and the patches.
-    return tokens[0].copy(), tokens[-rows * cols :].reshape(rows, cols, -1)
+        batch = pixels.permute(2, 0, 1)[None].to(weight.device, weight.dtype)
+        output = network.module(pixel_values=batch, return_dict=True, **options)
+        tokens = output.last_hidden_state[0].float().cpu().numpy()
+    # Any register or distillation tokens lie between the class token and the patches.
+    return tokens[0].copy(), tokens[1:][-rows * cols :].reshape(rows, cols, tokens.shape[1])
 
 
 @contextmanager
@@ -85,30 +129,67 @@ def _one_core() -> Iterator[None]:
 def _load(model: str) -> _Network:
     if reason := unavailable():
         raise WorkbenchError(reason)
-    from transformers import AutoModel, ImageProcessingMixin
+    from transformers import ImageProcessingMixin, PretrainedConfig
 
+    with _explained(
+        f"Could not load the model {model!r}. Give a Hugging Face name (its first use needs a "
+        "connection), or a folder with the weights, config.json and preprocessor_config.json."
+    ):
+        model_type = PretrainedConfig.get_config_dict(model)[0]["model_type"]
+        require_verified(model, model_type)  # before any weights are downloaded
+        mean, std = _normalisation(ImageProcessingMixin.get_image_processor_dict(model)[0])
+        module = _image_encoder(model, model_type).to(*_device_and_precision()).eval()
+    with _explained(
+        f"The model {model!r} ({model_type}) must take RGB images of any shape in square patches."
+    ):
+        network = _Network(module, model_type, int(module.config.patch_size), mean, std)
+        _tokens(network, np.zeros((1, 1, 3), np.uint8), 2, 3)
+    return network
+
+
+@contextmanager
+def _explained(advice: str) -> Iterator[None]:
     try:
-        settings, _ = ImageProcessingMixin.get_image_processor_dict(model)
-        module = AutoModel.from_pretrained(model, trust_remote_code=False)
+        yield
+    except WorkbenchError:
+        raise
     except Exception as error:  # the hub, the file formats and the model classes share no base
         cause = str(error).strip().partition("\n")[0]
-        raise WorkbenchError(
-            f"Could not load the model {model!r}. Give a Hugging Face name (its first use needs "
-            f"a connection), or a folder with the weights and preprocessor_config.json. {cause}"
-        ) from error
+        raise WorkbenchError(f"{advice} ({type(error).__name__}: {cause})") from error
 
-    patch = getattr(module.config, "patch_size", None)
-    if not isinstance(patch, int) or hasattr(module.config, "window_size"):
-        raise _incompatible(model)
-    # DINOv2 adapts its position code to any image size by itself; a plain ViT has to be asked.
-    must_ask = "interpolate_pos_encoding" in signature(module.forward).parameters
-    return _Network(
-        module=module.to(*_device_and_precision()).eval(),
-        patch=patch,
-        mean=np.array(settings.get("image_mean", _IMAGENET_MEAN), np.float32),
-        std=np.array(settings.get("image_std", _IMAGENET_STD), np.float32),
-        options={"interpolate_pos_encoding": True} if must_ask else {},
+
+def _image_encoder(model: str, model_type: str) -> Any:
+    from transformers import AutoModel
+
+    every_patch = {"mask_ratio": 0.0} if model_type == "vit_mae" else {}
+    module, report = AutoModel.from_pretrained(
+        model, trust_remote_code=False, output_loading_info=True, **every_patch
     )
+    tower = "vision_model" if model_type in TWO_TOWERS else ""
+    encoder = module.get_submodule(tower)
+    # Transformers fills absent weights with random ones. Poolers and mask tokens go unused here.
+    absent = [
+        name
+        for name, _ in encoder.named_parameters(tower)
+        if name in report["missing_keys"] and "pooler" not in name and "mask_token" not in name
+    ]
+    if absent:
+        raise WorkbenchError(
+            f"The model {model!r} lacks {len(absent)} of the weights that its config.json calls "
+            f"for, such as {absent[0]}."
+        )
+    return encoder
+
+
+def _normalisation(settings: dict[str, Any]) -> tuple[Array, Array]:
+    """The mean and deviation, for pixels from 0 to 1, that do what the model's processor does."""
+    gain = 255 * (
+        settings.get("rescale_factor", 1 / 255) if settings.get("do_rescale", True) else 1
+    )
+    mean, std = settings.get("image_mean", _IMAGENET_MEAN), settings.get("image_std", _IMAGENET_STD)
+    if not settings.get("do_normalize", True):
+        mean, std = 0, 1
+    return np.array(mean, np.float32) / gain, np.array(std, np.float32) / gain
 
 
 def _device_and_precision() -> tuple[str, Any]:
@@ -120,10 +201,3 @@ def _device_and_precision() -> tuple[str, Any]:
     reported = hasattr(torch.cpu, "get_capabilities")
     has_bfloat16 = reported and torch.cpu.get_capabilities().get("avx512_bf16")
     return "cpu", torch.bfloat16 if has_bfloat16 else torch.float32
-
-
-def _incompatible(model: str) -> WorkbenchError:
-    return WorkbenchError(
-        f"The model {model!r} is not a vision transformer with a class token and one token for "
-        "each patch. Use one like facebook/dinov2-small."
-    )
