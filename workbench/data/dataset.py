@@ -1,7 +1,7 @@
 """The three kinds of data set that every reader produces. Pixels are read only when asked for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import ClassVar, Literal
@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.read_only import ReadOnly, private
 
 VOID = -1
 """A pixel whose class is unknown: neither trained on nor scored."""
@@ -66,12 +67,23 @@ class GivenSplit:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Described:
+class _Described(ReadOnly):
+    """Keeps its own copy of each array that its maker could change, as the fingerprint is kept."""
+
     name: str
     format: str
     classes: tuple[str, ...]
     given_split: GivenSplit | None = None
     warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        own: dict[str, object] = {
+            name: private(vars(self)[name]) for name in ("labels", "groups") if name in vars(self)
+        }
+        if self.given_split is not None:
+            own["given_split"] = GivenSplit(*map(private, vars(self.given_split).values()))
+        vars(self).update(own)
+        super().__post_init__()
 
     def _digest(self, *parts: str | Array) -> str:
         split = self.given_split
@@ -146,6 +158,13 @@ class ViewSet(_Described):
     groups: Array
     photos: tuple[Photo, ...] = ()
     """Pictures to show for the items, if there are any. They play no part in learning."""
+
+    def __post_init__(self) -> None:
+        own = {
+            name: replace(view, values=private(view.values)) for name, view in self.views.items()
+        }
+        vars(self).update(views=own)
+        super().__post_init__()
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import frozen
 from workbench.data.dataset import View, ViewSet
 from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
@@ -40,11 +41,39 @@ def dataset_from_arrays(
 ) -> ViewSet:
     """A data set from a dict or list of views of n items, and their n labels.
 
-    A view is an array or data frame. A symmetric (n, n) one is a kernel, one whose rows are
-    histograms that sum to 1 is compared by χ², and any other by a Gaussian; pass a `View` to
-    choose. `split` gives "train", "validation" or "test" for each item, or True for test items.
-    `classes` names labels that count from 0.
+    Parameters
+    ----------
+    views : dict, list, array or data frame
+        A view is an array or data frame. A symmetric (n, n) one is a kernel, one whose rows are
+        histograms that sum to 1 is compared by χ², and any other by a Gaussian; pass a `View` to
+        choose.
+    labels : array-like
+        Each item's class.
+    groups : array-like, optional
+        Items of one group stay on one side of any split.
+    split : array-like, optional
+        "train", "validation" or "test" for each item, or True for test items.
+    item_names : array-like, optional
+        By default the data frames' index, or else the positions.
+    classes : sequence of str, optional
+        Names for labels that count from 0.
+    name : str
+        The data set's name.
+    options : ReadOptions
+        Its limits apply.
 
+    Returns
+    -------
+    ViewSet
+        With read-only copies of the arrays. Yours stay yours to change.
+
+    Raises
+    ------
+    WorkbenchError
+        Naming each view or column that can't be used.
+
+    Examples
+    --------
     >>> dataset_from_arrays({"colour": colours, "shape": frame}, frame_of_labels["species"])
     """
     if not isinstance(views, Mapping):
@@ -89,6 +118,8 @@ def view_set(
     for name, values in views.items():
         with reading.noting_problems():
             checked[str(name)] = as_view(f"The view {name!r}", values, count, reading.warnings)
+    if twice := repeated([str(name) for name in views]):
+        reading.problem(reading.name, f"views share a name: {some(twice)}.")
     if not views:
         reading.problem(reading.name, "has labels, but no features or kernels.")
     names = _texts(np.arange(count) if item_names is None else item_names, "item names", count)
@@ -181,7 +212,7 @@ def as_view(
 ) -> View:
     """Checked values, with the similarity that their form suggests unless one is given."""
     table = given.values if isinstance(given, View) else given
-    values = _numbers(subject, table)
+    values = frozen(_numbers(subject, table))  # a copy already, which the data set can keep
     columns = columns or column_names(given) or column_names(table)
     columns = () if repeated(columns) else columns
     if values.ndim == 0 or len(values) != count or not values.size:

@@ -8,12 +8,13 @@ import pandas as pd
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.scoring.bootstrap import DRAWS, Intervals, Resampled, resample
 from workbench.scoring.shapley import Design, Subset, shapley_design
 from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
 from workbench.study.players import Players, choose_players
 from workbench.study.results import Result
-from workbench.study.settings import Settings
+from workbench.study.settings import Settings, kernel_of
 from workbench.study.study import Study
 from workbench.study.weights import class_weights, kernel_totals
 
@@ -23,7 +24,7 @@ PRIOR_CAVEAT = "The prior gives everything one class, so that class seems to los
 
 
 @dataclass(frozen=True, eq=False)
-class SubsetScores:
+class SubsetScores(ReadOnly, CopiedTables):
     """All that is kept of a subset's run."""
 
     metrics: dict[str, float]
@@ -33,7 +34,7 @@ class SubsetScores:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ablation:
+class Ablation(ReadOnly, CopiedTables):
     """`metric` defaults to the class-mean accuracy. `low` and `high` end paired 95% intervals."""
 
     study: Study
@@ -224,7 +225,7 @@ class _Sums:
 
 def _by_player(by_kernel: pd.DataFrame, players: Players) -> pd.DataFrame:
     columns = {
-        name: by_kernel.reindex(columns=list(kernels)).sum(axis=1, min_count=1)
+        name: by_kernel.reindex(columns=list(map(kernel_of, kernels))).sum(axis=1, min_count=1)
         for name, kernels in players.kernels.items()
     }
     return pd.DataFrame(columns, dtype=float)

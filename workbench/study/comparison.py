@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import ReadOnly
 from workbench.data import ViewSet
 from workbench.scoring.bootstrap import Intervals, paired_intervals
 from workbench.scoring.scorecard import LocalizeScorecard
@@ -21,7 +22,7 @@ SMALLEST_CHANGE = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(ReadOnly):
     """Every `change` is b − a, between the `low` and `high` ends of its paired 95% interval.
 
     It is `clear` if that interval leaves out zero.

@@ -14,6 +14,7 @@ import pandas as pd
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data import ImageSet, ViewSet
 from workbench.scoring.det import DetCurve, det_curve
 from workbench.study.estimates import score_intervals
@@ -34,7 +35,7 @@ IN_USE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class Point(CopiedTables):
     """What a curve keeps of one run."""
 
     series: str
@@ -69,7 +70,7 @@ class Curves:
 
 
 @dataclass(frozen=True, eq=False)
-class Tradeoffs:
+class Tradeoffs(ReadOnly):
     classes: tuple[str, ...]
     labels: Array
     """Of the test items."""

@@ -9,6 +9,7 @@ from scipy.linalg import orthogonal_procrustes
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import ReadOnly
 from workbench.base.threads import single_threaded_blas
 from workbench.study.items import even_sample
 from workbench.study.models import MarginModel
@@ -24,7 +25,7 @@ _FEWEST_FOR_UMAP = 8
 
 
 @dataclass(frozen=True)
-class Embedding:
+class Embedding(ReadOnly):
     items: Array
     """Indices into `Source.items`; the same for every run on one source."""
     points: Array

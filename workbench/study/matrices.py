@@ -32,7 +32,8 @@ def kernel_matrices(
     """Exact kernels under the given settings.
 
     For localize, training items are the true objects, and test items are the automatic segments
-    that lie mostly in one class.
+    that lie mostly in one class. Of more than 6,000 training items, that many are taken, evenly
+    from the classes.
     """
     study = Study(data)
     settings = study.settings(**{"n_automatic": 0, **changes, "compress": False})

@@ -38,6 +38,4 @@ def stored(key: str, compute: Callable[[], Arrays]) -> Arrays:
     arrays = compute()
     if disk.store(key, arrays) and (mapped := disk.load(key)) is not None:
         return mapped
-    for array in arrays.values():
-        array.flags.writeable = False
     return MEMORY.get(("unwritten", key), lambda: arrays)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.progress import Progress, silent
+from workbench.base.read_only import frozen
 from workbench.study.cache.bounds import bound
 
 Value = TypeVar("Value")
@@ -22,7 +23,10 @@ SHARED = {"shared": True}
 
 
 class MemoryCache:
-    """Drops the least recently used. A value is computed once, however many threads want it."""
+    """Drops the least recently used. A value is computed once, however many threads want it.
+
+    Every value is made read-only as it enters, since all who ask get the same one.
+    """
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
@@ -63,7 +67,7 @@ class MemoryCache:
 
     def _fill(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         try:
-            value = compute()
+            value = frozen(compute())
             size = heap_bytes(value)
             with self._lock:
                 self._entries[key] = value, size

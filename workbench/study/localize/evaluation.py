@@ -47,7 +47,8 @@ class Examiner:
 
     def ceiling(self) -> Tally:
         """The pixels' tally if every segment were given the class that most of it shows."""
-        shown = ((self.sheet.cover > 0).T @ self.pixels.tocsr()).toarray()
+        covers = self.sheet.cover.copy() > 0  # comparing sorts a sparse matrix in place
+        shown = (covers.T @ self.pixels.tocsr()).toarray()
         perfect = np.eye(shown.shape[1], dtype=np.float32)[shown.argmax(axis=1)]
         return self.pixel_tally((self.sheet.cover @ perfect).argmax(axis=1))
 
