@@ -7,7 +7,7 @@ from typing import Any
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Dataset, ViewSet
 from workbench.study.custom import own_descriptors
-from workbench.study.settings import OI
+from workbench.study.settings import OI, entry_of
 from workbench.vision import regional, whole
 from workbench.vision.descriptor import Descriptor, KernelSpec
 
@@ -61,30 +61,42 @@ class Catalog:
     @property
     def groups(self) -> dict[str, Group]:
         names = [spec.group for spec in self.specs.values()] + [OI] * (self.task == "localize")
-        known = list(_GROUPS) if self.descriptor_of else []
+        built_in = {OI, *(spec.group for each in DESCRIPTORS[self.task] for spec in each.kernels)}
+        known = [name for name in _GROUPS if name in built_in and self.descriptor_of]
         ordered = [name for name in known if name in names] + names
         return {name: self._group(name, name in known) for name in dict.fromkeys(ordered)}
 
     def select(self, selection: str | Iterable[str], paper: bool = False) -> tuple[str, ...]:
-        """Kernel names in their usual order, from names of groups and kernels.
+        """The entries of `Settings.kernels` that some names stand for, in their usual order.
 
-        With `paper`, a group stands for only those of its kernels that the paper has.
+        Parameters
+        ----------
+        selection : str or iterable of str
+            Names of groups and kernels, in a list or separated by commas. Case and surrounding
+            spaces matter only where they tell two names apart.
+        paper : bool
+            A group stands for only those of its kernels that the paper has.
+
+        Returns
+        -------
+        tuple of str
+
+        Raises
+        ------
+        WorkbenchError
+            If a name is unknown, or can be read in two ways.
         """
-        if isinstance(selection, str):
-            selection = [selection] if selection in self.specs else selection.split(",")
         groups = self.groups
         order = [name for group in groups.values() for name in members(group)]
         meanings = {name: members(group, paper) for name, group in groups.items()}
         meanings |= {name: (name,) for name in order if name not in groups}
-        folded = {name.casefold(): meaning for name, meaning in meanings.items()}
+        names = [name for name in meanings if name in groups or name in self.specs]
         chosen: set[str] = set()
-        for token in filter(str.strip, selection):
-            meaning = meanings.get(token) or folded.get(token.strip().casefold())
-            if meaning is None:
-                raise WorkbenchError(
-                    f"There is no kernel or group {token!r}. Choose from: {', '.join(meanings)}."
-                )
-            chosen.update(meaning)
+        for token in _split(selection, names) if isinstance(selection, str) else selection:
+            if token in meanings:
+                chosen.update(meanings[token])
+            elif token.strip():
+                chosen.update(meanings[_closest(token, names)])
         return tuple(name for name in order if name in chosen)
 
     def shorten(self, kernels: Iterable[str], paper: bool = False) -> tuple[str, ...]:
@@ -112,4 +124,35 @@ def descriptors_for(task: str) -> list[Descriptor[Any]]:
 def members(group: Group, paper: bool = False) -> tuple[str, ...]:
     """The entries of `Settings.kernels` that a group's toggle stands for."""
     original = [spec for spec in group.kernels if spec.in_paper or not paper]
-    return tuple(spec.name for spec in original or group.kernels) or (group.name,)
+    return tuple(entry_of(spec.name) for spec in original or group.kernels) or (group.name,)
+
+
+def _alike(token: str, names: list[str]) -> list[str]:
+    return [name for name in names if name.strip().casefold() == token.strip().casefold()]
+
+
+def _split(text: str, names: list[str]) -> list[str]:
+    """A name may hold a comma."""
+    tokens = [token for token in text.split(",") if token.strip()]
+    if "," not in text or not _alike(text, names):
+        return tokens
+    if tokens and all(_alike(token, names) for token in tokens):
+        raise WorkbenchError(
+            f"{text!r} is one view's name, and also a list of others. "
+            f"Pass a list: {[text]} or {tokens}."
+        )
+    return [text]
+
+
+def _closest(token: str, names: list[str]) -> str:
+    found = [token.strip()] if token.strip() in names else _alike(token, names)
+    if not found:
+        raise WorkbenchError(
+            f"There is no kernel or group {token!r}. Choose from: {', '.join(names)}."
+        )
+    if len(found) > 1:
+        raise WorkbenchError(
+            f"{token!r} could mean {' or '.join(map(repr, found))}, which differ only in case or "
+            "spaces. Spell it exactly."
+        )
+    return found[0]

@@ -13,7 +13,7 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.errors import WorkbenchError
 from workbench.learn.similarity import SIMILARITIES, Prepared, Similarity, Vectors
 from workbench.study.code_digest import code_digest
-from workbench.study.settings import OI
+from workbench.study.settings import OI, entry_of
 from workbench.vision import regional, whole
 from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
 
@@ -125,11 +125,33 @@ def add_kernel(
 ) -> Function:
     """Make a kernel, with a toggle, from a function that gives a vector. Also a decorator.
 
-    For localize it is called as `function(image, mask)`, and for classify as `function(image)`:
-    uint8 RGB (height, width, 3) and boolean (height, width). `similarity` is "gaussian", "chi2",
-    "intersection", "linear", or a function from (n, d) and (m, d) vectors to (n, m) kernel values.
-    Adding a name again replaces that kernel.
+    Parameters
+    ----------
+    function : callable
+        For localize it is called as `function(image, mask)`, and for classify as
+        `function(image)`: uint8 RGB (height, width, 3) and boolean (height, width).
+    name : str, optional
+        By default the function's. Adding a name again replaces that kernel.
+    task : {"localize", "classify"}
+        The task that gets the kernel.
+    group : str, optional
+        The toggle that it joins. By default it has its own.
+    similarity : str or callable
+        "gaussian", "chi2", "intersection", "linear", or a function from (n, d) and (m, d) vectors
+        to (n, m) kernel values.
 
+    Returns
+    -------
+    callable
+        The function itself, or without one a decorator.
+
+    Raises
+    ------
+    WorkbenchError
+        If a name holds a comma, or would mean two things in any case.
+
+    Examples
+    --------
     >>> @add_kernel(task="localize")
     ... def mean_colour(image, mask):
     ...     return image[mask].mean(axis=0)
@@ -180,11 +202,24 @@ def _check_names(name: str, group: str, task: str) -> None:
         raise WorkbenchError("This function has no name of its own. Pass name=.")
     for each in (name, group):
         if not isinstance(each, str) or not each or "," in each or each != each.strip():
-            raise WorkbenchError(f"{each!r} can't be a name: use text, with no comma in it.")
+            raise WorkbenchError(
+                f"{each!r} can't be a name: use text, with no comma and no space at its ends."
+            )
     others = [spec for descriptor in _BUILT_IN[task] for spec in descriptor.kernels]
     others += [k.spec for key, k in _added.items() if k.task == task and key[1] != name]
-    groups = {spec.group for spec in others}
-    taken = {OI, *groups, *(spec.name for spec in others), *(d.name for d in _BUILT_IN[task])}
-    for each in (name,) if group in groups else (name, group):
-        if each.casefold() in map(str.casefold, taken):
-            raise WorkbenchError(f"There is already a kernel or a group {each!r}. Rename yours.")
+    kernels = [spec.name for spec in others]
+    groups = [OI, *(spec.group for spec in others)]
+    taken = {each.name: "built-in descriptor" for each in _BUILT_IN[task]}
+    taken |= dict.fromkeys(kernels, "kernel") | dict.fromkeys(groups, "group")
+    if group in kernels:  # the name would then mean both, and never that kernel alone
+        raise WorkbenchError(
+            f"There is already a kernel {group!r}, so no group of several can have that name. "
+            "Give both kernels a group= of another name."
+        )
+    for each in (name,) if group in groups and group != OI else (name, group):
+        for other, kind in taken.items():
+            if each.casefold() in (other.casefold(), entry_of(other)):
+                case = " Case doesn't tell names apart." * (each != other)
+                raise WorkbenchError(f"There is already a {kind} {other!r}.{case} Rename yours.")
+    if name != group and name.casefold() == group.casefold():
+        raise WorkbenchError(f"The kernel {name!r} and its group {group!r} differ only in case.")

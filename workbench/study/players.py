@@ -6,7 +6,7 @@ from itertools import combinations
 
 from workbench.base.errors import WorkbenchError
 from workbench.scoring.shapley import Subset
-from workbench.study.settings import OI, Settings
+from workbench.study.settings import OI, Settings, kernel_of
 from workbench.study.study import Study
 
 
@@ -42,11 +42,11 @@ def choose_players(study: Study, settings: Settings, players: str | Iterable[str
     catalog, paper = study.catalog, settings.descriptors == "paper"
     kernels: dict[str, tuple[str, ...]]
     if players == "kernels":
-        kernels = {name: (name,) for name in settings.kernels}
+        kernels = {kernel_of(entry): (entry,) for entry in settings.kernels}
     else:
         names = study.shorten(settings) if players == "groups" else players
         names = names.split(",") if isinstance(names, str) else names
-        chosen = [catalog.select([name], paper) for name in names if name.strip()]
+        chosen = [each for name in names if (each := catalog.select([name], paper))]
         kernels = {catalog.shorten(each, paper)[0]: each for each in chosen}
     if not kernels:
         raise WorkbenchError("There is nothing to ablate. Switch on at least one kernel.")

@@ -53,7 +53,8 @@ def _group(group: Group, kernels: tuple[str, ...]) -> Markup:
         checked=is_on,
         disabled=bool(group.unavailable),
     )
-    gist = "needs make install-deep" if group.unavailable else _GISTS.get(group.name, "")
+    gist = "" if group.title == group.name else _GISTS.get(group.name, "")  # not a user's names
+    gist = "needs make install-deep" if group.unavailable else gist
     words = tag("b.clipped", group.title), tag("span.muted.clipped", gist)
     chips = [
         button(
