@@ -8,16 +8,19 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import ReadOnly
 from workbench.data import Dataset
 from workbench.scoring.scorecard import Scorecard
 from workbench.study.cache import MEMORY
 from workbench.study.cache.memory import SHARED
+from workbench.study.confusion import confusion_table
 from workbench.study.localize.evaluation import examiner_for
 from workbench.study.localize.finish import Finisher, ScenePrediction
 from workbench.study.localize.labelling import LabelMap
 from workbench.study.localize.objects import Detections
 from workbench.study.localize.smoothing import Merged
 from workbench.study.models import Model, predict
+from workbench.study.models.training import capped_count
 from workbench.study.settings import Settings
 from workbench.study.sources import SegmentSource, Source
 from workbench.study.spaces import Space, features_of
@@ -28,8 +31,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Result:
-    """A fitted model with its test scores. A provisional result has the model alone."""
+class Result(ReadOnly):
+    """A fitted model with its test scores. A provisional result has the model alone.
+
+    Its arrays and dicts are shared with other runs, and so are read-only. The tables that its
+    methods return are the caller's own.
+    """
 
     study: "Study" = field(metadata=SHARED)
     settings: Settings
@@ -70,11 +77,12 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         found = [f"Kernel {name} {s.doubt}" for name, s in self.spaces.items() if s.doubt]
-        path, items = self.model.convergence, self.source.items
+        path = self.model.convergence
         if path is not None and not path.gap <= path.tol:
             found.append(f"The solver stopped at a gap of {path.gap:.3g}, above tol={path.tol:g}.")
-        if self.dataset.task == "classify" and len(items.fitted) < items.n_train:
-            found.append(f"The learner was fitted on {len(items.fitted):,} of the training items.")
+        taken = capped_count(self.source.items, self.settings, self.dataset.task)
+        if taken and self.spaces and not self.rough:  # the prior and a sketch take other numbers
+            found.append(f"The learner was fitted on {taken:,} of the training items.")
         return [*self.dataset.warnings, *found]
 
     def class_scores(self) -> pd.DataFrame:
@@ -82,15 +90,43 @@ class Result:
         scores = {} if self.scorecard is None else self.scorecard.by_class()
         return pd.DataFrame(scores, index=pd.Index(self.classes, name="class"))
 
-    def confusion(self) -> pd.DataFrame:
-        """Counts of test items, by true class (rows) and predicted class."""
-        counts = np.zeros((len(self.classes),) * 2, np.int64)
-        if self.probabilities is not None:
-            labels = self.source.items.labels[self.source.items.test]
-            known = labels >= 0
-            np.add.at(counts, (labels[known], self.probabilities[known].argmax(axis=1)), 1)
-        names = pd.Index(self.classes)
-        return pd.DataFrame(counts, names.rename("true"), names.rename("predicted"))
+    @property
+    def units(self) -> tuple[str, ...]:
+        """What `confusion` can count, its default first."""
+        return ("items",)
+
+    def confusion(self, unit: str | None = None) -> pd.DataFrame:
+        """Counts on the test split, by true class (rows) and predicted class (columns).
+
+        Parameters
+        ----------
+        unit : {"items", "segments", "pixels"}, optional
+            Classify counts items. Scenes count "segments" by default: those that lie more than
+            half in one class, as `segment_accuracy` does. They overlap, and a small one counts as
+            much as a large one. "pixels" counts the label map's, as the pixel scores do; images
+            with boxes alone have none.
+
+        Returns
+        -------
+        DataFrame
+            Its caption and its `attrs["unit"]` say what it counts. Zeros while provisional.
+
+        Raises
+        ------
+        WorkbenchError
+            If the unit is not among `units`.
+        """
+        unit = self.units[0] if unit is None else unit
+        if unit not in self.units:
+            raise WorkbenchError(f"unit must be {' or '.join(self.units)} here, not {unit!r}.")
+        return confusion_table(self.classes, unit, *self._verdicts(unit))
+
+    def _verdicts(self, unit: str) -> tuple[Array, Array, Array | int]:
+        """True classes, predicted classes, and how many of the unit each stands for."""
+        labels = self.source.items.labels[self.source.items.test]
+        if self.probabilities is None:
+            return labels[:0], labels[:0], 1
+        return labels[labels >= 0], self.probabilities[labels >= 0].argmax(axis=1), 1
 
     def outputs(self, items: slice | Array) -> Array:
         """These items' places in the learned space, or their decision values less the intercept."""
@@ -132,6 +168,17 @@ class LocalizeResult(Result):
     detections: Detections | None = None
     """Its `images` are places in `source.split.test`."""
 
+    @property
+    def units(self) -> tuple[str, ...]:
+        """What `confusion` can count, its default first."""
+        return "segments", "pixels"
+
+    def _verdicts(self, unit: str) -> tuple[Array, Array, Array | int]:
+        if unit != "pixels" or self.label_map is None:
+            return super()._verdicts(unit)
+        pixels = examiner_for(self.source).pixels
+        return pixels.col, self.label_map.labels[pixels.row], pixels.data
+
     def scene(self, photo: int) -> ScenePrediction:
         """A test photograph's prediction, by its index in the data set. Works when provisional."""
         if photo not in self.source.split.test:
@@ -150,4 +197,4 @@ class LocalizeResult(Result):
             by_class = pd.Series(tally.by_class(once))
             return {"pixel_accuracy": tally.overall(once), "class_pixel_accuracy": by_class.mean()}
 
-        return MEMORY.get((self.source.key, "ceiling"), measure)
+        return dict(MEMORY.get((self.source.key, "ceiling"), measure))

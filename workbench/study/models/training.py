@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.progress import Progress
-from workbench.study.items import Items, even_sample
+from workbench.study.items import MOST_FITTED, Items, even_sample
 from workbench.study.models.model import Model
 from workbench.study.settings import Settings
 from workbench.study.spaces import Space
@@ -18,6 +18,36 @@ MOST_PAIRED = 2500
 _SKETCHED_ITEMS = 700
 _SKETCH_BOUNDS = {"n_axes": 32, "n_impostors": 20}
 _SKETCH_TOL = 0.3
+
+
+def capped_count(items: Items, settings: Settings, task: str) -> int | None:
+    """How many training items the learner takes, if a cap leaves some out.
+
+    It follows from the settings, and so is known for a reopened run too.
+
+    Parameters
+    ----------
+    items : Items
+        The run's items.
+    settings : Settings
+        The run's settings.
+    task : str
+        For localize, the segments that `n_automatic` leaves out are the user's choice, and no cap.
+
+    Returns
+    -------
+    int or None
+        None if the learner takes all that it is offered.
+    """
+    count = len(items.fitted)
+    if settings.compress and not _is_full_mklmnn(settings) and count > MOST_PAIRED:
+        return MOST_PAIRED
+    return count if count < items.n_train and (task == "classify" or count >= MOST_FITTED) else None
+
+
+def _is_full_mklmnn(settings: Settings) -> bool:
+    """The one learner that needs no matrix of every pair of items."""
+    return (settings.model, settings.structure) == ("mklmnn", "full")
 
 
 @dataclass(frozen=True)
@@ -50,10 +80,7 @@ class Training:
         """A far smaller problem of the same kind, for a first answer. None if there is none:
         the problem is small already, or its maps act on exact rows, which can't be thinned."""
         settings = self.settings
-        on_coordinates = not self.exact or (settings.model, settings.structure) == (
-            "mklmnn",
-            "full",
-        )
+        on_coordinates = not self.exact or _is_full_mklmnn(settings)
         if not on_coordinates or len(self.items.fitted) < 2 * _SKETCHED_ITEMS:
             return None
         smaller = {
