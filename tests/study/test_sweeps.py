@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,11 @@ settings:
   C: [1e-1, 10]
 n_train: [5, all]
 seeds: [0, 1]
+"""
+FIRST_RELEASES_SETTINGS = """
+kernels model seed n_train evaluate_on segmenter n_automatic compress descriptors sigma deep_model
+normalize structure n_axes metric_solver n_neighbors n_impostors beta gamma n_votes calibrate C p
+solver tol smoothing crf crf_strength relations refine balance objects
 """
 
 # The command, with a solver for seed 0 that never ends and never reports.
@@ -185,6 +191,27 @@ def test_a_table_that_is_edited_meanwhile_is_kept(sweep, tmp_path):
     with pytest.raises(WorkbenchError, match=r"sweep\.csv .*would be overwritten"):
         run_sweep(file, out)
     assert (out / "sweep.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("settings", "metric", "reused"),
+    [
+        ("C: 2", "accuracy", True),
+        ("svm_probabilities: platt", "accuracy", False),
+        ("descriptors: paper", "accuracy", False),
+        ("C: 2", "ap", False),
+    ],
+)
+def test_the_first_releases_rows_are_reused_unless_corrected(
+    sweep, tmp_path, settings, metric, reused
+):
+    file, rows = sweep(f"data: views.npz\nsettings: {{{settings}}}"), tmp_path / "out" / "rows"
+    (run,) = (json.loads(each.to_json()) for each in read_plan(file))
+    run["settings"] = {name: run["settings"][name] for name in FIRST_RELEASES_SETTINGS.split()}
+    rows.mkdir(parents=True)
+    row = {"metrics": {metric: 0.5}, "seconds": 123.0, "error": ""}
+    (rows / f"{sha256(json.dumps(run).encode()).hexdigest()[:32]}.json").write_text(json.dumps(row))
+    assert (run_sweep(file, rows.parent)["seconds"][0] == 123) == reused
 
 
 def test_rows_of_other_data_or_settings_are_not_reused(sweep, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
 from hashlib import sha256
 from itertools import combinations, product
 from math import prod
@@ -40,6 +41,11 @@ class Run:
         return sha256(self.to_json().encode()).hexdigest()[:32]
 
     def to_json(self) -> str:
+        return self._json
+
+    @cached_property
+    def _json(self) -> str:
+        """Kept, since every table has it for each run, and Ctrl-C waits for a table."""
         return json.dumps(asdict(self) | {"options": chosen_options(self.options)})
 
     @classmethod

@@ -4,17 +4,14 @@ Each finished run is a file in `rows/`, named by a hash of its data, settings an
 row is reused exactly when nothing that decides it has changed. Failures are tried again.
 """
 
-import json
 import re
 import time
 import warnings
-from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.output.files import write_whole
 from workbench.base.output.folder import Output, claim
 from workbench.base.output.kinds import SWEEP
 from workbench.base.progress import Progress, silent
@@ -23,8 +20,9 @@ from workbench.study.inputs import inputs_of
 from workbench.study.sweeps.cluster import on_cluster
 from workbench.study.sweeps.local import locally
 from workbench.study.sweeps.plan import Plan, read_plan
+from workbench.study.sweeps.rows import read_row, write_row
 from workbench.study.sweeps.table import NEWER_TABLE_NAME, TABLE_NAME, sweep_table
-from workbench.study.sweeps.work import Finished, Outcome
+from workbench.study.sweeps.work import Finished
 
 _SECONDS_BETWEEN_TABLES = 10
 
@@ -68,7 +66,7 @@ def run_sweep(
 
 def _run(plan: Plan, output: Output, scheduler: str | None, progress: Progress) -> pd.DataFrame:
     rows = output.folder / "rows"
-    outcomes = {run: kept for run in plan if (kept := _kept(rows / f"{run.key}.json"))}
+    outcomes = {run: kept for run in plan if (kept := read_row(rows, run))}
     pending = [run for run in plan if run not in outcomes]
     stage = f"Making {len(pending):,} runs ({len(outcomes):,} are done already)"
     _write_table(sweep_table(plan, outcomes), output)  # an earlier one must not pass for ours
@@ -77,7 +75,7 @@ def _run(plan: Plan, output: Output, scheduler: str | None, progress: Progress) 
     def keep(finished: Finished) -> None:
         for run, outcome in finished:
             if not outcome.error:
-                write_whole(rows / f"{run.key}.json", json.dumps(asdict(outcome)).encode())
+                write_row(rows, run, outcome)
             outcomes[run] = outcome
 
     def report() -> None:
@@ -117,10 +115,3 @@ def _write_table(table: pd.DataFrame, output: Output) -> str:
             f"edited. The whole table is in {NEWER_TABLE_NAME} beside it."
         )
     return ""
-
-
-def _kept(path: Path) -> Outcome | None:
-    try:
-        return Outcome(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return None
