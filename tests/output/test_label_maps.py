@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from workbench import ReadOptions, load_dataset, load_run
+from workbench import load_dataset, load_run
 from workbench.data.dataset import VOID
 from workbench.study.outputs import write_classes, write_label_map
 
@@ -27,8 +27,14 @@ def test_maps_hold_every_class_and_are_read_back(tmp_path, n_classes, mode, none
     as_data_set(tmp_path, {"a": labels}, n_classes)
     with Image.open(tmp_path / "labels" / "a.png") as image:
         assert (image.mode, np.asarray(image)[0].tolist()) == (mode, [0, 254, n_classes - 1, none])
-    (photo,) = load_dataset(tmp_path, ReadOptions(ignore_values=(none,))).photos
+    (photo,) = load_dataset(tmp_path).photos
     assert photo.truth().labels[0].tolist() == [0, 254, n_classes - 1, VOID]
+
+
+def test_one_map_may_hold_all_of_299_classes(tmp_path):
+    labels = np.arange(300).reshape(15, 20)
+    (photo,) = load_dataset(as_data_set(tmp_path, {"a": labels}, 299)).photos
+    assert photo.truth().labels.ravel().tolist() == [*range(299), VOID]
 
 
 def test_localize_and_predict_write_299_classes(status_of, tmp_path):

@@ -138,6 +138,14 @@ def test_a_failure_leaves_no_folder(into, tmp_path, command):
     assert names(tmp_path) == []
 
 
+@pytest.mark.parametrize("out", ["out", "images/out", "masks"])
+def test_an_output_within_the_data_is_not_read_as_data(status_of, inputs, tmp_path, out):
+    data = shutil.copytree(inputs / "scenes", tmp_path / "data")
+    before = Study(data).dataset.fingerprint
+    assert status_of("localize", data, "--kernels", "color", "--out", data / out)[0] == 0
+    assert Study(data).dataset.fingerprint == before
+
+
 def test_an_output_may_have_the_name_of_its_built_in_data(status_of, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     words = ["classify", "digits", "--kernels", "ink", "--n-train", 5, "--out", "digits"]

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.base.errors import WorkbenchError
 from workbench.data.class_lists import reserved_label
 from workbench.data.dataset import BACKGROUND, VOID
+from workbench.data.limits import limit
 from workbench.data.masks import (
     COLOURED,
     colour_codes,
@@ -30,6 +31,7 @@ _LINE_FORMS = (
     re.compile(rf"(?P<value>[0-9]+){_GAP}(?P<name>.+)"),
 )
 _MAX_VALUES_A_MASK = 256
+_NONE = (255, 65_535)  # in 8 and 16 bits
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ def survey_mask(path: Path, options: ReadOptions) -> MaskSurvey:
         raise WorkbenchError(f"{path}: JPEG blurs a mask's values. Export the masks as PNG.")
     codes, palette = read_mask(path, options)
     values = distinct(codes)
-    if len(values) > _MAX_VALUES_A_MASK and not options.values_as_instances:
+    is_wide = 255 < values[-1] < COLOURED  # 16 bits are for more classes, which have a limit too
+    most = limit("classes", options) + 1 if is_wide else _MAX_VALUES_A_MASK
+    if len(values) > most and not options.values_as_instances:
         raise WorkbenchError(
             f"{path}: {len(values):,} different values, as in a smoothed mask or a photograph. "
             "Export masks without anti-aliasing, or set the option values_as_instances."
@@ -83,7 +87,7 @@ def make_legend(reading: Reading, surveys: Sequence[MaskSurvey], class_list: Pat
 
     ignored = options.ignore_values
     if ignored is None:
-        ignored = tuple(code for code in ((255,) if names else (0, 255)) if code not in names)
+        ignored = tuple(code for code in (_NONE if names else (0, *_NONE)) if code not in names)
     labels = dict.fromkeys(chosen(ignored), VOID)
     background = (*options.background_values, *([0] if options.values_as_instances else []))
     labels |= dict.fromkeys(chosen(background), BACKGROUND)

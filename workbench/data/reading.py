@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.record import RECORD
 from workbench.base.threads import blocks, parallel_stream
 from workbench.data.dataset import Photo, Scene, Truth
 from workbench.data.fingerprints import Content, unreadable
@@ -98,6 +99,8 @@ class Reading:
             with self.noting_problems():
                 if entry.is_symlink():
                     self._check_link(path)
+                if os.path.lexists(path / RECORD):  # an output of ours is no part of the data
+                    continue
                 if entry.is_dir():
                     folders.append(path)
                 elif entry.is_file():
