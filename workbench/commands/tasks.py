@@ -64,6 +64,7 @@ def _run(
 
 def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str, Any]) -> "Result":
     from workbench.study import Study
+    from workbench.study.auto_tuning import chosen_values
     from workbench.study.tuning import tune
 
     study = Study(data, given_read_options(flags))
@@ -71,9 +72,8 @@ def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str
         raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
     settings = study.settings(preset=preset, **given_settings(flags))
     if tuned is not None:
-        names = [name.strip().replace("-", "_") for name in tuned.split(",")]
         with progress_bar() as progress:
-            tuning = tune(study, settings, names, progress=progress)
+            tuning = tune(study, settings, tuned, progress=progress)
         show_table(tuning.table, index=False)
         settings = tuning.settings
     with progress_bar() as progress:
@@ -81,6 +81,8 @@ def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str
     for warning in result.warnings:
         warn(warning)
     say(result.source.split.note)
+    if chosen := chosen_values(settings, result.settings):
+        say(f"Chosen on two halves of the training items: {chosen}.")
     for name, value in result.metrics.items():
         say(f"{name:<22}{value:.3f}")
     if result.model.convergence is not None:

@@ -1,4 +1,4 @@
-"""Probabilities from one-vs-rest decision values: a softmax with one fitted temperature.
+"""Probabilities from one-vs-rest decision values: a softmax, or a sigmoid for each SVM.
 
 Decisions are (n, n_classes), or (n, 1) for two classes with class 1 positive. One temperature
 never changes which class wins, and a few hundred items are enough to fit it. They must be held
@@ -11,12 +11,13 @@ out: an SVM puts its own training items beyond the margin, right or wrong.
 """
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp, softmax
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import expit, logit, logsumexp, softmax
 
 from workbench.base.arrays import Array
 
 _FOLDS = 5
+_LEAST_SLOPE = 1e-3
 _UNFITTED = 0.5  # with nothing to hold out: an item on the margin of two classes gets 88%
 
 
@@ -64,6 +65,47 @@ def fit_temperature(decisions: Array, y: Array) -> float:
 
     best = minimize_scalar(log_loss, bounds=(-7, 5), method="bounded", options={"xatol": 1e-3})
     return float(spread * np.exp(best.x))
+
+
+def fit_sigmoids(decisions: Array, y: Array) -> tuple[Array, Array]:
+    """Give each SVM a probability of its own, by Platt's (1999) method.
+
+    Parameters
+    ----------
+    decisions : ndarray of shape (n, n_problems)
+        Held-out decision values.
+    y : ndarray of shape (n,)
+        Class indices.
+
+    Returns
+    -------
+    slopes, offsets : ndarray of shape (n_problems,)
+        slope × decision + offset is the log-odds of the SVM's class. A slope is always positive.
+        An SVM with no held-out item on one side gets the sigmoid that suits all SVMs together.
+    """
+    count = decisions.shape[1]
+    positive = y[:, None] == (np.arange(count) if count > 1 else 1)
+    pooled = _sigmoid(decisions.ravel(), positive.ravel()) or (1 / _UNFITTED, 0.0)
+    fitted = [_sigmoid(*each) or pooled for each in zip(decisions.T, positive.T, strict=True)]
+    slopes, offsets = np.array(fitted).T
+    return slopes, offsets
+
+
+def _sigmoid(decisions: Array, positive: Array) -> tuple[float, float] | None:
+    n_positive, n_negative = np.count_nonzero(positive), np.count_nonzero(~positive)
+    if not (n_positive and n_negative):
+        return None
+    targets = np.where(positive, (n_positive + 1) / (n_positive + 2), 1 / (n_negative + 2))
+    centre, spread = decisions.mean(), decisions.std() or 1.0
+    inputs = np.column_stack([(decisions - centre) / spread, np.ones(len(targets))])
+
+    def log_loss(line: Array) -> tuple[float, Array]:
+        odds = inputs @ line
+        return (np.logaddexp(0, odds) - targets * odds).sum(), (expit(odds) - targets) @ inputs
+
+    start, bounds = [1.0, logit(targets.mean())], [(_LEAST_SLOPE, None), (None, None)]
+    slope, offset = minimize(log_loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return slope / spread, offset - slope * centre / spread
 
 
 def probabilities(decisions: Array, temperature: float) -> Array:

@@ -136,9 +136,8 @@ def run_title(study: Study, settings: Settings) -> str:
 
 def changes_from_preset(study: Study, settings: Settings) -> dict[str, Any]:
     """The fewest arguments from which `study.settings` makes these settings."""
-    by_preset = {each: settings.differences(study.settings(preset=each)) for each in PRESETS}
-    preset = min(PRESETS, key=lambda each: len(by_preset[each]))
-    return ({} if preset == PRESETS[0] else {"preset": preset}) | by_preset[preset]
+    preset, changes = study.nearest_preset(settings)
+    return ({} if preset == PRESETS[0] else {"preset": preset}) | changes
 
 
 def _with_change(both: pd.DataFrame, intervals: pd.DataFrame | None) -> pd.DataFrame:

@@ -20,7 +20,7 @@ def split_for(dataset: Dataset, settings: Settings) -> Split:
     )
     if settings.evaluate_on not in FOLDS:
         return split
-    held = _deal(dataset, split.train, settings.seed) == FOLDS.index(settings.evaluate_on)
+    held = deal(dataset, split.train, settings.seed) == FOLDS.index(settings.evaluate_on)
     if held.all() or not held.any():
         raise WorkbenchError(f"{dataset.name} has too few training items for {len(FOLDS)} folds.")
     note = (
@@ -30,15 +30,29 @@ def split_for(dataset: Dataset, settings: Settings) -> Split:
     return Split(split.train[~held], split.train[held], note)
 
 
-def _deal(dataset: Dataset, items: Array, seed: int) -> Array:
-    """Fold numbers, dealt in turn to the groups, which are ordered by class."""
+def deal(dataset: Dataset, items: Array, seed: int, n_folds: int = len(FOLDS)) -> Array:
+    """Deal folds in turn to the items' groups, which are ordered by class.
+
+    Parameters
+    ----------
+    dataset : Dataset
+    items : ndarray of shape (n,)
+        Indices into the data set.
+    seed : int
+    n_folds : int, default=3
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        Fold numbers from 0.
+    """
     if isinstance(dataset, SceneSet):
         groups, labels = items, _rarest_classes(dataset, items)
     else:
         groups, labels = dataset.groups[items], dataset.labels[items]
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(seed).permutation(len(first)), labels[first]))
-    return (np.argsort(order) % len(FOLDS))[group_of]
+    return (np.argsort(order) % n_folds)[group_of]
 
 
 def _rarest_classes(dataset: SceneSet, photos: Array) -> Array:

@@ -23,6 +23,7 @@ _PAPER: dict[str, dict[str, Any]] = {
     "localize": {
         "segmenter": "stable",
         "n_automatic": 0,
+        "voters": "all",
         "n_axes": 256,
         "compress": False,
         "descriptors": "paper",
@@ -42,8 +43,14 @@ _PAPER: dict[str, dict[str, Any]] = {
         "refine": 0.0,
         "balance": 0.0,
         "objects": "overlap",
+        "auto_tune": "beta,gamma,crf_strength",
     },
-    "classify": {"descriptors": "paper", "normalize": False, "solver": "smo"},
+    "classify": {
+        "descriptors": "paper",
+        "normalize": False,
+        "solver": "smo",
+        "svm_probabilities": "platt",
+    },
 }
 
 # The protocols of section IV, by the data set's format.
@@ -53,7 +60,10 @@ _PROTOCOLS: dict[str, dict[str, Any]] = {
     "caltech101": {"n_train": 15},
     "caltech256": {"n_train": 15, "kernels": "spk"},
 }
-_PAPER_PROTOCOLS: dict[str, dict[str, Any]] = {"graz02": {"n_neighbors": 250, "n_impostors": 250}}
+_PAPER_PROTOCOLS: dict[str, dict[str, Any]] = {
+    "graz02": {"n_neighbors": 250, "n_impostors": 250},
+    "voc": {"auto_tune": "beta,gamma,n_votes,crf_strength"},
+}
 
 
 def preset_values(dataset: Dataset, preset: str) -> dict[str, Any]:
@@ -64,4 +74,6 @@ def preset_values(dataset: Dataset, preset: str) -> dict[str, Any]:
         values["kernels"] = tuple(dataset.views)
     if preset == "paper":
         values |= _PAPER[dataset.task] | _PAPER_PROTOCOLS.get(dataset.format, {})
+        if dataset.format == "voc" and len(dataset.classes) > 1:  # one class needs a rival
+            values["voters"] = "objects"
     return values | _PROTOCOLS.get(dataset.format, {})

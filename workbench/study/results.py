@@ -83,6 +83,9 @@ class Result(ReadOnly):
         taken = capped_count(self.source.items, self.settings, self.dataset.task)
         if taken and self.spaces and not self.rough:  # the prior and a sketch take other numbers
             found.append(f"The learner was fitted on {taken:,} of the training items.")
+        untuned = ", ".join(filter(self.settings.reads, self.settings.auto_tuned))
+        if untuned and self.spaces:
+            found.append(f"Too few training items to cross-validate {untuned}: nothing was chosen.")
         return [*self.dataset.warnings, *found]
 
     def class_scores(self) -> pd.DataFrame:

@@ -4,7 +4,7 @@ The app's controls, the command line and the sweeps are all made from the fields
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from math import inf, isfinite
@@ -16,6 +16,7 @@ from workbench.base.errors import WorkbenchError
 OI = "oi"
 _LIKE_OI = re.compile(f"(view:)*{OI}")
 MOST_NEIGHBOURS = 1000
+TUNABLE = ("beta", "gamma", "n_votes", "C", "p", "crf_strength")
 FOLDS = ("fold-1", "fold-2", "fold-3")
 MODEL_TITLES = {
     "mklmnn": "MKLMNN",
@@ -37,7 +38,7 @@ class Option:
     """What the fronts need to know about a setting."""
 
     stage: str
-    """The first stage that it affects: split, items, features, model or labels."""
+    """The first stage that it affects: split, items, features, model or labels; or tuning."""
     help: str
     kind: type = str
     choices: tuple[str, ...] = ()
@@ -85,6 +86,15 @@ class Settings:
         "items",
         "Automatic segments a class that the learner is fitted on, besides the true objects. "
         "All but a full MKLMNN take at most 2,500 segments in all.",
+        task="localize",
+    )
+    voters: str = _setting(
+        "capped",
+        "items",
+        "The automatic segments that vote. capped: up to 1,000 a class, background included. "
+        "all: every one within an object, as in the paper, and of background only those that the "
+        "learner is fitted on. objects: the same with no background, as in the paper on VOC.",
+        choices=("capped", "all", "objects"),
         task="localize",
     )
     compress: bool = _setting(
@@ -197,6 +207,14 @@ class Settings:
         choices=("newton", "smo"),
         models=("skm",),
     )
+    svm_probabilities: str = _setting(
+        "softmax",
+        "model",
+        "softmax: one temperature for all classes. platt: the SKM paper's, in which each class's "
+        "SVM gives a probability of its own, and the highest wins.",
+        choices=("softmax", "platt"),
+        models=MARGIN_MODELS,
+    )
     tol: float | None = _setting(
         None,
         "model",
@@ -251,9 +269,22 @@ class Settings:
         task="localize",
     )
 
+    auto_tune: str = _setting(
+        "",
+        "tuning",
+        "Settings that the run chooses itself, by two-fold cross-validation on the training "
+        f"images, as the MKLMNN paper does: any of {','.join(TUNABLE)}, or none. "
+        "One that you give a value is not chosen.",
+    )
+
     def __post_init__(self) -> None:
         for name in OPTIONS:
             object.__setattr__(self, name, _checked(name, getattr(self, name)))
+
+    @property
+    def auto_tuned(self) -> tuple[str, ...]:
+        """The names in `auto_tune`."""
+        return tuple(filter(None, self.auto_tune.split(",")))
 
     @property
     def oi(self) -> bool:
@@ -262,6 +293,11 @@ class Settings:
     @property
     def base_kernels(self) -> tuple[str, ...]:
         return tuple(kernel_of(entry) for entry in self.kernels if entry != OI)
+
+    def reads(self, name: str) -> bool:
+        """Whether a run with this model and these switches uses the setting named."""
+        is_off = name.startswith("crf") and not self.oi
+        return self.model in option_named(name).models and not is_off
 
     def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:
         """The values that matter to these stages, as a cache key."""
@@ -319,11 +355,36 @@ def option_named(name: str) -> Option:
     return OPTIONS[name]
 
 
+def tunable(names: str | Iterable[str] | None) -> tuple[str, ...]:
+    """Read a list of settings to cross-validate.
+
+    Parameters
+    ----------
+    names : str or iterable of str or None
+        Names from `TUNABLE`, in a list or with commas. "k" stands for "n_votes".
+
+    Returns
+    -------
+    tuple of str
+        Each of them once.
+    """
+    listed = names.split(",") if isinstance(names, str) else () if names is None else names
+    known = {name.casefold(): name for name in TUNABLE} | {"k": "n_votes", "none": "", "": ""}
+    chosen = []
+    for name in listed:
+        if (typed := str(name).strip().replace("-", "_").casefold()) not in known:
+            raise WorkbenchError(f"Can't tune {name!r}. Choose from {', '.join(TUNABLE)}.")
+        chosen.append(known[typed])
+    return tuple(dict.fromkeys(filter(None, chosen)))
+
+
 def _checked(name: str, value: Any) -> Any:
     """The value in the setting's own type. Text is read as in a URL or on a command line."""
     option = OPTIONS[name]
     if option.optional and (value is None or str(value).lower() in ("", "none")):
         return None
+    if name == "auto_tune":
+        return ",".join(sorted(tunable(value), key=TUNABLE.index))
     if option.kind is tuple:
         return tuple(value)
     if option.kind is bool:

@@ -8,11 +8,12 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import single_threaded_blas
 from workbench.data import Dataset, ReadOptions, ViewSet, load_dataset
+from workbench.study.auto_tuning import auto_tuned
 from workbench.study.catalog import Catalog
 from workbench.study.pipeline import Preview, run_pipeline
-from workbench.study.presets import preset_values
+from workbench.study.presets import PRESETS, preset_values
 from workbench.study.results import Result
-from workbench.study.settings import Settings, option_named
+from workbench.study.settings import Settings, option_named, tunable
 
 _open_datasets: WeakValueDictionary[tuple[object, ...], Dataset] = WeakValueDictionary()
 
@@ -39,18 +40,55 @@ class Study:
         return Catalog(self.dataset)
 
     def settings(
-        self, base: Settings | None = None, *, preset: str = "default", **changes: Any
+        self, base: Settings | None = None, *, preset: str | None = None, **changes: Any
     ) -> Settings:
-        """`base`, or else the preset for this data set, with some values changed.
+        """The settings that suit this data set, with some values changed.
 
-        `kernels` takes names of groups and kernels, in a list or separated by commas.
+        Parameters
+        ----------
+        base : Settings, optional
+            Start from these.
+        preset : {"default", "paper"}, optional
+            Start from this preset; with no `base` either, from "default". With both, what was
+            changed in `base` from its own preset is changed in this one.
+        **changes
+            Fields of `Settings`. `kernels` takes names of groups and kernels, in a list or
+            separated by commas. A setting that is given a value is dropped from `auto_tune`.
+
+        Returns
+        -------
+        Settings
         """
         for name in changes:
             option_named(name)
-        values = (preset_values(self.dataset, preset) if base is None else vars(base)) | changes
+        if base is None:
+            values = preset_values(self.dataset, "default" if preset is None else preset)
+        else:
+            values = vars(base if preset is None else self._moved(base, preset))
+        left = (name for name in tunable(values.get("auto_tune")) if name not in changes)
+        values = values | {"auto_tune": ",".join(left)} | changes
         paper = values.get("descriptors") == "paper"
         values["kernels"] = self.catalog.select(values["kernels"], paper)
         return Settings(**values)
+
+    def nearest_preset(self, settings: Settings) -> tuple[str, dict[str, Any]]:
+        """The fewest arguments from which `Study.settings` makes some settings.
+
+        Parameters
+        ----------
+        settings : Settings
+
+        Returns
+        -------
+        preset : str
+        changes : dict
+        """
+        by_preset = {each: settings.differences(self.settings(preset=each)) for each in PRESETS}
+        preset = min(PRESETS, key=lambda each: len(by_preset[each]))
+        changes = by_preset[preset]
+        if self.settings(preset=preset, **changes).auto_tune != settings.auto_tune:
+            changes["auto_tune"] = settings.auto_tune
+        return preset, changes
 
     def shorten(self, settings: Settings) -> tuple[str, ...]:
         """The kernels in use, with whole groups by their own names."""
@@ -60,7 +98,7 @@ class Study:
         self,
         settings: Settings | None = None,
         *,
-        preset: str = "default",
+        preset: str | None = None,
         progress: Progress = silent,
         preview: Preview | None = None,
         allow_no_kernel: bool = False,
@@ -68,15 +106,38 @@ class Study:
     ) -> Result:
         """Train and score. The result depends on the data and the settings alone.
 
-        `preview` may be called once on the way, with a provisional result.
-        With `allow_no_kernel`, the model of no kernel is the class prior.
+        Parameters
+        ----------
+        settings : Settings, optional
+        preset : {"default", "paper"}, optional
+        **changes
+            These three are as `base`, `preset` and `changes` in `Study.settings`.
+        progress : callable, optional
+            Called with a stage's name and the fraction done. It cancels the run by raising.
+        preview : callable, optional
+            May be called once on the way, with a provisional result.
+        allow_no_kernel : bool, default=False
+            Let the model of no kernel be the class prior.
+
+        Returns
+        -------
+        Result
+            Its `settings` hold the values that `auto_tune` chose.
         """
         settings = self.settings(settings, preset=preset, **changes)
         if not settings.base_kernels and not allow_no_kernel:
             alone = " OI only revises what the kernels propose." if settings.oi else ""
             raise WorkbenchError(f"No kernel is selected. Switch on at least one.{alone}")
         with single_threaded_blas():
-            return run_pipeline(self, settings, progress, preview)
+            return run_pipeline(self, auto_tuned(self, settings, progress), progress, preview)
+
+    def _moved(self, settings: Settings, preset: str) -> Settings:
+        own, changes = self.nearest_preset(settings)
+        if own == preset:
+            return settings
+        if "kernels" in changes:  # a group stands for other kernels in another preset
+            changes["kernels"] = self.shorten(settings)
+        return self.settings(preset=preset, **changes)
 
     def _files_of(self, dataset: Dataset) -> object:
         """Equal data sets share an object only if it reads the same files: a copy may be edited."""

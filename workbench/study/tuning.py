@@ -1,27 +1,34 @@
 """Choosing settings by cross-validation within the training images."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
-from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
-from workbench.study.settings import FOLDS, Settings, option_named
-from workbench.study.study import Study
+from workbench.study.results import Result
+from workbench.study.settings import FOLDS, Settings, option_named, tunable
+
+if TYPE_CHECKING:
+    from workbench.study.study import Study
 
 GRIDS: dict[str, tuple[float | None, ...]] = {
-    "beta": (0.1, 1.0, 10.0),
+    "beta": (0.1, 1.0, 10.0, 100.0),
     "gamma": (None, 1.0, 10.0, 100.0, 1000.0),
     "n_votes": (5, 10, 15, 30),
     "C": (0.1, 1.0, 10.0, 100.0),
     "p": (1.0, 1.33, 2.0, 4.0),
     "crf_strength": (0.0, 0.5, 1.0, 2.0),
 }
+
+# Equation 20 sums over about 54² pairs of segments, where ψ was fitted to a few objects.
+_SEGMENTS_STRENGTHS = (0.0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+
+Grid = str | Iterable[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,36 +40,45 @@ class Tuning:
 
 
 def tune(
-    study: Study,
+    study: "Study",
     settings: Settings,
-    grid: Sequence[str] | Mapping[str, Sequence[Any]],
+    grid: Grid,
     *,
     metric: str | None = None,
     progress: Progress = silent,
 ) -> Tuning:
     """Try every combination on three folds, grouped by image. No test image takes part.
 
-    `grid` maps settings to candidates, or names settings of `GRIDS`. `metric` defaults to the
-    class-mean accuracy. Each fold fits its own vocabularies and bandwidths.
+    Each fold fits its own vocabularies and bandwidths.
+
+    Parameters
+    ----------
+    study : Study
+    settings : Settings
+        The values of all that is not tuned.
+    grid : mapping, or names
+        Maps settings to their candidates: a list, a range or an array. Names alone, from
+        `GRIDS`, get the usual candidates.
+    metric : str, optional
+        A key of `Result.metrics`. By default that of `default_metric`.
+    progress : callable, optional
+
+    Returns
+    -------
+    Tuning
     """
     candidates = _candidates(grid, settings)
     combinations = [
         dict(zip(candidates, each, strict=True)) for each in product(*candidates.values())
     ]
-    total = len(FOLDS) * prod(map(len, candidates.values()))
+    for values in combinations:
+        study.settings(settings, **values)  # a faulty candidate fails before any training
+    runs = list(product(FOLDS, combinations))
     scores: dict[str, list[float]] = {fold: [] for fold in FOLDS}
-
-    def report(done: int, stage: str, fraction: float) -> None:
-        progress("Cross-validating", done / total)
-
-    for done, (fold, values) in enumerate(product(FOLDS, combinations)):
-        result = study.run(
-            settings,
-            evaluate_on=fold,
-            progress=partial(report, done),
-            **values,
-        )
-        name = metric or result.headline
+    for done, (fold, values) in enumerate(runs):
+        report = held_at(progress, done / len(runs))
+        result = study.run(settings, evaluate_on=fold, progress=report, **values)
+        name = metric or default_metric(result)
         if name not in result.metrics:
             raise WorkbenchError(
                 f"metric must be one of {', '.join(result.metrics)}, not {name!r}."
@@ -73,19 +89,41 @@ def tune(
     return Tuning(study.settings(settings, **best), table)
 
 
-def _candidates(
-    grid: Sequence[str] | Mapping[str, Sequence[Any]], settings: Settings
-) -> Mapping[str, Sequence[Any]]:
+def default_metric(result: Result) -> str:
+    """The class-mean accuracy, unless no image has a mask to count pixels by."""
+    return "segment_accuracy" if np.isnan(result.metrics[result.headline]) else result.headline
+
+
+def candidates_for(name: str, settings: Settings) -> Sequence[float | None]:
+    """The usual values to try for a setting of `GRIDS`, beside the other `settings`."""
+    if name == "crf_strength" and settings.crf == "segments":
+        return _SEGMENTS_STRENGTHS
+    if name == "p" and settings.solver == "smo":
+        return (1.0,)
+    return GRIDS[name]
+
+
+def held_at(progress: Progress, fraction: float) -> Progress:
+    """Report all the stages of one trial as this `fraction` of the cross-validation."""
+    return lambda *_: progress("Cross-validating", fraction)
+
+
+def _candidates(grid: Grid, settings: Settings) -> dict[str, list[Any]]:
     if not isinstance(grid, Mapping):
-        names = ["n_votes" if name == "k" else name for name in grid]
-        if unknown := [name for name in names if name not in GRIDS]:
-            raise WorkbenchError(f"Can't tune {unknown[0]!r}. Choose from {', '.join(GRIDS)}.")
-        grid = {name: GRIDS[name] for name in names}
-    for name in grid:
-        if settings.model not in option_named(name).models:
-            raise WorkbenchError(f"{name} has no effect on {settings.model}, so it can't be tuned.")
-        if name.startswith("crf") and not settings.oi:
-            raise WorkbenchError(f"{name} has no effect while oi is off, so it can't be tuned.")
-    if not grid or not all(grid.values()):
-        raise WorkbenchError(f"Name at least one setting to tune, such as {', '.join(GRIDS)}.")
-    return grid
+        grid = {name: candidates_for(name, settings) for name in tunable(grid)}
+    listed = {name: _listed(values) for name, values in grid.items()}
+    if idle := [name for name in listed if not settings.reads(name)]:
+        is_read = settings.model in option_named(idle[0]).models
+        cause = "while oi is off" if is_read else f"on {settings.model}"
+        raise WorkbenchError(f"{idle[0]} has no effect {cause}, so it can't be tuned.")
+    if not listed or not all(listed.values()):
+        raise WorkbenchError(
+            f"Name at least one setting to tune, such as {', '.join(GRIDS)}, with some values."
+        )
+    return listed
+
+
+def _listed(values: Any) -> list[Any]:
+    """Plain Python values from any collection, or from a single value."""
+    listed = values if np.iterable(values) and not isinstance(values, str) else [values]
+    return [each.item() if isinstance(each, np.generic) else each for each in listed]

@@ -39,7 +39,7 @@ class _Choice:
 class _Opening:
     source: Data
     base: Settings | None
-    preset: str
+    preset: str | None
     options: ReadOptions | None
     changes: dict[str, Any] = field(default_factory=dict)
 
@@ -105,7 +105,7 @@ class State(param.Parameterized):
         source: Data,
         settings: Settings | None = None,
         *,
-        preset: str = "default",
+        preset: str | None = None,
         options: ReadOptions | None = None,
         **changes: Any,
     ) -> None:
@@ -236,6 +236,8 @@ class State(param.Parameterized):
         if not result.provisional:
             self._last_good = _Choice(self.study, result.settings, self.preset)
             changes["settled"] = result
+            if self.settings.auto_tune:  # the controls show what was chosen, and keep it
+                changes["settings"] = result.settings
             if self.settled is None or self.settled.dataset is not result.dataset:
                 changes |= {"previous": None, "pinned": None}
             elif self.settled.settings != result.settings:
@@ -277,7 +279,8 @@ def _with_latest(history: tuple[Result, ...], result: Result) -> tuple[Result, .
 def _first_choice(study: Study, opening: _Opening) -> _Choice:
     settings, preset, complaints = opening.base or study.settings(), "default", []
     try:
-        settings, preset = study.settings(opening.base, preset=opening.preset), opening.preset
+        settings = study.settings(opening.base, preset=opening.preset)
+        preset = opening.preset or study.nearest_preset(settings)[0]
     except WorkbenchError as error:
         complaints.append(str(error))
     # What a group of kernels stands for depends on the other settings, so it comes last.

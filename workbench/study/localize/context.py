@@ -36,7 +36,7 @@ class Context:
 def context_for(source: SegmentSource, settings: Settings) -> Context:
     def fit() -> Context:
         photos = source.split.train.tolist()
-        objects = object_counts(source, photos, background=True)
+        objects = object_counts(source, photos, background=settings.voters != "objects")
         layouts = (
             (each.labels, np.hstack([each.boxes[:, :2], each.boxes[:, :2] + each.boxes[:, 2:]]))
             for each in map(source.answers.__getitem__, photos)

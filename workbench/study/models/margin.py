@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.learn.calibration import fit_temperature, held_out_folds
+from workbench.learn.calibration import fit_sigmoids, fit_temperature, held_out_folds
 from workbench.learn.skm import solve_one_vs_rest
 from workbench.study.models.model import Convergence, Encoder, MarginModel
 from workbench.study.models.training import Training
@@ -45,7 +45,9 @@ def _solve(whole: Training, scales: list[float], fixed_weights: Array | None) ->
     for space in training.spaces.values():
         training.progress("Learning the SVMs", 0.0)
         grams.append(space.gram(fitted))
-    folds = held_out_folds(training.labels, training.groups)
+    is_platt = settings.svm_probabilities == "platt"
+    enough = {"enough": len(fitted)} if is_platt else {}  # a sigmoid needs all its class's items
+    folds = held_out_folds(training.labels, training.groups, **enough)
     learned = {"p": settings.p, "solver": settings.solver} if fixed_weights is None else {}
     tol = settings.tol or DEFAULT_TOL
     solution = solve_one_vs_rest(
@@ -60,17 +62,26 @@ def _solve(whole: Training, scales: list[float], fixed_weights: Array | None) ->
         callback=lambda step: training.progress("Learning the SVMs", step.fraction),
         **learned,  # type: ignore[arg-type]
     )
+    held_out = np.asarray(solution.held_out), training.labels[folds >= 0]
+    if is_platt:
+        # Each SVM is rescaled to give its own log-odds, which still split exactly by kernel.
+        slopes, offsets = fit_sigmoids(*held_out)
+        mixing, intercept = slopes[:, None] * solution.mixing, slopes * solution.intercept + offsets
+        temperature = 1.0
+    else:
+        mixing, intercept = solution.mixing, solution.intercept
+        temperature = fit_temperature(*held_out)
     maps = {
-        name: space.expansion(fitted, solution.dual_coef.T * mixing)
-        for (name, space), mixing in zip(training.spaces.items(), solution.mixing.T, strict=True)
+        name: space.expansion(fitted, solution.dual_coef.T * share)
+        for (name, space), share in zip(training.spaces.items(), mixing.T, strict=True)
     }
     slowest = solution.history[int(solution.gap.argmax())]
     return MarginModel(
         encoder=Encoder(maps, training.exact, summed=True),
         convergence=Convergence(slowest.objective, slowest.gap, tol),
-        intercept=solution.intercept,
-        temperature=fit_temperature(np.asarray(solution.held_out), training.labels[folds >= 0]),
+        intercept=intercept,
+        temperature=temperature,
         dual_coef=whole.spread(solution.dual_coef, kept),
         kernel_weights=solution.kernel_weights,
-        mixing=solution.mixing,
+        mixing=mixing,
     )

@@ -93,7 +93,11 @@ def fit_average(whole: Training) -> VoteModel:
     training, _ = whole.thinned()
     rank = _AVERAGE_RANK[training.exact]
     basis = kernel_basis(_average_gram(training), rank, seed=training.settings.seed)
-    return _voting(training, _on_average(training, basis))
+    model = _voting(training, _on_average(training, basis))
+    if training.settings.calibrate:
+        return model
+    # Equation 25 adds the kernels up, so equation 17 sees distances that many times the mean's.
+    return replace(model, temperature=1 / len(training.spaces))
 
 
 def fit_best_kernel(training: Training) -> VoteModel:

@@ -136,10 +136,15 @@ def _choose_items(
         drawn = automatic[some_of_each(rows[automatic, 2], quota, rng)]
         return np.union1d(np.flatnonzero(rows[:, 1] < 0), drawn)
 
-    train = train[with_automatic(train, max(VOTERS_A_CLASS, settings.n_automatic))]
     quotas = np.full(n_classes, settings.n_automatic)
     if background:  # it has no true objects, so it gets as many segments as a class has objects
         quotas[-1] += -(-np.count_nonzero(train[:, 1] < 0) // (n_classes - 1))
+    voters = np.full(n_classes, max(VOTERS_A_CLASS, settings.n_automatic))
+    if settings.voters != "capped":
+        voters[:] = len(train)
+        if background:
+            voters[-1] = quotas[-1] if settings.voters == "all" else 0
+    train = train[with_automatic(train, voters)]
     fitted = with_automatic(train, quotas)
     fitted = fitted[even_sample(train[fitted, 2], MOST_FITTED, rng)]
     test = [_automatic_rows(photo, answers[photo]) for photo in split.test.tolist()]

@@ -10,7 +10,7 @@ from workbench.study.settings import Settings
 from workbench.study.sweeps.plan import Run
 from workbench.study.sweeps.work import Outcome
 
-_ADDED = ("svm_probabilities", "auto_tune")
+_ADDED = ("svm_probabilities", "auto_tune", "voters")
 """Settings that the first release lacked, and so did not hash."""
 _CORRECTED = ("descriptors", "calibrate", "deep_model")
 """Away from their defaults, these give other scores than in the first release."""

@@ -1,0 +1,119 @@
+"""`Settings.auto_tune`: a run chooses some of its own settings, as the MKLMNN paper's runs do."""
+
+from dataclasses import replace
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from workbench.base.arrays import Arrays
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.data.dataset import GivenSplit
+from workbench.study.cache import MEMORY, cache_key, stored
+from workbench.study.folds import deal
+from workbench.study.settings import OI, OPTIONS, Settings
+from workbench.study.sources import Source, source_for
+from workbench.study.spaces import spaces_for
+from workbench.study.tuning import candidates_for, default_metric, held_at
+
+if TYPE_CHECKING:
+    from workbench.study.study import Study
+
+_STEPS = ("beta", "gamma", "C", "p"), ("n_votes",), ("crf_strength",)
+
+
+def auto_tuned(study: "Study", settings: Settings, progress: Progress) -> Settings:
+    """Choose the settings in `auto_tune`, by two-fold cross-validation on the training side.
+
+    The learner's settings are chosen together, and then k, both on the votes alone. The CRF's
+    strength comes last. The score is the paper's recall where objects are made its way, and
+    otherwise the class-mean accuracy.
+
+    Parameters
+    ----------
+    study : Study
+    settings : Settings
+    progress : callable
+
+    Returns
+    -------
+    Settings
+        With the best values put in. `auto_tune` keeps the names that were not chosen: those with
+        no effect on this run, and all of them if the training items are too few to halve.
+    """
+    for step in _STEPS:
+        names = [each for each in settings.auto_tuned if each in step and settings.reads(each)]
+        if names and settings.base_kernels:
+            best = _best(study, settings, names, progress)
+            left = ",".join(name for name in settings.auto_tuned if name not in best)
+            settings = replace(settings, auto_tune=left, **best)
+    return settings
+
+
+def chosen_values(asked: Settings, used: Settings) -> str:
+    """What a run chose for itself, in words.
+
+    Parameters
+    ----------
+    asked, used : Settings
+        Those given to `Study.run`, and those of its result.
+
+    Returns
+    -------
+    str
+        Such as "beta=10, gamma=unset". Empty if it chose nothing.
+    """
+    values = {name: getattr(used, name) for name in asked.auto_tuned if name not in used.auto_tuned}
+    return ", ".join(f"{name}={'unset' if v is None else f'{v:g}'}" for name, v in values.items())
+
+
+def _best(
+    study: "Study", settings: Settings, names: list[str], progress: Progress
+) -> dict[str, Any]:
+    source = source_for(study.dataset, settings, progress)
+    spaces = spaces_for(source, settings, progress)
+    trial = replace(settings, auto_tune="", n_train=None, evaluate_on="test")
+    if OPTIONS[names[0]].stage == "model":
+        without_crf = tuple(name for name in settings.kernels if name != OI)
+        trial = replace(trial, kernels=without_crf, smoothing=False, crf_strength=0.0)
+    grid = product(*(candidates_for(name, settings) for name in names))
+    candidates: list[dict[str, Any]] = [dict(zip(names, values, strict=True)) for values in grid]
+    trials = [replace(trial, **values) for values in candidates]
+
+    def score() -> Arrays:
+        halves = _halves(study, source, settings.seed)
+        if not all(_can_learn(half, trial, held_at(progress, 0.0)) for half in halves):
+            return {}
+        runs, scores = list(product(halves, trials)), []
+        for number, (half, each) in enumerate(runs):
+            result = half.run(each, progress=held_at(progress, number / len(runs)))
+            is_papers = study.task == "localize" and each.objects == "overlap"
+            scores.append(result.metrics["recall" if is_papers else default_metric(result)])
+        return {"means": np.nan_to_num(scores).reshape(len(halves), -1).mean(axis=0)}
+
+    key = cache_key("tuning", source.key, [each.key for each in spaces.values()], trials)
+    scores = stored(key, score)
+    return candidates[int(scores["means"].argmax())] if scores else {}
+
+
+def _can_learn(half: "Study", settings: Settings, progress: Progress) -> bool:
+    """Half of a very small set may be empty, or show one class only."""
+    try:
+        source_for(half.dataset, settings, progress)
+    except WorkbenchError:
+        return False
+    return True
+
+
+def _halves(study: "Study", source: Source, seed: int) -> list["Study"]:
+    """Two studies of the training items alone, each of which tests on what the other trains on."""
+
+    def cut() -> tuple[Source, list["Study"]]:
+        train = source.split.train
+        folds = deal(study.dataset, train, seed, n_folds=2)
+        splits = (GivenSplit(train[folds != k], train[:0], train[folds == k]) for k in range(2))
+        return source, [type(study)(replace(study.dataset, given_split=each)) for each in splits]
+
+    # The entry holds the source, so that its id is never another's.
+    return MEMORY.get((id(source), "halves"), cut)[1]
