@@ -208,3 +208,19 @@ def test_every_claim_is_a_published_gain():
 )
 def test_verdicts_on_a_published_gain_of_a_tenth(low, high, expected):
     assert verdict(0.1, 0.0, low, high) == expected
+
+
+def test_the_table_says_what_the_papers_runs_chose(done):
+    settings = Study("graz02").run(preset="paper", kernels="pi,ri").settings
+    where = {"experiment": "IV", "row": "PI+RI, mean"}
+    chosen = value(done.scores(), preset="paper", **where).chosen
+    assert chosen.startswith(f"beta={settings.beta:g}, gamma=")
+    assert chosen in report_of(done).html()
+    assert value(done.scores(), preset="default", **where).chosen == ""
+
+
+def test_no_interval_is_a_point(done):
+    scores = done.scores().dropna(subset="low")
+    assert (scores["score"] == 1).any()
+    for table in scores, done.claims().dropna(subset="low"):
+        assert (table["low"] < table["high"]).all()

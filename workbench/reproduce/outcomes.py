@@ -2,7 +2,7 @@
 
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile
@@ -16,6 +16,7 @@ from workbench.scoring.bootstrap import Resampled, resample
 from workbench.scoring.det import DetCurve, det_curve
 from workbench.scoring.scorecard import ClassifyScorecard, Tally
 from workbench.study import LocalizeResult, Result, Settings, Study
+from workbench.study.auto_tuning import chosen_values
 from workbench.study.cache import cache_key
 from workbench.study.cache.packing import pack, unpack
 from workbench.study.curves import class_scores
@@ -38,14 +39,22 @@ class Outcome:
     scores: Resampled
     det: DetCurve | None
     """For two classes, with the second positive."""
+    chosen: str = ""
+    """What the run chose by cross-validation."""
+
+    def only(self, metric: str, of_class: str | None = None) -> Resampled | None:
+        """One score with its bootstrap draws. None for a class that isn't there."""
+        if of_class is None:
+            return self.scores.only(metric)
+        if of_class not in self.classes:
+            return None
+        return self.scores.only(metric, self.classes.index(of_class))
 
     def draws(self, metric: str, of_class: str | None = None) -> Array:
         """A score and then its bootstrap draws. They are NaN for a class that isn't there."""
-        if of_class is None:
-            return self.scores.overall[metric]
-        if of_class not in self.classes:
+        if (found := self.only(metric, of_class)) is None:
             return np.full_like(self.scores.overall[metric], np.nan)
-        return self.scores.by_class[metric][:, self.classes.index(of_class)]
+        return found.overall[metric]
 
 
 def outcome_for(study: Study, settings: Settings, folder: Path, progress: Progress) -> Outcome:
@@ -56,7 +65,8 @@ def outcome_for(study: Study, settings: Settings, folder: Path, progress: Progre
     damage = OSError, ValueError, EOFError, BadZipFile, zlib.error
     with suppress(*damage), path.open("rb") as file, np.load(file) as arrays:
         return unpack(Outcome, dict(arrays))
-    outcome = outcome_of(study.run(settings, progress=progress))
+    result = study.run(settings, progress=progress)
+    outcome = replace(outcome_of(result), chosen=chosen_values(settings, result.settings))
     content = BytesIO()
     np.savez_compressed(content, **pack(outcome))  # type: ignore[arg-type]
     write_whole(path, content.getvalue())
@@ -70,6 +80,8 @@ def outcome_of(result: Result) -> Outcome:
         scores = Resampled(
             scores.overall | {"pure_segments": pure.overall["accuracy"]},
             scores.by_class | {"pure_segments": pure.by_class["accuracy"]},
+            scores.sizes | {"pure_segments": pure.sizes["accuracy"]},
+            scores.class_sizes | {"pure_segments": pure.class_sizes["accuracy"]},
         )
     elif len(result.classes) == 2:
         det = det_curve(items.labels[items.test] == 1, class_scores(result)[:, 1])

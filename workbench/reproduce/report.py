@@ -146,6 +146,8 @@ def _table(done: Reproduction, part: Part) -> pd.DataFrame:
         columns.append((title, [_with_interval(done.score(part, c, preset)) for c in part.cells]))
         if aside := _ASIDES.get(part.metric if part.view == "dots" else part.view):
             columns.append((aside, [_aside(done, part, cell, preset) for cell in part.cells]))
+    chosen = ["" if cell.of_class else done.chosen(part, cell, "paper") for cell in part.cells]
+    columns += [("Cross-validated, for the paper's", chosen)] * any(chosen)
     return pd.concat([pd.Series(cells, name=title) for title, cells in columns], axis=1)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.output.folder import claim as claim_folder
 from workbench.base.output.kinds import REPRODUCTION
@@ -44,12 +43,12 @@ class Reproduction:
 
     def score(self, part: Part, cell: Cell, preset: str) -> dict[str, float]:
         """`score`, and the `low` and `high` ends of its 95% interval. NaN if it wasn't run."""
-        return _estimate(self._draws(part, cell, preset))
+        return _estimate(self._resampled(part, cell, preset))
 
     def gain(self, part: Part, claim: Claim, preset: str) -> dict[str, float]:
         """The same for the paired difference between a claim's two cells."""
-        better, worse = (self._draws(part, each, preset) for each in (claim.better, claim.worse))
-        return _estimate(better - worse)
+        better, worse = (self._resampled(part, c, preset) for c in (claim.better, claim.worse))
+        return _estimate(better - worse if better and worse else None)
 
     def scores(self) -> pd.DataFrame:
         """One row for each cell and preset."""
@@ -58,6 +57,7 @@ class Reproduction:
             | {"row": cell.row, "n_train": cell.size, "metric": part.metric}
             | {"published": cell.published, "preset": preset, **self.score(part, cell, preset)}
             | {"precision": self.precision(part, cell, preset)}
+            | {"chosen": self.chosen(part, cell, preset)}
             for experiment, part in self.parts()
             for cell in part.cells
             for preset in PRESET_TITLES
@@ -82,9 +82,14 @@ class Reproduction:
             return np.nan
         return float(outcome.draws("precision", cell.of_class)[0])
 
-    def _draws(self, part: Part, cell: Cell, preset: str) -> Array:
+    def chosen(self, part: Part, cell: Cell, preset: str) -> str:
+        """The settings that a cell's run chose by cross-validation."""
         outcome = self.outcome(part, cell, preset)
-        return np.array([np.nan]) if outcome is None else outcome.draws(part.metric, cell.of_class)
+        return "" if outcome is None else outcome.chosen
+
+    def _resampled(self, part: Part, cell: Cell, preset: str) -> Resampled | None:
+        outcome = self.outcome(part, cell, preset)
+        return None if outcome is None else outcome.only(part.metric, cell.of_class)
 
 
 def reproduce(
@@ -196,8 +201,8 @@ def _place(experiment: Experiment, part: Part) -> dict[str, object]:
     return {"experiment": experiment.name, "part": part.title, "data": part.benchmark.title}
 
 
-def _estimate(draws: Array) -> dict[str, float]:
-    if np.isnan(draws[0]):
+def _estimate(score: Resampled | None) -> dict[str, float]:
+    if score is None:
         return dict.fromkeys(("score", "low", "high"), np.nan)
-    found = Resampled({"": draws}, {}).intervals().overall[""]
+    (found,) = score.intervals().overall.values()
     return {"score": float(found.value), "low": float(found.low), "high": float(found.high)}

@@ -132,8 +132,8 @@ EXPERIMENTS = (
         "inria",
         "Section 4.3, Figures 15 and 16: pedestrians",
         "Weights run from the finest level to the coarsest: the paper learns (1, 0, 0, 0) for SPK "
-        "and (0, 0, 1, 0) for PMK. The published means are those of its two accuracies. Its PMK "
-        f"has one scale here, and ours keeps all ten. {_NEWTON}",
+        "and (0, 0, 1, 0) for PMK. The published means are those of its two accuracies. With the "
+        f"paper's settings, PMK has one scale here. {_NEWTON}",
         (_inria("SPK", (99.3, 80), (99.7, 69.5)), _inria("PMK", (89.2, 88.6), (94.3, 91.1))),
     ),
 )
