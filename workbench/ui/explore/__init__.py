@@ -33,7 +33,7 @@ class Explore(Viewer):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state = state
+        self._state, self._swapped = state, False
         self.embedding = EmbeddingView(state, **style.share(42))
         self.photo = Lazy(lambda: PhotoView(state, **style.share(1, gap="2px")), **style.share(1))
         self.gallery = Gallery(state, **style.share(1))
@@ -50,8 +50,12 @@ class Explore(Viewer):
     def _lower_row(self) -> pn.Row:
         state = self._state
         self.weights = WeightsView(state, **style.share(54))
-        self.context = Lazy(lambda: ContextView(state, **style.share(1)), **style.share(46))
-        self.confusion = Lazy(lambda: ConfusionView(state, **style.share(1)), **style.share(46))
+        self.context = Lazy(
+            lambda: ContextView(state, self._swap, **style.share(1)), **style.share(46)
+        )
+        self.confusion = Lazy(
+            lambda: ConfusionView(state, self._swap, **style.share(1)), **style.share(46)
+        )
         return style.row(self.weights, self.context, self.confusion, **style.share(1))
 
     def _why_panel(self) -> pn.Column:
@@ -66,6 +70,11 @@ class Explore(Viewer):
         close.show(button("✕", "close", kind="quiet", aria_label="Back to the weights"))
         return style.column(WhyPanel(self._state), close, **style.share(1))
 
+    def _swap(self) -> None:
+        """Scenes have two matrices, and room for one."""
+        self._swapped = not self._swapped
+        self._arrange()
+
     def _arrange(self) -> None:
         result = self._state.result
         has_scenes = result is None or result.dataset.task == "localize"
@@ -73,5 +82,5 @@ class Explore(Viewer):
         self.why.show(self._state.why)
         self.photo.show(has_scenes)
         if self.lower.content is not None:
-            self.context.show(has_scenes)
-            self.confusion.show(not has_scenes)
+            self.context.show(has_scenes and not self._swapped)
+            self.confusion.show(not has_scenes or self._swapped)

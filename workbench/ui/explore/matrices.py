@@ -1,5 +1,6 @@
 """The class × class matrices. A click on a cell lists the pictures behind it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import panel as pn
@@ -10,22 +11,39 @@ from workbench.plots import context as plots
 from workbench.plots.confusion import confusion_figure
 from workbench.study import LocalizeResult
 from workbench.ui import style
-from workbench.ui.markup import heading, select, tag
+from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
 
 _KINDS = {None: "Together"} | {each: f"Row {each} column" for each in RELATIONS}
+_UNITS = {"pixels": "Pixels", "segments": "Segments"}
+_CAPTIONS = {
+    "items": "Mistakes are red. Click a cell for its items.",
+    "pixels": "Of label maps",
+    "segments": "They overlap",
+}
 
 
 class ContextView(Viewer):
-    """The CRF's counts, beside its potentials of co-occurrence or of one spatial relation."""
+    """The CRF's counts, beside its potentials of co-occurrence or of one spatial relation.
 
-    def __init__(self, state: State, **layout: Any) -> None:
+    Parameters
+    ----------
+    state : State
+        What to show.
+    swap : callable, optional
+        Shows the confusion in this card's place. With it, the card has a button for that.
+    **layout
+        The card's size.
+    """
+
+    def __init__(self, state: State, swap: Callable[[], None] | None = None, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
+        self._swap = [button("Confusion", "swap", kind="quiet")] if swap else []
         self.relation: str | None = None
-        self.top = HtmlPane({"relation": self._set_relation})
+        self.top = HtmlPane({"relation": self._set_relation, "swap": lambda _: swap and swap()})
         self.counts = FigurePane(lambda point: _choose_cell(state, point), **style.share(56))
         self.potentials = FigurePane(lambda point: _choose_cell(state, point), **style.share(44))
         figures = style.row(self.counts, self.potentials, **style.share(1))
@@ -41,12 +59,14 @@ class ContextView(Viewer):
             self.top.show(heading("Co-occurrence"))
             return
         caption = (
-            "Click a cell for its images." if result.settings.oi else "Unused while OI is off."
+            "Click a cell" if result.settings.oi else "Unused while OI is off."
         )
         tools = select("relation", _KINDS, relation, aria_label="Potentials of")
         learned = "Learned: ", tag("span.attracts", "likely"), ", ", tag("span.repels", "unlikely")
         titles = tag("h3", "Counted", style="flex:56"), tag("h3", learned, style="flex:44")
-        self.top.show(heading("Co-occurrence", caption, tools), tag("div.titles", titles))
+        self.top.show(
+            heading("Co-occurrence", caption, tools, self._swap), tag("div.titles", titles)
+        )
 
         def draw() -> list[str]:
             if relation is None:
@@ -68,14 +88,27 @@ class ContextView(Viewer):
 
 
 class ConfusionView(Viewer):
-    def __init__(self, state: State, **layout: Any) -> None:
+    """Which classes are taken for which: by item, or for scenes by pixel or by segment.
+
+    Parameters
+    ----------
+    state : State
+        What to show.
+    swap : callable, optional
+        Shows the co-occurrence in this card's place. With it, scenes have a button for that.
+    **layout
+        The card's size.
+    """
+
+    def __init__(self, state: State, swap: Callable[[], None] | None = None, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
-        self.figure = FigurePane(lambda point: _choose_cell(state, point))
-        caption = "Mistakes are red. Click a cell for its items."
-        self._card = style.card(
-            self.figure, title="Confusion", caption=caption, **style.room(layout)
-        )
+        self._swap = [button("Co-occurrence", "swap", kind="quiet")] if swap else []
+        self.unit = "pixels"
+        """What is counted for scenes."""
+        self.top = HtmlPane({"unit": self._set_unit, "swap": lambda _: swap and swap()})
+        self.figure = FigurePane(self._choose)
+        self._card = style.card(self.top, self.figure, **style.room(layout))
         state.follow(self._refresh, "result", "pair")
 
     def __panel__(self) -> pn.Column:
@@ -87,12 +120,29 @@ class ConfusionView(Viewer):
             return
         if settled is not None and settled.source is result.source:
             result = settled
+        unit, tools = "items", []
+        if isinstance(result, LocalizeResult):
+            # For scenes, `pair` means two classes in one photograph, and no cell here.
+            unit, pair, tools = self.unit, None, [segmented("unit", _UNITS, self.unit), *self._swap]
+        self.top.show(heading("Confusion", _CAPTIONS[unit], *tools))
         self._redraw(
             result,
-            pair,
-            lambda: confusion_figure(result, pair).to_json(validate=False),
-            lambda drawn: self.figure.show(drawn, **facts_of(result, "confusion")),
+            (pair, unit),
+            lambda: confusion_figure(result, pair, unit).to_json(validate=False),
+            lambda drawn: self.figure.show(drawn, unit=unit, **facts_of(result, "confusion")),
         )
+
+    def _set_unit(self, unit: str) -> None:
+        if unit in _UNITS:
+            self.unit = unit
+            self._refresh()
+
+    def _choose(self, point: dict[str, Any]) -> None:
+        state, row = self._state, point["index"][0]
+        if not isinstance(state.result, LocalizeResult):
+            _choose_cell(state, point)
+        elif row < len(state.result.classes):
+            state.param.update(label=None if state.label == row else row, pair=None)
 
 
 def _choose_cell(state: State, point: dict[str, Any]) -> None:
