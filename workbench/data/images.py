@@ -53,8 +53,7 @@ def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Im
         with Image.open(file, formats=_FORMATS) as image:
             enforce("pixels", image.width * image.height, name, options)
             if image.format == "PNG" and image.fp:
-                # Decoding skips the checksums, and a flipped bit can repaint half a mask.
-                Image.open(image.fp, formats=["PNG"]).verify()
+                _verify_png(image.fp)
             yield image
     except WorkbenchError:
         raise
@@ -67,6 +66,14 @@ def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Im
     except Exception as error:  # Pillow's decoders share no kind of error
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         raise WorkbenchError(f"{name}: the image cannot be read ({cause}).") from error
+
+
+def _verify_png(file: IO[bytes]) -> None:
+    """Decoding skips the checksums, so a flipped bit could change a mask's labels unnoticed."""
+    try:
+        Image.open(file, formats=["PNG"]).verify()
+    except (OSError, SyntaxError) as error:
+        raise OSError("it is truncated, or fails its checksums") from error
 
 
 def read_image(source: ImageSource, options: ReadOptions = DEFAULT_OPTIONS) -> Array:
