@@ -58,9 +58,7 @@ class ContextView(Viewer):
         if not isinstance(result, LocalizeResult):
             self.top.show(heading("Co-occurrence"))
             return
-        caption = (
-            "Click a cell" if result.settings.oi else "Unused while OI is off."
-        )
+        caption = "Click a cell" if result.settings.oi else "Unused while OI is off."
         tools = select("relation", _KINDS, relation, aria_label="Potentials of")
         learned = "Learned: ", tag("span.attracts", "likely"), ", ", tag("span.repels", "unlikely")
         titles = tag("h3", "Counted", style="flex:56"), tag("h3", learned, style="flex:44")
