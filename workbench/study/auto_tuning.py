@@ -12,10 +12,11 @@ from workbench.base.progress import Progress
 from workbench.data.dataset import GivenSplit
 from workbench.study.cache import MEMORY, cache_key, stored
 from workbench.study.folds import deal
+from workbench.study.results import Result
 from workbench.study.settings import OI, OPTIONS, Settings
 from workbench.study.sources import Source, source_for
 from workbench.study.spaces import spaces_for
-from workbench.study.tuning import candidates_for, default_metric, held_at
+from workbench.study.tuning import candidates_for, held_at
 
 if TYPE_CHECKING:
     from workbench.study.study import Study
@@ -27,8 +28,7 @@ def auto_tuned(study: "Study", settings: Settings, progress: Progress) -> Settin
     """Choose the settings in `auto_tune`, by two-fold cross-validation on the training side.
 
     The learner's settings are chosen together, and then k, both on the votes alone. The CRF's
-    strength comes last. The score is the paper's recall where objects are made its way, and
-    otherwise the class-mean accuracy.
+    strength comes last. The score is the class-mean accuracy of the items: for scenes, segments.
 
     Parameters
     ----------
@@ -88,13 +88,18 @@ def _best(
         runs, scores = list(product(halves, trials)), []
         for number, (half, each) in enumerate(runs):
             result = half.run(each, progress=held_at(progress, number / len(runs)))
-            is_papers = study.task == "localize" and each.objects == "overlap"
-            scores.append(result.metrics["recall" if is_papers else default_metric(result)])
+            scores.append(_class_mean_accuracy(result))
         return {"means": np.nan_to_num(scores).reshape(len(halves), -1).mean(axis=0)}
 
     key = cache_key("tuning", source.key, [each.key for each in spaces.values()], trials)
     scores = stored(key, score)
     return candidates[int(scores["means"].argmax())] if scores else {}
+
+
+def _class_mean_accuracy(result: Result) -> float:
+    """Not the paper's recall, which a model that scatters its labels at random can win."""
+    name = "segment_accuracy" if result.dataset.task == "localize" else "accuracy"
+    return float(result.class_scores()[name].mean())
 
 
 def _can_learn(half: "Study", settings: Settings, progress: Progress) -> bool:
