@@ -20,7 +20,11 @@ from workbench import (
     explain,
     kernel_matrices,
     load_run,
+    local_weights,
+    noise_trial,
     save_run,
+    skm_path,
+    trace_solver,
 )
 from workbench.base.read_only import frozen
 from workbench.data.dataset import GivenSplit, View, ViewSet
@@ -110,6 +114,7 @@ def test_nothing_in_a_result_can_be_written(request, tmp_path, data, changes):
     for each in (result, load_run(tmp_path / "run").reopen(study), *previews):
         assert {".source.items.labels", ".model.encoder.maps"} <= dict(reachable(each)).keys()
         assert spoil(each) == []
+    assert spoil(load_run(tmp_path / "run")) == []
     with pytest.raises(ValueError, match="read-only"):
         result.probabilities[:] = 0
 
@@ -205,3 +210,18 @@ def test_copies_can_be_changed():
         assert (own["list"], shared["list"], "new" in shared) == ([1, 2], [1], False)
     with pytest.raises(TypeError, match=r"read-only.*\.copy\(\)"):
         shared |= {"new": 3}
+
+
+def test_an_explanations_tables_are_the_readers_own(scenes):
+    result = scenes.run(kernels="color,oi")
+    why, same = (explain(result, result.source.items.n_train) for _ in range(2))
+    assert spoil([why.steps, why.probabilities, why.neighbours, why.sentences])
+    assert why.summary == same.summary
+    assert why.steps.equals(same.steps)
+
+
+@pytest.mark.parametrize("lesson", [local_weights, noise_trial, skm_path, trace_solver])
+def test_the_playgrounds_lessons_stay_as_they_were(lesson):
+    before = content(lesson())
+    spoil(lesson())
+    assert content(lesson()) == before

@@ -53,7 +53,7 @@ def _run(variable: str, result: Result) -> str:
 
 def _changes(study: Study, settings: Settings) -> dict[str, Any]:
     names = study.shorten(settings)
-    kernels = list(names) if any("," in name for name in names) else ",".join(names)
+    kernels = list(names) if any("," in name for name in study.catalog.specs) else ",".join(names)
     return changes_from_preset(study, settings) | {"kernels": kernels}
 
 

@@ -18,7 +18,7 @@ def query_of(study: Study, settings: Settings) -> str:
     if "kernels" in changes:
         changes["kernels"] = study.shorten(settings)
         # A name may hold a comma, and then each kernel gets an entry of its own.
-        if not any("," in name for name in changes["kernels"]):
+        if not any("," in name for name in study.catalog.specs):
             changes["kernels"] = ",".join(changes["kernels"])
     return "?" + urlencode({"data": study.origin} | changes, doseq=True, safe=",/")
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import CopiedTables
 from workbench.study.explain.looks import Look, looks_at
 from workbench.study.explain.margins import Decision, decision_for
 from workbench.study.explain.naming import index_among, item_index, item_name
@@ -39,7 +40,7 @@ def explain_pixel(
     return Explanation(result, place.item(), against, place.superpixel)
 
 
-class Explanation:
+class Explanation(CopiedTables):
     """Classes are given by name. docs/why.md defines every number."""
 
     def __init__(

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.read_only import ReadOnly
 from workbench.study.pictures import item_mask, photograph
 from workbench.study.results import Result
 from workbench.study.sources import ImageSource, SegmentSource
@@ -22,7 +23,7 @@ _PLACE = "its place and size"
 
 
 @dataclass(frozen=True)
-class Look:
+class Look(ReadOnly):
     """The kernels that read one part of a photograph."""
 
     title: str

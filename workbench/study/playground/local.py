@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.arrays import Array
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data.toys import Toy, make_toy
 from workbench.learn.mklmnn import MKLMNN
 from workbench.study.playground.plane import Grid, accuracy, gaussian, vote
@@ -17,7 +18,7 @@ MIXES = np.linspace(0, 1, 21)
 
 
 @dataclass(frozen=True, eq=False)
-class LocalWeights:
+class LocalWeights(ReadOnly, CopiedTables):
     toy: Toy
     grid: Grid
     point_weights: pd.DataFrame

@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data.toys import Toy, make_toy
 from workbench.learn.basis import kernel_basis
 from workbench.learn.mklmnn import MKLMNN
@@ -22,7 +23,7 @@ _RANK = 24
 
 
 @dataclass(frozen=True, eq=False)
-class NoiseTrial:
+class NoiseTrial(ReadOnly, CopiedTables):
     toy: Toy
     weights: pd.DataFrame
     """A row a kernel and a column a model: equal shares, shares of the distances, and η."""

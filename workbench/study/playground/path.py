@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.arrays import Array
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data.toys import Toy, make_toy
 from workbench.learn.checks import feature_variance
 from workbench.learn.skm import solve_one_vs_rest
@@ -26,7 +27,7 @@ _TOL = 2e-3
 
 
 @dataclass(frozen=True, eq=False)
-class SkmPath:
+class SkmPath(ReadOnly, CopiedTables):
     """Every table and array has one entry for each C, in rising order."""
 
     toy: Toy

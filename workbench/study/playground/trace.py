@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data.toys import Toy, make_toy
 from workbench.learn.basis import kernel_basis
 from workbench.learn.mklmnn import find_neighbours, solve_full, solve_subgradient
@@ -44,7 +45,7 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
-class SolverTrace:
+class SolverTrace(ReadOnly, CopiedTables):
     toy: Toy
     grid: Grid
     targets: Array

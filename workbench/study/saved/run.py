@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
+from workbench.base.read_only import ReadOnly
 from workbench.base.threads import parallel_map, single_threaded_blas
 from workbench.base.version import __version__
 from workbench.data import Dataset, ReadOptions, read_image
@@ -27,7 +28,7 @@ from workbench.study.study import Study
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedRun:
+class SavedRun(ReadOnly):
     """A fitted model with its settings and scores. It needs no training data to predict.
 
     >>> run = load_run("runs/first")

@@ -1,6 +1,7 @@
 """A sweep's table, opened by its path or by upload."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import panel as pn
@@ -10,6 +11,7 @@ from workbench.plots.style import notice
 from workbench.plots.sweep import sweep_figure
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Study
+from workbench.study.settings import OI, entry_of
 from workbench.study.sweeps import TABLE_NAME, Run, read_sweep
 from workbench.study.sweeps.table import axes_of, metrics_of, sweep_from_bytes, table_in
 from workbench.ui import style
@@ -101,7 +103,7 @@ class SweepView(Viewer):
                     tag("td.bad", cells["error"], style="white-space:normal"),
                 ],
                 row,
-                loadable=cells["kernels"] not in ("(none)", "oi"),
+                loadable=_has_a_kernel(cells),
                 current=row == self._loaded,
             )
             for row, cells in ranked.head(MOST_ROWS).to_dict("index").items()
@@ -118,3 +120,8 @@ class SweepView(Viewer):
         figure = sweep_figure(table, self._metric) if metrics else notice("No run has a score.")
         self.figure.show(figure, view="sweep-figure")
         self._results.visible = True
+
+
+def _has_a_kernel(cells: dict[str, Any]) -> bool:
+    """A lone "oi" is the CRF, unless a table has a view of that name."""
+    return cells["kernels"] not in ("(none)", OI) or entry_of(OI) in cells["run"]
