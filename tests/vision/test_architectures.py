@@ -4,10 +4,13 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.conftest import missing
+from workbench import Study
 from workbench.base.errors import WorkbenchError
-from workbench.vision import network
+from workbench.study.saved import run_of
+from workbench.vision import architectures, network
 from workbench.vision.architectures import TWO_TOWERS, VERIFIED
 from workbench.vision.network import check, image_tokens
 
@@ -168,6 +171,27 @@ def test_yolos_detection_tokens_are_never_taken_for_patches(tiny, tmp_path):
     folder = saved(tiny("yolos", image_size=[32, 32]), tmp_path)
     with pytest.raises(WorkbenchError, match="type 'yolos'"):
         image_tokens(noise(4, 4), folder, 4 * PATCH)
+
+
+def test_a_run_saved_with_yolos_predicts_as_it_did_but_no_new_one_trains(
+    tiny, tmp_path, monkeypatch
+):
+    settings = {
+        "kernels": "deep",
+        "deep_model": saved(tiny("yolos", image_size=[32, 32]), tmp_path),
+    }
+    images = np.random.default_rng(0).integers(256, size=(8, 32, 32, 3), dtype="u1")
+    for number, image in enumerate(images):
+        (tmp_path / "data" / "ab"[number % 2]).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(tmp_path / "data" / "ab"[number % 2] / f"{number}.png")
+    with monkeypatch.context() as first_release:
+        first_release.setattr(architectures, "VERIFIED", {"yolos"})
+        run = run_of(Study(tmp_path / "data").run(**settings))
+        expected = run.predict_proba(images[0])
+    assert run.predict_proba(images[0]).equals(expected)
+    assert ["type 'yolos'" in each for each in run.warnings] == [True]
+    with pytest.raises(WorkbenchError, match="type 'yolos'"):
+        Study(tmp_path / "data").run(seed=1, **settings)
 
 
 @pytest.mark.parametrize("change", [{"num_channels": 1}, {"patch_size": [8, 4]}], ids=str)

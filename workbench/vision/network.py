@@ -4,7 +4,7 @@ Torch is imported on first use, so that the rest of the workbench starts without
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -14,13 +14,19 @@ from typing import Any
 
 import numpy as np
 
-from workbench.base.arrays import Array
+from workbench.base.arrays import Array, Arrays
 from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
 from workbench.vision.architectures import TWO_TOWERS, require_verified
+from workbench.vision.descriptor import FeatureOptions, ImageReader
 from workbench.vision.resize import resize
 
 _IMAGENET_MEAN = (0.485, 0.456, 0.406)
 _IMAGENET_STD = (0.229, 0.224, 0.225)
+_NOT_LOADED = (
+    "Could not load the model {!r}. Give a Hugging Face name (its first use needs a connection), "
+    "or a folder with the weights, config.json and preprocessor_config.json."
+)
 _loading = threading.Lock()
 
 
@@ -57,10 +63,19 @@ def check(model: str) -> None:
         If it can't be loaded, lacks weights, or is not of a verified type.
     """
     with _loading:
+        require_verified(model, _model_type(model))  # before any weights are downloaded
         _load(model)
 
 
-def image_tokens(image: Array, model: str, longest: int) -> tuple[Array, Array]:
+def fit(images: Sequence[ImageReader], options: FeatureOptions, progress: Progress) -> Arrays:
+    """A `Descriptor.fit` that learns nothing, and lets no training begin unless `check` passes."""
+    check(options.deep_model)
+    return {}
+
+
+def image_tokens(
+    image: Array, model: str, longest: int, *, any_type: bool = False
+) -> tuple[Array, Array]:
     """A network's last layer of tokens for an image. A call uses one core.
 
     Parameters
@@ -72,6 +87,8 @@ def image_tokens(image: Array, model: str, longest: int) -> tuple[Array, Array]:
     longest : int
         The image is resized, up or down, to about this many pixels on its longest side and to
         whole patches, so the tokens tile it exactly.
+    any_type : bool, default=False
+        Read a type that is not verified too, as a run that was saved with one must.
 
     Returns
     -------
@@ -85,6 +102,8 @@ def image_tokens(image: Array, model: str, longest: int) -> tuple[Array, Array]:
     WorkbenchError
         As `check` does.
     """
+    if not any_type:
+        check(model)
     with _loading:
         network = _load(model)
     scale = longest / max(image.shape[:2]) / network.patch
@@ -126,17 +145,21 @@ def _one_core() -> Iterator[None]:
 
 
 @cache
-def _load(model: str) -> _Network:
+def _model_type(model: str) -> str:
     if reason := unavailable():
         raise WorkbenchError(reason)
-    from transformers import ImageProcessingMixin, PretrainedConfig
+    from transformers import PretrainedConfig
 
-    with _explained(
-        f"Could not load the model {model!r}. Give a Hugging Face name (its first use needs a "
-        "connection), or a folder with the weights, config.json and preprocessor_config.json."
-    ):
-        model_type = PretrainedConfig.get_config_dict(model)[0]["model_type"]
-        require_verified(model, model_type)  # before any weights are downloaded
+    with _explained(_NOT_LOADED.format(model)):
+        return PretrainedConfig.get_config_dict(model)[0]["model_type"]
+
+
+@cache
+def _load(model: str) -> _Network:
+    model_type = _model_type(model)
+    from transformers import ImageProcessingMixin
+
+    with _explained(_NOT_LOADED.format(model)):
         mean, std = _normalisation(ImageProcessingMixin.get_image_processor_dict(model)[0])
         module = _image_encoder(model, model_type).to(*_device_and_precision()).eval()
     with _explained(

@@ -25,6 +25,7 @@ from workbench.study.settings import Settings
 from workbench.study.sources.described import Describer
 from workbench.study.sources.segments import VERSION as SEGMENTS_VERSION
 from workbench.study.study import Study
+from workbench.vision import network
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +72,11 @@ class SavedRun(ReadOnly):
             found += [
                 f"This run's CRF has a fault: it samples equation 19, which adds noise. {kept}"
             ] * (not finisher.context.maximises)
+        if "deep" in self.recognizer.descriptors and settings.deep_model != Settings.deep_model:
+            try:
+                network.check(settings.deep_model)
+            except WorkbenchError as error:
+                found.append(f"This run's network can't be relied on. {error}")
         return found
 
     def describers(self) -> list[Describer]:

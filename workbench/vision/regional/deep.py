@@ -13,7 +13,9 @@ _STEP = 3
 
 
 def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
-    _, tokens = network.image_tokens(regions.image, options.deep_model, _LONGEST_SIDE)
+    _, tokens = network.image_tokens(
+        regions.image, options.deep_model, _LONGEST_SIDE, any_type=True
+    )
     return {
         "deep-segment": _pooled(tokens, regions.masks(_STEP)),
         "deep-around": _pooled(tokens, regions.rings(_STEP)),
@@ -40,5 +42,7 @@ DEEP = Descriptor(
         KernelSpec("deep-around", "deep", "gaussian", "A network's tokens just outside it."),
     ),
     describe,
+    network.fit,
     unavailable=network.unavailable,
+    fit_version=2,
 )

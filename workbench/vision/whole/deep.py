@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.base.arrays import Array, Arrays
 from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
-from workbench.vision.network import image_tokens, unavailable
+from workbench.vision.network import fit, image_tokens, unavailable
 
 _LONGEST = 224
 _KERNELS = (
@@ -26,7 +26,7 @@ _KERNELS = (
 
 
 def _describe(image: Array, fitted: Arrays, options: FeatureOptions) -> Arrays:
-    summary, patches = image_tokens(image, options.deep_model, _LONGEST)
+    summary, patches = image_tokens(image, options.deep_model, _LONGEST, any_type=True)
     vectors = (summary, patches.mean(axis=(0, 1)))
     return {
         kernel.name: vector[None] / np.linalg.norm(vector)
@@ -34,4 +34,4 @@ def _describe(image: Array, fitted: Arrays, options: FeatureOptions) -> Arrays:
     }
 
 
-DEEP = Descriptor("deep", _KERNELS, _describe, unavailable=unavailable)
+DEEP = Descriptor("deep", _KERNELS, _describe, fit, unavailable=unavailable, fit_version=2)
