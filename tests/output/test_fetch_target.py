@@ -37,6 +37,13 @@ def test_litter_is_no_data_set_and_anything_else_is_left_alone(target, name, lef
     assert [path.name for path in fetch_dataset("toy").iterdir()] == [left]
 
 
+def test_a_folder_of_hidden_files_is_not_reported_as_fetched(target):
+    target.mkdir()
+    (target / ".gitkeep").touch()
+    with pytest.raises(WorkbenchError, match=r"holds no data, but \.gitkeep"):
+        fetch_dataset("toy")
+
+
 def test_a_file_in_the_way_is_named_before_the_fetch(target):
     target.write_text("mine")
     with pytest.raises(WorkbenchError, match="toy is not a folder"):

@@ -3,15 +3,26 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from workbench import Study, WorkbenchError, document_of, load_run, run_sweep, save_run
+from workbench import (
+    Study,
+    WorkbenchError,
+    ablate,
+    compare,
+    document_of,
+    load_dataset,
+    load_run,
+    run_sweep,
+    save_run,
+)
 from workbench.base.output.record import RECORD
 from workbench.reproduce import reproduce, write_report
 from workbench.study.outputs import write_outputs
-from workbench.study.saved import SavedRun, check_folder
+from workbench.study.saved import SavedRun, check_folder, run_of
 
 COMMANDS = {
     "localize": "localize scenes --kernels color,position",
@@ -143,7 +154,9 @@ def test_an_output_within_the_data_is_not_read_as_data(status_of, inputs, tmp_pa
     data = shutil.copytree(inputs / "scenes", tmp_path / "data")
     before = Study(data).dataset.fingerprint
     assert status_of("localize", data, "--kernels", "color", "--out", data / out)[0] == 0
-    assert Study(data).dataset.fingerprint == before
+    after = Study(data).dataset
+    assert after.fingerprint == before
+    assert f"{Path(out).name} is an output, and is left out." in load_dataset(data).warnings
 
 
 def test_an_output_may_have_the_name_of_its_built_in_data(status_of, tmp_path, monkeypatch):
@@ -215,3 +228,48 @@ def test_a_reopened_run_keeps_its_model_in_a_folder_without_a_record(study, tmp_
     assert ((tmp_path / model).exists(), "metrics.json" in names(tmp_path)) == (True, True)
     save_run(study.run(kernels="a"), tmp_path)
     assert names(tmp_path) == ["model", "run.json"]
+
+
+@pytest.mark.parametrize("writer", [save_run, write_outputs, write_document])
+def test_a_runs_own_outputs_stay_in_a_folder_without_a_record(into, tmp_path, writer):
+    into("classify", tmp_path)
+    (tmp_path / RECORD).unlink()
+    before = names(tmp_path)
+    writer(load_run(tmp_path).reopen(), tmp_path)
+    assert set(before) <= set(names(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("localize", "metrics.json"),
+        ("classify", "metrics.json"),
+        ("predict", "images.json"),
+        ("ablate", "report.html"),
+        ("reproduce", "report.html"),
+    ],
+)
+def test_the_last_file_of_a_folder_without_a_record_may_be_edited(into, tmp_path, command, name):
+    into(command, tmp_path)
+    (tmp_path / RECORD).unlink()
+    os.utime(tmp_path / name, ((tmp_path / name).stat().st_mtime + 3600,) * 2)
+    assert into(command, tmp_path)[0] == 2
+
+
+def test_predicted_maps_that_became_the_masks_are_safe_from_every_writer(
+    into, inputs, tmp_path, snapshot
+):
+    into("predict", tmp_path)
+    shutil.copytree(inputs / "scenes" / "images", tmp_path / "images")
+    before = snapshot(tmp_path)
+    result = Study(tmp_path).run(kernels="color")
+    preloaded = Study(load_dataset(tmp_path)).run(kernels="color")
+    for writer, subject in [
+        (save_run, run_of(result)),
+        *((each, preloaded) for each in (save_run, write_outputs, write_document)),
+        (write_document, compare(result, result)),
+        (write_document, ablate(result.study, kernels="color")),
+    ]:
+        with pytest.raises(WorkbenchError, match="among the inputs"):
+            writer(subject, tmp_path)
+    assert snapshot(tmp_path) == before

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -75,6 +76,8 @@ class _Described(ReadOnly):
     classes: tuple[str, ...]
     given_split: GivenSplit | None = None
     warnings: tuple[str, ...] = ()
+    path: Path | None = None
+    """The folder or file that it was read from."""
 
     def __post_init__(self) -> None:
         own: dict[str, object] = {

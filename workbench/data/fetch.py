@@ -43,11 +43,15 @@ def fetch_dataset(name: str, progress: Progress = silent) -> Path:
     Raises
     ------
     WorkbenchError
-        If a file stands in the folder's place, or the fetch fails. Nothing is kept then.
+        If a file stands in the folder's place, the folder holds only hidden files, or the fetch
+        fails. Nothing is kept then.
     """
     entry = manifest_entry(name)
     target = data_folder() / name
     if _is_present(target):
+        names = sorted(path.name for path in target.iterdir() if not is_litter(path.name))
+        if all(name.startswith(".") for name in names):
+            raise WorkbenchError(f"{target} holds no data, but {names[0]} is in the way. Move it.")
         return target
     if os.path.lexists(target) and not target.is_dir():
         raise WorkbenchError(f"{target} is not a folder, and would be overwritten. Move it.")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
@@ -77,7 +77,7 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
         path = _locate(reading, source)
         reading.name = plain(path.stem if path.is_file() else path.name)
         reader, path = _find_layout(reading, path)
-        dataset = reader.read(reading, path)
+        dataset = replace(reader.read(reading, path), path=path)
         if not len(dataset) and not reading.problems:
             reading.problem(path, "holds no labelled items.")
     reading.problems[:] = dict.fromkeys(reading.problems)

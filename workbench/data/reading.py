@@ -100,6 +100,7 @@ class Reading:
                 if entry.is_symlink():
                     self._check_link(path)
                 if os.path.lexists(path / RECORD):  # an output of ours is no part of the data
+                    self.warnings.append(f"{plain(entry.name)} is an output, and is left out.")
                     continue
                 if entry.is_dir():
                     folders.append(path)

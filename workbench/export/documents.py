@@ -24,7 +24,7 @@ from workbench.study.ablation import EFFECTS, PRIOR_CAVEAT, Ablation
 from workbench.study.comparison import Comparison, run_title
 from workbench.study.estimates import score_intervals
 from workbench.study.results import Result
-from workbench.study.saved.storage import run_key
+from workbench.study.saved.storage import run_key, run_key_in
 from workbench.study.settings import OPTIONS
 from workbench.study.snippet import as_python
 from workbench.study.weights import class_weights, kernel_totals, weight_meaning
@@ -54,6 +54,8 @@ class Document:
     python: str
     run_key: str = ""
     """Of the run, if it is about one. It may then share that run's folder."""
+    inputs: tuple[Path, ...] = ()
+    """Where its data lies, which it must not replace."""
 
     def report(self) -> Report:
         sections = [Section(part.title, _blocks(part)) for part in self.parts]
@@ -97,7 +99,7 @@ class Document:
         """
         files = self.files()
         kind = replace(DOCUMENT, names="|".join(map(re.escape, files)))
-        with claim(folder, kind, self.run_key) as output:
+        with claim(folder, kind, self.run_key, self.inputs, run_key_in) as output:
             output.write(files)
 
 
@@ -127,7 +129,7 @@ def _of_run(result: Result, metric: str) -> Document:
     ]
     summary = [result.source.split.note, *result.warnings]
     title = f"{run_title(result.study, result.settings)} on {result.dataset.name}"
-    return Document(title, summary, parts, as_python(result), run_key(result))
+    return Document(title, summary, parts, as_python(result), run_key(result), result.study.inputs)
 
 
 def _of_comparison(comparison: Comparison, metric: str) -> Document:
@@ -145,7 +147,9 @@ def _of_comparison(comparison: Comparison, metric: str) -> Document:
         for name, run in runs.items()
     ]
     title = f"Two runs on {comparison.b.dataset.name}"
-    return Document(title, [*summary, comparison.note], parts, as_python(comparison))
+    summary.append(comparison.note)
+    inputs = comparison.a.study.inputs + comparison.b.study.inputs
+    return Document(title, summary, parts, as_python(comparison), inputs=inputs)
 
 
 def _of_ablation(ablation: Ablation, metric: str) -> Document:
@@ -177,7 +181,7 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
     ]
     summary = [f"{run_title(ablation.study, ablation.settings)}. {ablation.split}", ablation.note]
     title = f"What each cue contributes on {ablation.study.dataset.name}"
-    return Document(title, summary, parts, as_python(ablation))
+    return Document(title, summary, parts, as_python(ablation), inputs=ablation.study.inputs)
 
 
 def _settings(result: Result) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,14 +13,13 @@ from PIL import Image
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.output.folder import Output, claim
-from workbench.base.output.kinds import SAVED_RUN, SCORES
+from workbench.base.output.kinds import SCORES
 from workbench.base.palette import class_colours
 from workbench.base.text import spreadsheet_csv
 from workbench.base.threads import parallel_map
-from workbench.study.inputs import inputs_of
 from workbench.study.localize.objects import Detections
 from workbench.study.results import ClassifyResult, LocalizeResult, Result
-from workbench.study.saved.storage import load_run, run_files, run_key
+from workbench.study.saved.storage import run_files, run_key, run_key_in
 
 NO_CLASS = 255
 WIDE_NO_CLASS = 65_535
@@ -43,13 +41,11 @@ def write_outputs(result: Result, folder: str | Path) -> None:
     WorkbenchError
         If a file in the folder is at risk, or the disk refuses. Nothing has changed then.
     """
-    with claim(folder, SCORES, run_key(result), inputs_of(result.study.origin)) as output:
-        keep = ""
-        with suppress(WorkbenchError):  # a folder without a record doesn't say whose run it holds
-            if run_key(load_run(output.folder)) == output.subject:
-                keep = f"{SAVED_RUN.names}|{SAVED_RUN.indexed}"
-        with output.writing(keep) as made:
-            _write_result(result, made)
+    with (
+        claim(folder, SCORES, run_key(result), result.study.inputs, run_key_in) as output,
+        output.writing() as made,
+    ):
+        _write_result(result, made)
 
 
 def write_run(result: Result, output: Output) -> None:

@@ -31,6 +31,8 @@ class Study:
         self.origin = str(data) if isinstance(data, str | Path) else None
         """The name or path that opens this data set again; None for one made in memory."""
         dataset = load_dataset(data, self.options) if isinstance(data, str | Path) else data
+        self.inputs = (dataset.path,) if dataset.path else ()
+        """What it reads from the disk, and no output may replace."""
         identity = dataset.fingerprint, dataset.name, self._files_of(dataset)
         self.dataset = _open_datasets.setdefault(identity, dataset)
         self.task = self.dataset.task
@@ -65,8 +67,7 @@ class Study:
             values = preset_values(self.dataset, "default" if preset is None else preset)
         else:
             values = vars(base if preset is None else self._moved(base, preset))
-        left = (name for name in tunable(values.get("auto_tune")) if name not in changes)
-        values = values | {"auto_tune": ",".join(left)} | changes
+        values = values | changes | self._left_to_tune(values, changes)
         paper = values.get("descriptors") == "paper"
         values["kernels"] = self.catalog.select(values["kernels"], paper)
         return Settings(**values)
@@ -131,12 +132,33 @@ class Study:
         with single_threaded_blas():
             return run_pipeline(self, auto_tuned(self, settings, progress), progress, preview)
 
+    def _left_to_tune(self, values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+        """A value wins over `auto_tune`, whose settings wait at a preset's values.
+
+        So one that holds any other was given too, through `dataclasses.replace`.
+        """
+        asked = tunable((values | changes).get("auto_tune"))
+        names, reset = [name for name in asked if name not in changes], {}
+        for name in tuple(names):
+            default = getattr(Settings, name)
+            usual = [preset_values(self.dataset, each).get(name, default) for each in PRESETS]
+            if values.get(name, default) in (*usual, default):
+                continue
+            if "auto_tune" in changes:
+                reset[name] = usual[0]
+            else:
+                names.remove(name)
+        return reset | {"auto_tune": ",".join(names)}
+
     def _moved(self, settings: Settings, preset: str) -> Settings:
         own, changes = self.nearest_preset(settings)
         if own == preset:
             return settings
         if "kernels" in changes:  # a group stands for other kernels in another preset
             changes["kernels"] = self.shorten(settings)
+        tuned, before = set(settings.auto_tuned), set(self.settings(preset=own).auto_tuned)
+        after = set(self.settings(preset=preset).auto_tuned)
+        changes["auto_tune"] = (tuned - before) | (after - (before - tuned))
         return self.settings(preset=preset, **changes)
 
     def _files_of(self, dataset: Dataset) -> object:

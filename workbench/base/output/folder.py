@@ -6,7 +6,7 @@ moved in once it is whole.
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +26,11 @@ _HIDDEN = r"(.*/)?(\.|~\$)[^/]*"  # .gitignore, or an editor's mark on an open f
 
 @contextmanager
 def claim(
-    folder: str | Path, kind: Kind, subject: str = "", reads: Iterable[Path] = ()
+    folder: str | Path,
+    kind: Kind,
+    subject: str = "",
+    reads: Iterable[Path] = (),
+    subject_in: Callable[[Path], str] | None = None,
 ) -> Iterator["Output"]:
     """Check that a folder may take an output, and keep other writers out of it meanwhile.
 
@@ -42,6 +46,8 @@ def claim(
         The key of the run that the output is about. Other files about that run stay.
     reads : iterable of Path, optional
         The files and folders that the work reads, which it must not replace.
+    subject_in : callable, optional
+        Finds the subject of an earlier output that has no record to say it.
 
     Yields
     ------
@@ -52,7 +58,7 @@ def claim(
     WorkbenchError
         If the folder is refused. The message names the file at risk.
     """
-    output = Output(Path(folder).expanduser(), kind, subject)
+    output = Output(Path(folder).expanduser(), kind, subject, subject_in)
     with ExitStack() as held:
         with output._explaining():
             try:
@@ -72,6 +78,7 @@ class Output:
     folder: Path
     kind: Kind
     subject: str
+    subject_in: Callable[[Path], str] | None = None
 
     @contextmanager
     def writing(self, keep: str = "") -> Iterator[Path]:
@@ -143,8 +150,10 @@ class Output:
 
     def _leaving(self, found: Contents) -> list[str]:
         """The files of ours that this output replaces."""
-        kind = self.kind
-        is_same = bool(self.subject) and self.subject == found.subject
+        kind, earlier = self.kind, found.subject
+        if self.subject_in and self.subject and found.ours and not (self.folder / RECORD).exists():
+            earlier = self.subject_in(self.folder)
+        is_same = bool(self.subject) and self.subject == earlier
         if is_same or any(matches(kind.trained, name) for name in found.finished):
             own = f"{kind.names}|{kind.indexed}"
             return [name for name in found.ours if name in found.stale or matches(own, name)]

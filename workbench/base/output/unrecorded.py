@@ -1,7 +1,8 @@
 """Recognising an output that has no record, as those of the first release have none.
 
 A file counts as ours if it has our form, lies beside the file that we write last, and is no
-newer than that. Whatever can't be shown to be ours is the user's.
+newer than that. That file in turn must be no newer than the one written just before it. Whatever
+can't be shown to be ours is the user's.
 """
 
 import csv
@@ -23,7 +24,7 @@ _SLACK_SECONDS = 10  # a copy of a folder gets its times in any order
 _UNREADABLE = (OSError, ValueError, TypeError, LookupError, AttributeError, csv.Error)
 
 Tests = dict[str, Callable[[Path], object]]
-"""A test of the content for each pattern of names. The first is for the file written last."""
+"""A test of the content for each pattern of names. The first two are written last, together."""
 
 
 def recognised(folder: Path, names: list[str]) -> set[str]:
@@ -45,16 +46,17 @@ def recognised(folder: Path, names: list[str]) -> set[str]:
 
 
 def _passing(folder: Path, names: list[str], tests: Tests) -> Iterator[str]:
-    latest = None
+    last_pair = "|".join(list(tests)[:2])
+    times = {name: (folder / name).lstat().st_mtime for name in names if matches(last_pair, name)}
+    latest, found = min(times.values(), default=0) + _SLACK_SECONDS, False
     for pattern, test in tests.items():
         for name in filter(partial(matches, pattern), names):
             path = folder / name
             with suppress(*_UNREADABLE):
-                written = path.stat().st_mtime
-                if path.is_file() and written <= (latest or written) and test(path):
-                    latest = latest or written + _SLACK_SECONDS
+                if path.is_file() and path.stat().st_mtime <= latest and test(path):
+                    found = True
                     yield name
-        if latest is None:
+        if not found:
             return
 
 
@@ -133,9 +135,9 @@ _OUTPUTS: tuple[Tests, ...] = (
     {
         r"metrics\.json": _is_metrics,
         r"predictions\.csv": partial(_has_header, "item,label,predicted"),
-        **_SCENES,
         **_CLASSES,
     },
+    {r"metrics\.json": _is_metrics, **_SCENES, **_CLASSES},
     {r"images\.json": _is_image_list, **_SCENES, **_CLASSES},
     {r"predictions\.csv": _is_unlabelled_table, **_CLASSES},
     {
@@ -145,7 +147,7 @@ _OUTPUTS: tuple[Tests, ...] = (
     },
     {
         r"report\.html": partial(_is_report, "experiments, rerun</h1>"),
-        r"scores\.csv": partial(_has_header, "experiment,part,data,row,.*,precision"),
+        r"scores\.csv": partial(_has_header, "experiment,part,data,row,.*,precision(,chosen)?"),
         r"claims\.csv": partial(_has_header, "experiment,part,data,claim,.*,verdict"),
     },
     {r"sweep\.csv": partial(_has_header, "data,kernels,model,n_train,seed,.*seconds,error,run")},

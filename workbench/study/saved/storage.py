@@ -50,8 +50,9 @@ def save_run(result: Result | SavedRun, folder: str | Path) -> Path:
     WorkbenchError
         If a file in the folder is at risk, or the disk refuses. Nothing has changed then.
     """
-    files, origin = run_files(result), result.study.origin if isinstance(result, Result) else None
-    with claim(folder, SAVED_RUN, run_key(result), inputs_of(origin)) as output:
+    files = run_files(result)
+    reads = result.study.inputs if isinstance(result, Result) else inputs_of(result.data.location)
+    with claim(folder, SAVED_RUN, run_key(result), reads, run_key_in) as output:
         output.write(files)
     return output.folder
 
@@ -86,6 +87,14 @@ def run_key(result: Result | SavedRun) -> str:
     data = run.data if isinstance(run, SavedRun) else run.dataset
     described = [data.fingerprint, asdict(run.settings), run.metrics]
     return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+
+
+def run_key_in(folder: Path) -> str:
+    """The `run_key` of the run that is saved in a folder, or "" if none is."""
+    try:
+        return run_key(load_run(folder))
+    except WorkbenchError:
+        return ""
 
 
 def load_run(path: str | Path, *, ignore_versions: bool = False) -> SavedRun:
