@@ -8,7 +8,17 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from workbench import State, Study, WorkbenchError, as_python, dataset_from_arrays, explain, tune
+from workbench import (
+    State,
+    Study,
+    WorkbenchError,
+    as_python,
+    cost_path,
+    dataset_from_arrays,
+    det_curves,
+    explain,
+    tune,
+)
 from workbench.data.dataset import BACKGROUND, GivenSplit, Truth
 from workbench.data.scenes import generate_scenes
 from workbench.learn.calibration import fit_sigmoids
@@ -70,6 +80,23 @@ def test_the_preset_chooses_what_the_paper_does_unless_it_is_given(scenes):
     assert (given.settings.beta, given.settings.auto_tune) == (0.37, "")
     assert scenes.run(given.settings).metrics == given.metrics
     assert scenes.run(preset="paper", kernels="color").settings.auto_tune == "crf_strength"
+
+
+def test_a_value_wins_over_auto_tune_however_it_is_given(table):
+    tuned = table.settings(auto_tune="C")
+    runs = [table.run(auto_tune="C", C=0.37), table.run(tuned, C=0.37)]
+    runs.append(table.run(replace(tuned, C=0.37)))
+    assert [each.settings.C for each in runs] == [0.37] * 3
+    assert table.run(runs[0].settings, auto_tune="C").settings == table.run(tuned).settings
+    assert table.run(tuned).settings.C in GRIDS["C"]
+
+
+def test_curves_are_trained_at_the_c_that_they_show(table):
+    tuned, costs = table.settings(auto_tune="C"), [0.001, 10]
+    assert [each.settings.C for each in cost_path(table, tuned, costs).points] == costs
+    found, expected = det_curves(table, tuned).scores, det_curves(table).scores
+    for series in ("SKM, high C = 10", "SKM, low C = 0.1"):
+        assert np.array_equal(found[series], expected[series])
 
 
 @pytest.mark.parametrize("kernels", ["color", "color,pi,oi"])
@@ -138,6 +165,7 @@ def test_a_preset_applies_to_settings_too(scenes):
     assert moved == scenes.settings(preset="paper", kernels="ri,oi", seed=3, beta=5)
     assert scenes.settings(moved, preset="paper") == moved
     assert scenes.settings(mine, preset="default") == mine
+    assert scenes.settings(moved, preset="default") == mine
     assert scenes.settings(scenes.settings(preset="paper"), preset="default") == scenes.settings()
 
 

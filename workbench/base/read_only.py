@@ -4,6 +4,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
+from yaml.representer import Representer, SafeRepresenter
 
 from workbench.base.arrays import Array
 
@@ -33,6 +34,12 @@ class ReadOnlyList(list):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
+
+
+# PyYAML goes by the exact type, and would refuse these or tag them.
+for _dumper in (SafeRepresenter, Representer):
+    _dumper.add_representer(ReadOnlyDict, SafeRepresenter.represent_dict)
+    _dumper.add_representer(ReadOnlyList, SafeRepresenter.represent_list)
 
 
 class ReadOnly:

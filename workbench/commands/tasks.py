@@ -65,12 +65,17 @@ def _run(
 def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str, Any]) -> "Result":
     from workbench.study import Study
     from workbench.study.auto_tuning import chosen_values
+    from workbench.study.settings import tunable
     from workbench.study.tuning import tune
 
     study = Study(data, given_read_options(flags))
     if study.task != task:
         raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
-    settings = study.settings(preset=preset, **given_settings(flags))
+    given = given_settings(flags)
+    settings = study.settings(preset=preset, **given)
+    for name in dict.fromkeys([*given, *tunable(given.get("auto_tune"))]):
+        if idle := settings.why_idle(name, task):
+            warn(f"{idle}.")
     if tuned is not None:
         with progress_bar() as progress:
             tuning = tune(study, settings, tuned, progress=progress)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from workbench.base.errors import WorkbenchError
 
 
@@ -32,10 +34,10 @@ class ReadOptions:
     """Folders outside which no file is opened, by any link or name. Empty means anywhere."""
 
     def __post_init__(self) -> None:
-        # JSON and YAML give lists, which would be unhashable.
-        if self.ignore_values is not None:
-            object.__setattr__(self, "ignore_values", tuple(self.ignore_values))
-        object.__setattr__(self, "background_values", tuple(self.background_values))
+        # JSON and YAML give lists, which would be unhashable; NumPy's values can't be saved.
+        for name, value in vars(self).items():
+            is_list = name.endswith("_values") and value is not None
+            object.__setattr__(self, name, tuple(map(_plain, value)) if is_list else _plain(value))
         if isinstance(self.confine_to, str):
             raise WorkbenchError("confine_to takes a list of folders, not one string.")
         object.__setattr__(self, "confine_to", tuple(map(str, self.confine_to)))
@@ -45,6 +47,10 @@ class ReadOptions:
             "text".encode(self.encoding)
         except LookupError:
             raise WorkbenchError(f"{self.encoding!r} is not a text encoding.") from None
+
+
+def _plain(value: object) -> object:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 DEFAULT_OPTIONS = ReadOptions()

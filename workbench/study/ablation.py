@@ -173,7 +173,7 @@ def ablate(
         study=study,
         players=chosen,
         subsets=subsets,
-        budget=budget,
+        budget=int(budget),
         n_orders=design.n_orders,
         headline=full.headline,
         split=full.source.split.note,

@@ -129,7 +129,7 @@ def cost_path(
 ) -> Curves:
     """SKM's accuracy and weights against C. Its one series is "SKM"."""
     settings = replace(_checked(study, settings), model="skm")
-    plan = [("SKM", cost, replace(settings, C=cost)) for cost in sorted(costs)]
+    plan = [("SKM", cost, study.settings(settings, C=cost)) for cost in sorted(costs)]
     return _trace(study, plan, "Following the path of C", progress, preview)
 
 
@@ -147,10 +147,10 @@ def det_curves(
 
 def contenders(study: Study, settings: Settings) -> dict[str, Settings]:
     """SKM at this C and far below, any other model asked for, and each family's fixed weights."""
-    low = settings.C * LOW_REGULARISATION
+    high, low = settings.C, float(f"{settings.C * LOW_REGULARISATION:g}")
     runs = {
-        f"SKM, high C = {settings.C:g}": replace(settings, model="skm"),
-        f"SKM, low C = {low:g}": replace(settings, model="skm", C=float(f"{low:g}")),
+        f"SKM, high C = {high:g}": study.settings(settings, model="skm", C=high),
+        f"SKM, low C = {low:g}": study.settings(settings, model="skm", C=low),
     }
     if settings.model not in ("skm", "fixed"):
         runs[MODEL_TITLES[settings.model]] = settings
@@ -206,9 +206,9 @@ def _trace(
     study: Study, plan: _Plan, stage: str, progress: Progress, preview: Listener | None
 ) -> Curves:
     curves, results = Curves(), _results(study, [each for *_, each in plan], stage, progress)
-    for (series, x, settings), result in zip(plan, results, strict=True):
+    for (series, x, _), result in zip(plan, results, strict=True):
         accuracy = score_intervals(result).loc["accuracy"]
-        point = Point(series, x, settings, accuracy, class_weights(result, shares=True))
+        point = Point(series, x, result.settings, accuracy, class_weights(result, shares=True))
         curves = Curves((*curves.points, point))
         if preview is not None:
             preview(curves)

@@ -41,6 +41,7 @@ def choose_players(study: Study, settings: Settings, players: str | Iterable[str
     """`players` is "groups" or "kernels", for those that are on, or else names of either."""
     catalog, paper = study.catalog, settings.descriptors == "paper"
     kernels: dict[str, tuple[str, ...]]
+    players = players if isinstance(players, str) else [str(name) for name in players]
     if players == "kernels":
         kernels = {kernel_of(entry): (entry,) for entry in settings.kernels}
     else:

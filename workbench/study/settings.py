@@ -299,6 +299,26 @@ class Settings:
         is_off = name.startswith("crf") and not self.oi
         return self.model in option_named(name).models and not is_off
 
+    def why_idle(self, name: str, task: str) -> str | None:
+        """Why a setting has no effect on this run.
+
+        Parameters
+        ----------
+        name : str
+        task : {"localize", "classify"}
+
+        Returns
+        -------
+        str or None
+            A sentence without its full stop. None if the run reads the setting.
+        """
+        option = option_named(name)
+        if option.task not in (None, task):
+            return f"{name} has no effect on {task}"
+        if self.model not in option.models:
+            return f"{name} has no effect on {self.model}"
+        return None if self.reads(name) else f"{name} has no effect while oi is off"
+
     def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:
         """The values that matter to these stages, as a cache key."""
         return tuple(

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.study.results import Result
-from workbench.study.settings import FOLDS, Settings, option_named, tunable
+from workbench.study.settings import FOLDS, Settings, tunable
 
 if TYPE_CHECKING:
     from workbench.study.study import Study
@@ -57,8 +57,8 @@ def tune(
     settings : Settings
         The values of all that is not tuned.
     grid : mapping, or names
-        Maps settings to their candidates: a list, a range or an array. Names alone, from
-        `GRIDS`, get the usual candidates.
+        Maps settings to their candidates: a list, a range or an array. A data frame does, by its
+        columns. Names alone, from `GRIDS`, get the usual candidates.
     metric : str, optional
         A key of `Result.metrics`. By default that of `default_metric`.
     progress : callable, optional
@@ -67,7 +67,7 @@ def tune(
     -------
     Tuning
     """
-    candidates = _candidates(grid, settings)
+    candidates = _candidates(grid, settings, study.task)
     combinations = [
         dict(zip(candidates, each, strict=True)) for each in product(*candidates.values())
     ]
@@ -108,14 +108,15 @@ def held_at(progress: Progress, fraction: float) -> Progress:
     return lambda *_: progress("Cross-validating", fraction)
 
 
-def _candidates(grid: Grid, settings: Settings) -> dict[str, list[Any]]:
+def _candidates(grid: Grid, settings: Settings, task: str) -> dict[str, list[Any]]:
+    if isinstance(grid, pd.DataFrame):
+        grid = {str(name): grid[name].unique() for name in grid}
     if not isinstance(grid, Mapping):
         grid = {name: candidates_for(name, settings) for name in tunable(grid)}
     listed = {name: _listed(values) for name, values in grid.items()}
-    if idle := [name for name in listed if not settings.reads(name)]:
-        is_read = settings.model in option_named(idle[0]).models
-        cause = "while oi is off" if is_read else f"on {settings.model}"
-        raise WorkbenchError(f"{idle[0]} has no effect {cause}, so it can't be tuned.")
+    for name in listed:
+        if idle := settings.why_idle(name, task):
+            raise WorkbenchError(f"{idle}, so it can't be tuned.")
     if not listed or not all(listed.values()):
         raise WorkbenchError(
             f"Name at least one setting to tune, such as {', '.join(GRIDS)}, with some values."
