@@ -19,6 +19,7 @@ from workbench.study.localize import smoothing as merging
 from workbench.study.models import predict
 from workbench.study.pipeline import scored
 from workbench.study.spaces import features_of
+from workbench.study.tuning import candidates_for
 
 LOCAL, EVERYTHING = "app,pi,ri", "app,pi,ri,oi"
 
@@ -50,19 +51,20 @@ def unsmoothed() -> Iterator[dict]:
 
 def chance() -> Iterator[dict]:
     """The paper's score for labels drawn at random."""
-    for name in ("msrc", "voc2007"):
-        result = _unsmoothed(Study(name), LOCAL)
+    for name, preset in product(("msrc", "voc2007"), ("paper", "default")):
+        result = Study(name).run(preset=preset, kernels=LOCAL, smoothing=False, objects="overlap")
         votes = np.random.default_rng(0).random(result.probabilities.shape, np.float32)
         votes[:, len(result.dataset.classes) :] = 0
         random = scored(result, votes / votes.sum(axis=1, keepdims=True), silent)
-        yield _gain(name, "mklmnn over random labels", random, result)
+        yield _gain(name, f"{preset} mklmnn over random labels", random, result)
 
 
 def kernels() -> Iterator[dict]:
-    """What the paper's fixed bandwidth and its diagonal W cost."""
+    """What the paper's fixed bandwidth and its diagonal W cost, and where our grid ends."""
     study = Study("msrc")
     literal = _unsmoothed(study, LOCAL)
-    for changes in ({"sigma": None}, {"structure": "full"}):
+    beyond = {name: 10 * getattr(literal.settings, name) for name in ("beta", "gamma")}
+    for changes in ({"sigma": None}, {"structure": "full"}, beyond):
         yield _gain("msrc", str(changes), literal, _unsmoothed(study, LOCAL, **changes))
 
 
@@ -131,6 +133,15 @@ def crf() -> Iterator[dict]:
         yield row("msrc", f"maxima found at strength {strength:g}", np.mean(reached), "share")
 
 
+def strengths() -> Iterator[dict]:
+    """Whether cross-validation missed a strength at which OI would have helped."""
+    study = Study("msrc")
+    local = _unsmoothed(study, LOCAL)
+    for strength in candidates_for("crf_strength", local.settings)[1:]:
+        full = _unsmoothed(study, EVERYTHING, crf_strength=strength)
+        yield _gain("msrc", f"oi at strength {strength:g}", local, full)
+
+
 def probabilities() -> Iterator[dict]:
     """Comparing each SVM's own probability, beside comparing their decision values."""
     study = Study("caltech101")
@@ -141,7 +152,8 @@ def probabilities() -> Iterator[dict]:
 
 
 PARTS = {
-    each.__name__: each for each in (unsmoothed, chance, kernels, smoothing, crf, probabilities)
+    each.__name__: each
+    for each in (unsmoothed, chance, kernels, smoothing, crf, strengths, probabilities)
 }
 
 
