@@ -36,7 +36,7 @@ _MODELS = {
 _RECALL = (
     "The paper's localization accuracy is read as the class-mean recall at a box IoU above 0.5, "
     "with objects made by overlap in both of our columns. That leaves dozens of detections an "
-    "image, so read it with the precision beside it."
+    "image, so read it with the precision beside it: even random labels recall many objects."
 )
 _PURE = "Accuracy is over the automatic test segments that lie more than 90% in one object class."
 

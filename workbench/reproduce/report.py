@@ -30,7 +30,8 @@ _VERDICTS = (
     "Each claim is a gain of one cell over another, with a paired interval. It holds if the "
     "interval lies above zero, and is smaller if the interval ends below the published gain. "
     "If the interval takes in zero, there is no such gain where it leaves out the published "
-    "one, and otherwise the claim is undecided."
+    "one, and otherwise the claim is undecided. A verdict is about the data here: on a small "
+    "subset, where the scores are near chance, it says little about the paper."
 )
 
 
@@ -147,7 +148,7 @@ def _table(done: Reproduction, part: Part) -> pd.DataFrame:
         if aside := _ASIDES.get(part.metric if part.view == "dots" else part.view):
             columns.append((aside, [_aside(done, part, cell, preset) for cell in part.cells]))
     chosen = ["" if cell.of_class else done.chosen(part, cell, "paper") for cell in part.cells]
-    columns += [("Cross-validated, for the paper's", chosen)] * any(chosen)
+    columns += [("Chosen in the paper's settings", chosen)] * any(chosen)
     return pd.concat([pd.Series(cells, name=title) for title, cells in columns], axis=1)
 
 
