@@ -118,6 +118,12 @@ def test_a_set_too_small_to_halve_keeps_its_values_and_says_so():
     assert any("Too few" in each and "C" in each for each in result.warnings)
 
 
+@pytest.mark.parametrize("strength", [0.003, 2])
+def test_equation_20_warns_of_a_strength_that_drowns_the_votes(scenes, strength):
+    result = scenes.run(kernels="color,oi", crf="segments", crf_strength=strength)
+    assert any("drown" in each for each in result.warnings) == (strength == 2)
+
+
 def test_no_segment_is_left_with_a_flat_distribution(scenes):
     result = scenes.run(n_votes=3, auto_tune=None, **QUICK)
     steps = [result.scene(photo).steps for photo in result.source.split.test]

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from workbench.study.saved import SavedRun
     from workbench.study.study import Study
 
+_SAFE_STRENGTH = 0.03  # of the `segments` CRF: see the controls in docs/reproduce.md
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Result(ReadOnly):
@@ -83,6 +85,12 @@ class Result(ReadOnly):
         taken = capped_count(self.source.items, self.settings, self.dataset.task)
         if taken and self.spaces and not self.rough:  # the prior and a sketch take other numbers
             found.append(f"The learner was fitted on {taken:,} of the training items.")
+        settings = self.settings
+        if settings.oi and settings.crf == "segments" and settings.crf_strength > _SAFE_STRENGTH:
+            found.append(
+                f"At strength {settings.crf_strength:g}, equation 20 can drown the votes, as it "
+                "sums over all pairs of segments. Try 0.003, or cross-validate crf_strength."
+            )
         untuned = ", ".join(filter(self.settings.reads, self.settings.auto_tuned))
         if untuned and self.spaces:
             found.append(f"Too few training items to cross-validate {untuned}: nothing was chosen.")
