@@ -52,7 +52,7 @@ def controls() -> Iterator[dict]:
         {"kernels": "app,pi,ri"},
         {"relations": 0},
         {"relations": 0, "crf": "label-cost"},
-        *({"relations": 0, "crf": "segments", "crf_strength": each} for each in (0.001, 0.003, 1)),
+        *({"relations": 0, "crf": "segments", "crf_strength": each} for each in (0.01, 0.03, 1)),
         {"kernels": "app,pi,gist,surround,oi"},
         {"kernels": "app,pi,gist,position,oi"},
         {"refine": 0},

@@ -89,7 +89,7 @@ class Result(ReadOnly):
         if settings.oi and settings.crf == "segments" and settings.crf_strength > _SAFE_STRENGTH:
             found.append(
                 f"At strength {settings.crf_strength:g}, equation 20 can drown the votes, as it "
-                "sums over all pairs of segments. Try 0.003, or cross-validate crf_strength."
+                "sums over all pairs of segments. Try 0.01, or cross-validate crf_strength."
             )
         untuned = ", ".join(filter(self.settings.reads, self.settings.auto_tuned))
         if untuned and self.spaces:
