@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,3 +54,17 @@ def symlink(tmp_path_factory):
         return link
 
     return make
+
+
+@pytest.fixture
+def status_of(monkeypatch, capsys):
+    """Runs a command. Gives its exit status and its errors."""
+    from workbench.cli import main
+
+    def call(*words):
+        monkeypatch.setattr(sys, "argv", ["workbench", *map(str, words)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, capsys.readouterr().err
+
+    return call

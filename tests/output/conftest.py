@@ -1,24 +1,8 @@
-import sys
-
 import numpy as np
 import pytest
 from PIL import Image
 
-from workbench.cli import main
 from workbench.data.scenes import generate_scenes
-
-
-@pytest.fixture
-def status_of(monkeypatch, capsys):
-    """Runs a command. Gives its exit status and its errors."""
-
-    def call(*words):
-        monkeypatch.setattr(sys, "argv", ["workbench", *map(str, words)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, capsys.readouterr().err
-
-    return call
 
 
 @pytest.fixture

@@ -1,14 +1,11 @@
 """Arguments that NumPy and pandas make count as plain ones, and none is ignored unsaid."""
 
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
 from workbench import ReadOptions, Study, WorkbenchError, ablate, as_python, tune
-from workbench.cli import main
 from workbench.study.saved import run_of
 
 
@@ -41,11 +38,10 @@ def test_a_setting_of_the_other_task_is_not_tuned(path):
 
 
 @pytest.mark.parametrize("flags", ["--beta 50", "--auto-tune beta", "--C 50"])
-def test_the_command_names_a_flag_that_has_no_effect(path, monkeypatch, capsys, flags):
-    monkeypatch.setattr(sys, "argv", ["workbench", "classify", str(path), *flags.split()])
-    with pytest.raises(SystemExit, match="0"):
-        main()
-    assert ("has no effect on skm" in capsys.readouterr().err) == ("beta" in flags)
+def test_the_command_names_a_flag_that_has_no_effect(path, status_of, flags):
+    status, errors = status_of("classify", path, *flags.split())
+    assert status == 0
+    assert ("has no effect on skm" in errors) == ("beta" in flags)
 
 
 @pytest.mark.parametrize("dump", [yaml.safe_dump, yaml.dump])

@@ -48,8 +48,7 @@ def fetch_dataset(name: str, progress: Progress = silent) -> Path:
     """
     entry = manifest_entry(name)
     target = data_folder() / name
-    if _is_present(target):
-        names = sorted(path.name for path in target.iterdir() if not is_litter(path.name))
+    if names := _names_in(target):
         if all(name.startswith(".") for name in names):
             raise WorkbenchError(f"{target} holds no data, but {names[0]} is in the way. Move it.")
         return target
@@ -57,7 +56,7 @@ def fetch_dataset(name: str, progress: Progress = silent) -> Path:
         raise WorkbenchError(f"{target} is not a folder, and would be overwritten. Move it.")
     try:
         with lock_for(target), undoing_folders(target.parent):
-            if not _is_present(target):
+            if not _names_in(target):
                 _fetch(entry, target.resolve(), progress)
     except Timeout:
         raise WorkbenchError(f"{name} is already being fetched. Wait for that to end.") from None
@@ -71,8 +70,10 @@ def fetch_dataset(name: str, progress: Progress = silent) -> Path:
     return target
 
 
-def _is_present(target: Path) -> bool:
-    return target.is_dir() and not all(is_litter(path.name) for path in target.iterdir())
+def _names_in(target: Path) -> list[str]:
+    """Of its own entries, without a file browser's litter."""
+    paths = target.iterdir() if target.is_dir() else ()
+    return sorted(path.name for path in paths if not is_litter(path.name))
 
 
 def _fetch(entry: ManifestEntry, target: Path, progress: Progress) -> None:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
 
 
@@ -37,7 +36,8 @@ class ReadOptions:
         # JSON and YAML give lists, which would be unhashable; NumPy's values can't be saved.
         for name, value in vars(self).items():
             is_list = name.endswith("_values") and value is not None
-            object.__setattr__(self, name, tuple(map(_plain, value)) if is_list else _plain(value))
+            plain = tuple(map(plain_value, value)) if is_list else plain_value(value)
+            object.__setattr__(self, name, plain)
         if isinstance(self.confine_to, str):
             raise WorkbenchError("confine_to takes a list of folders, not one string.")
         object.__setattr__(self, "confine_to", tuple(map(str, self.confine_to)))
@@ -47,10 +47,6 @@ class ReadOptions:
             "text".encode(self.encoding)
         except LookupError:
             raise WorkbenchError(f"{self.encoding!r} is not a text encoding.") from None
-
-
-def _plain(value: object) -> object:
-    return value.item() if isinstance(value, np.generic) else value
 
 
 DEFAULT_OPTIONS = ReadOptions()

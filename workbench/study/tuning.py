@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.study.results import Result
@@ -127,4 +128,4 @@ def _candidates(grid: Grid, settings: Settings, task: str) -> dict[str, list[Any
 def _listed(values: Any) -> list[Any]:
     """Plain Python values from any collection, or from a single value."""
     listed = values if np.iterable(values) and not isinstance(values, str) else [values]
-    return [each.item() if isinstance(each, np.generic) else each for each in listed]
+    return list(map(plain_value, listed))

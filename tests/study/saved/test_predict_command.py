@@ -1,5 +1,4 @@
 import json
-import sys
 
 import numpy as np
 import pandas as pd
@@ -7,18 +6,6 @@ import pytest
 from PIL import Image
 
 from workbench import load_run, save_run
-from workbench.cli import main
-
-
-@pytest.fixture
-def workbench(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["workbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, capsys.readouterr().err
-
-    return call
 
 
 @pytest.fixture
@@ -32,13 +19,13 @@ def put(path, image):
     return path
 
 
-def test_every_photograph_gets_its_own_outputs(workbench, scenes, run, tmp_path):
+def test_every_photograph_gets_its_own_outputs(status_of, scenes, run, tmp_path):
     new, out = tmp_path / "new", tmp_path / "new" / "out"
     names = ["a/x.png", "b/X.png", "x-1.png"]
     images = [photo.read()[: 100 + 10 * n] for n, photo in enumerate(scenes.dataset.photos[:3])]
     paths = [put(new / name, image) for name, image in zip(names, images, strict=True)]
     for _ in range(2):  # the second time, the folder holds label maps too
-        assert workbench("predict", run, new, paths[0], "--out", out)[0] == 0
+        assert status_of("predict", run, new, paths[0], "--out", out)[0] == 0
     sources = json.loads((out / "images.json").read_text())
     assert sorted(sources.values()) == list(map(str, paths))
     assert sources["x-1"] == str(paths[2])
@@ -51,14 +38,14 @@ def test_every_photograph_gets_its_own_outputs(workbench, scenes, run, tmp_path)
     assert (out / "classes.txt").read_text().splitlines() == list(scenes.dataset.classes)
 
 
-def test_every_bad_file_is_named_and_the_rest_are_labelled(workbench, scenes, run, tmp_path):
+def test_every_bad_file_is_named_and_the_rest_are_labelled(status_of, scenes, run, tmp_path):
     good = put(tmp_path / "good.png", scenes.dataset.photos[0].read())
     tiny = put(tmp_path / "tiny.png", np.zeros((1, 1), np.uint8))
     (tmp_path / "cut.png").write_bytes(good.read_bytes()[:500])
     (tmp_path / "text.jpg").write_text("hello")
     (tmp_path / "empty").mkdir()
     bad = [tmp_path / name for name in ("cut.png", "text.jpg", "absent.png", "empty")]
-    status, errors = workbench("predict", run, *bad, good, tiny, "--out", tmp_path / "out")
+    status, errors = status_of("predict", run, *bad, good, tiny, "--out", tmp_path / "out")
     assert status == 2
     assert all(f"Error: {path}:" in errors for path in bad)
     assert sorted(path.stem for path in (tmp_path / "out").glob("labels/*")) == ["good", "tiny"]
@@ -66,35 +53,35 @@ def test_every_bad_file_is_named_and_the_rest_are_labelled(workbench, scenes, ru
 
 
 def test_other_photographs_leave_no_stale_maps_and_no_input_is_replaced(
-    workbench, scenes, run, tmp_path
+    status_of, scenes, run, tmp_path
 ):
     image, out = scenes.dataset.photos[0].read(), tmp_path / "out"
-    assert workbench("predict", run, put(tmp_path / "a.png", image), "--out", out)[0] == 0
-    assert workbench("predict", run, put(out / "b.png", image), "--out", out)[0] == 0
+    assert status_of("predict", run, put(tmp_path / "a.png", image), "--out", out)[0] == 0
+    assert status_of("predict", run, put(out / "b.png", image), "--out", out)[0] == 0
     for inputs in (out / "labels" / "b.png", out / "labels"):
-        status, errors = workbench("predict", run, inputs, "--out", out)
+        status, errors = status_of("predict", run, inputs, "--out", out)
         assert (status, "b.png would be overwritten" in errors) == (2, True)
-    assert workbench("predict", run, tmp_path / "absent.png", "--out", out)[0] == 2
+    assert status_of("predict", run, tmp_path / "absent.png", "--out", out)[0] == 2
     assert sorted(out.rglob("*.png")) == [out / "b.png", out / "labels" / "b.png"]
 
 
-def test_no_folder_is_left_if_nothing_is_labelled(workbench, run, tmp_path):
-    assert workbench("predict", run, "absent.png", "--out", tmp_path / "new" / "out")[0] == 2
+def test_no_folder_is_left_if_nothing_is_labelled(status_of, run, tmp_path):
+    assert status_of("predict", run, "absent.png", "--out", tmp_path / "new" / "out")[0] == 2
     assert list(tmp_path.iterdir()) == [run]
 
 
-def test_a_runs_own_outputs_are_not_overwritten(workbench, run):
-    status, errors = workbench("predict", run, "any.png", "--out", run)
+def test_a_runs_own_outputs_are_not_overwritten(status_of, run):
+    status, errors = status_of("predict", run, "any.png", "--out", run)
     assert (status, "Choose another folder" in errors) == (2, True)
 
 
-def test_classify_saves_a_run_that_predict_takes(workbench, scenes, tmp_path):
+def test_classify_saves_a_run_that_predict_takes(status_of, scenes, tmp_path):
     for photo in scenes.dataset.photos[:8]:
         for name, half in zip(("=top", "bottom"), np.array_split(photo.read(), 2), strict=True):
             put(tmp_path / "halves" / name / f"{photo.name}.png", half[::2, ::2])
     run, out = tmp_path / "run", tmp_path / "out"
-    assert workbench("classify", tmp_path / "halves", "--kernels", "phog", "--out", run)[0] == 0
-    assert workbench("predict", run, tmp_path / "halves", "--out", out)[0] == 0
+    assert status_of("classify", tmp_path / "halves", "--kernels", "phog", "--out", run)[0] == 0
+    assert status_of("predict", run, tmp_path / "halves", "--out", out)[0] == 0
     table = pd.read_csv(out / "predictions.csv")
     assert set(table["predicted"]) == {"'=top", "bottom"}
     for row in pd.read_csv(run / "predictions.csv").itertuples():
@@ -102,7 +89,7 @@ def test_classify_saves_a_run_that_predict_takes(workbench, scenes, tmp_path):
         assert table["predicted"][same_item].tolist() == [row.predicted]
 
 
-def test_a_run_on_tables_says_how_to_use_it(workbench, table, tmp_path):
+def test_a_run_on_tables_says_how_to_use_it(status_of, table, tmp_path):
     run = save_run(table.run(), tmp_path / "run")
-    status, errors = workbench("predict", run, "any.png", "--out", tmp_path / "out")
+    status, errors = status_of("predict", run, "any.png", "--out", tmp_path / "out")
     assert (status, "trained on tables" in errors) == (2, True)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from workbench.base.arrays import Array, Arrays
+from workbench.base.arrays import Array, Arrays, plain_value
 from workbench.learn.crf import Potentials, Relations
 from workbench.learn.pairs import PairSvm
 from workbench.learn.similarity import FittedKernel
@@ -83,8 +83,7 @@ def encode(value: Any, arrays: Arrays) -> Any:
         return {"named": {name: encode(part, arrays) for name, part in value.items()}}
     if isinstance(value, tuple | list):
         return [encode(part, arrays) for part in value]
-    if isinstance(value, np.generic):
-        value = value.item()
+    value = plain_value(value)
     if isinstance(value, float) and not math.isfinite(value):
         return {"number": str(value)}
     if value is None or isinstance(value, str | int | float):
