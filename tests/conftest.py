@@ -57,14 +57,25 @@ def symlink(tmp_path_factory):
 
 
 @pytest.fixture
-def status_of(monkeypatch, capsys):
-    """Runs a command. Gives its exit status and its errors."""
+def run_command(monkeypatch, capsys):
+    """Runs a command. Gives its exit status, its output and its errors."""
     from workbench.cli import main
 
     def call(*words):
         monkeypatch.setattr(sys, "argv", ["workbench", *map(str, words)])
         with pytest.raises(SystemExit) as stopped:
             main()
-        return stopped.value.code, capsys.readouterr().err
+        return stopped.value.code, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def status_of(run_command):
+    """Runs a command. Gives its exit status and its errors."""
+
+    def call(*words):
+        status, _, errors = run_command(*words)
+        return status, errors
 
     return call

@@ -10,19 +10,7 @@ from PIL import Image
 from sklearn.metrics import balanced_accuracy_score
 
 from workbench import Study, load_dataset
-from workbench.cli import main
 from workbench.data.scenes import generate_scenes
-
-
-@pytest.fixture
-def command(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["workbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return call
 
 
 def iou(a, b):
@@ -59,8 +47,8 @@ def rescored(folder, dataset, photos):
     }
 
 
-def test_msrc_reaches_its_level_and_its_files_agree(command, real_data, tmp_path):
-    code, _, _ = command(
+def test_msrc_reaches_its_level_and_its_files_agree(run_command, real_data, tmp_path):
+    code, _, _ = run_command(
         "localize", real_data("msrc"), "--kernels", "app,pi,ri,oi", "--out", tmp_path
     )
     metrics = json.loads((tmp_path / "metrics.json").read_text())
@@ -74,7 +62,7 @@ def test_msrc_reaches_its_level_and_its_files_agree(command, real_data, tmp_path
     assert Study(dataset).run(objects="overlap").metrics["recall"] > 0.71
 
 
-def test_outputs_have_the_size_of_the_originals(command, tmp_path):
+def test_outputs_have_the_size_of_the_originals(run_command, tmp_path):
     scenes, data = generate_scenes(8, 2), tmp_path / "data"
     for number, photo in enumerate(scenes.photos):
         size = (700, 450) if number % 2 else (120, 90)
@@ -83,7 +71,7 @@ def test_outputs_have_the_size_of_the_originals(command, tmp_path):
             (data / kind).mkdir(parents=True, exist_ok=True)
             image.resize(size, Image.Resampling.NEAREST).save(data / kind / f"{photo.name}.png")
     (data / "classes.txt").write_text("\n".join(scenes.classes))
-    code, out, _ = command(
+    code, out, _ = run_command(
         "localize", data, "--kernels", "color,position", "--out", tmp_path / "out"
     )
     assert (code, "No split is given" in out) == (0, True)
@@ -94,8 +82,10 @@ def test_outputs_have_the_size_of_the_originals(command, tmp_path):
     assert {name: metrics[name] for name in expected} == pytest.approx(expected)
 
 
-def test_classify_writes_a_row_for_each_test_item(command, tmp_path):
-    code, _, _ = command("classify", "digits", "--model", "skm", "--n-train", 15, "--out", tmp_path)
+def test_classify_writes_a_row_for_each_test_item(run_command, tmp_path):
+    code, _, _ = run_command(
+        "classify", "digits", "--model", "skm", "--n-train", 15, "--out", tmp_path
+    )
     with (tmp_path / "predictions.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     accuracy = balanced_accuracy_score(
@@ -109,8 +99,8 @@ def test_classify_writes_a_row_for_each_test_item(command, tmp_path):
     assert (tmp_path / "classes.txt").read_text().split() == list("0123456789")
 
 
-def test_inspect_prints_json(command):
-    code, out, _ = command("inspect", "digits", "--json")
+def test_inspect_prints_json(run_command):
+    code, out, _ = run_command("inspect", "digits", "--json")
     report = json.loads(out)
     assert (code, report["task"], report["items"], report["objects"]["0"]) == (
         0,
@@ -133,8 +123,8 @@ def test_inspect_prints_json(command):
         (["fetch", "nothing"], "nothing"),
     ],
 )
-def test_a_mistake_exits_with_status_two_and_a_message(command, arguments, message):
-    code, _, error = command(*arguments)
+def test_a_mistake_exits_with_status_two_and_a_message(run_command, arguments, message):
+    code, _, error = run_command(*arguments)
     assert code == 2
     assert message in error
 

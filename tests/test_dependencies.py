@@ -6,10 +6,6 @@ import sys
 import tomllib
 from pathlib import Path
 
-import pytest
-
-from workbench.cli import main
-
 CHECKOUT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
@@ -44,10 +40,8 @@ def test_every_requirement_has_a_bound_that_the_makefile_can_pin():
     assert [each for each in REQUIREMENTS if not re.fullmatch(r"[\w-]+>=[\d.]+", each)] == []
 
 
-def test_typer_and_click_agree_that_an_argument_is_missing(monkeypatch, capsys):
+def test_typer_and_click_agree_that_an_argument_is_missing(status_of):
     """Typer before 0.18 passes None instead, with a current Click."""
-    monkeypatch.setattr(sys, "argv", ["workbench", "localize"])
-    with pytest.raises(SystemExit) as stopped:
-        main()
-    assert stopped.value.code == 2
-    assert "Missing argument" in capsys.readouterr().err
+    status, errors = status_of("localize")
+    assert status == 2
+    assert "Missing argument" in errors

@@ -1,6 +1,5 @@
 import re
 import shutil
-import sys
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,6 @@ from PIL import Image
 from sklearn.metrics import recall_score
 
 from workbench import Study, WorkbenchError
-from workbench.cli import main
 from workbench.reproduce import report_of, reproduce
 from workbench.reproduce.outcomes import pure_segments
 from workbench.reproduce.reproduction import EXPERIMENTS, chosen, verdict
@@ -160,13 +158,10 @@ def test_a_failed_run_is_marked_and_costs_no_other(data, tmp_path, monkeypatch):
     assert "A run failed: No &lt;room&gt;." in report_of(done).html()
 
 
-def test_the_command_writes_the_chosen_tables(done, out, monkeypatch, capsys):
-    arguments = ["workbench", "reproduce", "--out", str(out), "--only", "iii, VIII"]
-    monkeypatch.setattr(sys, "argv", arguments)
-    with pytest.raises(SystemExit) as stopped:
-        main()
-    assert stopped.value.code == 0
-    assert "VOC 2007 was left out" in capsys.readouterr().err
+def test_the_command_writes_the_chosen_tables(done, out, status_of):
+    status, errors = status_of("reproduce", "--out", out, "--only", "iii, VIII")
+    assert status == 0
+    assert "VOC 2007 was left out" in errors
     assert pd.read_csv(out / "scores.csv")["experiment"].unique().tolist() == ["III", "VIII"]
     page = (out / "report.html").read_text("utf-8")
     assert "Published values are missing for 19 of 21 rows." in page
