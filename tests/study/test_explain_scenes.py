@@ -1,5 +1,6 @@
 """Explanations of segments: pixels, what the kernels saw, the steps and the CRF."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from workbench import Study, WorkbenchError, explain, explain_pixel, item_at, segments_at
 from workbench.data import ImageSet
 from workbench.data.scenes import generate_scenes
+from workbench.plots.overlay import overlay_figure
 from workbench.study.pictures import item_mask
 
 PIXELS = [(3, 2), (60, 45), (40, 70), (90, 80)]
@@ -50,6 +52,43 @@ def test_a_pixel_is_explained_by_a_segment_over_it(result, photo, x, y):
     assert set(covering.index) == {i for i in everything if item_mask(result.source, i)[y, x]}
     pooled = covering["say"] @ result.probabilities[covering.index - result.source.items.n_train]
     assert why.steps.loc["pooled"].tolist() == pytest.approx(pooled, abs=2e-3)
+
+
+@pytest.mark.parametrize("step", [None, "vote"])
+@pytest.mark.parametrize("settings", [{}, {"kernels": "color,oi", "balance": 0.9, "refine": 4}])
+def test_random_pixels_are_explained_to_the_overlays_own_label(settings, step):
+    result, rng = Study("scenes").run(**settings), np.random.default_rng(0)
+    # The run that ends at the vote is an oracle for the overlay of that step.
+    ended = result.study.run(result.settings, kernels=result.settings.base_kernels)
+    labels, first, causes = (ended if step else result).label_map.labels, 0, set()
+    for photo in result.source.split.test[:6].tolist():
+        outline, truth = result.source.outlines[photo], result.dataset.photos[photo].truth().labels
+        painted = outline.full_size(labels[first : (first := first + len(outline.areas))])
+        borders = np.argwhere(painted[1:] != painted[:-1])
+        for y, x in [*rng.choice(borders, 12), *rng.integers(painted.shape, size=(4, 2))]:
+            why = explain_pixel(result, photo, x + 0.5, y + 0.5, step=step)
+            assert why.called == result.classes[painted[y, x]] == why.steps.iloc[-2].idxmax()
+            assert why.truth == result.classes[truth[y, x]]
+            assert why.summary.startswith(f"Called {why.called} (")
+            assert ("rightly" in why.sentences[0]) == (painted[y, x] == truth[y, x])
+            assert ("crf" in why.steps.index) == (step is None)
+            told = [why.voted]
+            for cause, before, after in re.findall(
+                r"(\w+)[^.]* turned (\w+) into (\w+)", why.summary
+            ):
+                assert before == told[-1]
+                told.append(after)
+                causes.add(cause)
+            assert told[-1] == why.called
+    assert not settings or causes >= {"Pooling", "Favouring", "Agreeing"}
+
+
+def test_the_verdict_gives_the_confidence_that_the_overlay_does(result, photo):
+    grid = overlay_figure(result, photo).data[0]
+    for row, column in np.random.default_rng(0).integers(np.shape(grid.text), size=(10, 2)):
+        why = explain_pixel(result, photo, grid.x0 + column * grid.dx, grid.y0 + row * grid.dy)
+        name, share = grid.text[row][column].split()
+        assert f"Called {name} ({share})".replace("100%", ">99%") in why.summary
 
 
 def test_a_training_pixel_is_its_true_object_and_hears_other_photographs(result):
@@ -142,6 +181,7 @@ def test_the_scenes_look_alikes_are_repaired_by_their_companions(result):
         (lambda result: item_at(result, "scene-96", 0, 0), "Did you mean 'scene-096'"),
         (lambda result: item_at(result, 100, 5000, 0), "outside scene-100"),
         (lambda result: item_at(result, 100, 0, float("nan")), "outside scene-100"),
+        (lambda result: explain_pixel(result, 100, 0, 0, step="last"), "step must be one of"),
         (lambda result: segments_at(result, 0, 0, 0), "not a test image"),
         (lambda result: explain(result, "scene-100"), "use explain_pixel"),
         (

@@ -1,11 +1,31 @@
-"""Keeping users' text as text in exports."""
+"""Numbers as they are written on screen, and users' text kept as text in exports."""
 
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def signed(number: float, decimals: int = 1) -> str:
+    """A number with its sign, such as "+1.5" or "−0.2".
+
+    Parameters
+    ----------
+    number : float
+    decimals : int, default=1
+
+    Returns
+    -------
+    str
+        Without a sign if it rounds to zero, and a dash for NaN.
+    """
+    if isnan(number):
+        return "–"
+    sign = "+" if round(number, decimals) else ""
+    return f"{number:{sign}z.{decimals}f}".replace("-", "−")
 
 
 def spreadsheet_csv(table: "DataFrame", index: bool = True) -> str:

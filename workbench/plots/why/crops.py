@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.text import signed
 from workbench.plots.style import MUTED, escape, figure, notice, short
 from workbench.plots.why.parts import HIDDEN, class_colours_of, crops, kernel_colours, tint
 from workbench.study import Result
@@ -39,7 +40,7 @@ def support_figure(
         return notice("This class's score rests on no support vector.")
     against = table[table["contribution"] < 0].tail(most * 3 // 7)
     shown = pd.concat([table[table["contribution"] >= 0].head(most - len(against)), against])
-    notes = [f"{each:+.2f}" for each in shown["contribution"]]
+    notes = [signed(each, 2) for each in shown["contribution"]]
     ticks = ["for" if each >= 0 else "against" for each in shown["contribution"]]
     title = f"adds to {escape(short(decision.label, 12))}"
     return _gallery(why.result, shown, decision.terms.loc[shown.index], notes, ticks, title, legend)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.text import signed
 from workbench.plots.style import INK, MUTED, data_uri, escape, figure, notice, short
 from workbench.plots.why.parts import GREY, HIDDEN, crops, kernel_colours, rows_axis
 from workbench.study.explain import Explanation
@@ -70,7 +71,8 @@ def decision_figure(why: Explanation) -> go.Figure:
     winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
     rival["marker"] = {"color": "white", "line": {"color": rival["marker"]["color"], "width": 1.2}}
     key = "<br>".join(
-        f"{mark} {escape(short(each.label, 7))} {each.baseline:+.2f} → {each.value:+.2f}"
+        f"{mark} {escape(short(each.label, 7))} "
+        f"{signed(each.baseline, 2)} → {signed(each.value, 2)}"
         for mark, each in zip("■□", decisions, strict=True)
     )
     axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK, "size": 10}}}

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 from workbench.plots.style import INK, escape, figure, notice, short
 from workbench.plots.why.parts import GREY, HIDDEN, class_colours_of, crops, rows_axis, tint
 from workbench.study.explain import Explanation
+from workbench.study.explain.scene import LABEL_MAP
 from workbench.study.explain.summary import percent
 
 _MOST_CLASSES = 5
@@ -17,14 +18,15 @@ _ROOM_FOR_A_NAME, _ROOM_FOR_A_SHARE = 0.17, 0.38
 
 def steps_figure(why: Explanation) -> go.Figure:
     """The label distribution after each step. With only one step, a bar for each class."""
-    peaks = why.steps.max().nlargest(_MOST_CLASSES)
+    steps = why.steps.drop(LABEL_MAP) if why.is_of_pixel else why.steps  # it names the leader
+    peaks = steps.max().nlargest(_MOST_CLASSES)
     likely = peaks.index[peaks >= _LEAST_SHARE]
-    named = list(dict.fromkeys([why.voted, *likely, why.rival]))
-    if len(why.steps) == 1:
+    named = list(dict.fromkeys([why.voted, *likely, why.called, why.rival]))
+    if len(steps) == 1:
         return _one_step(why, named)
     colours = class_colours_of(why.result)
-    stacks = [(label, why.steps[label], colours[label]) for label in named]
-    stacks.append(("others", why.steps.drop(columns=named).sum(axis=1), GREY))
+    stacks = [(label, steps[label], colours[label]) for label in named]
+    stacks.append(("others", steps.drop(columns=named).sum(axis=1), GREY))
     bars = [
         {
             "type": "bar",
@@ -42,7 +44,7 @@ def steps_figure(why: Explanation) -> go.Figure:
         for label, shares, colour in stacks
     ]
     vote = "vote" if why.is_vote else "SVMs"
-    names = [{"crf": "CRF", "vote": vote}.get(step, step) for step in why.steps.index]
+    names = [{"crf": "CRF", "vote": vote}.get(step, step) for step in steps.index]
     return figure(
         bars,
         barmode="stack",

@@ -14,18 +14,30 @@ from workbench.study.explain.margins import Decision, decision_for
 from workbench.study.explain.naming import index_among, item_index, item_name
 from workbench.study.explain.neighbours import Ballot
 from workbench.study.explain.places import Place
-from workbench.study.explain.scene import LABEL_MAP, OBJECT_COLUMNS, POOLED, LabelledScene
+from workbench.study.explain.scene import LABEL_MAP, MAP_STEPS, OBJECT_COLUMNS, LabelledScene
 from workbench.study.explain.summary import summarise
 from workbench.study.models import MarginModel, VoteModel
 from workbench.study.results import LocalizeResult, Result
 
 
 def explain(result: Result, item: int | str, *, against: int | str | None = None) -> "Explanation":
-    """Why an item, given by its index in the run or by its name, got its label.
+    """Why an item got its label.
 
-    `against` is the class to compare with. By default it is the true class if that lost, and
-    otherwise the runner-up.
+    Parameters
+    ----------
+    result : Result
+    item : int or str
+        Its index in the run, or its name.
+    against : int or str, optional
+        The class to compare with. By default it is the true class if that lost, and otherwise
+        the runner-up.
 
+    Returns
+    -------
+    Explanation
+
+    Examples
+    --------
     >>> why = explain(result, 1500)
     >>> why.summary, why.evidence, why.steps
     """
@@ -33,18 +45,54 @@ def explain(result: Result, item: int | str, *, against: int | str | None = None
 
 
 def explain_pixel(
-    result: Result, photo: int | str, x: float, y: float, *, against: int | str | None = None
+    result: Result,
+    photo: int | str,
+    x: float,
+    y: float,
+    *,
+    against: int | str | None = None,
+    step: str | None = None,
 ) -> "Explanation":
-    """`explain` for the segment that `item_at` finds, with the label map's say at that pixel."""
+    """Why the overlay has its label at a pixel.
+
+    Parameters
+    ----------
+    result : Result
+        A run of the localize task.
+    photo : int or str
+        An index in the data set, or a name.
+    x, y : float
+        In the original's pixels, from its top left corner.
+    against : int or str, optional
+        The class to compare with. By default it is the overlay's label if the segment voted for
+        another, and otherwise as in `explain`.
+    step : {"vote", "smoothing", "crf"}, optional
+        Explain the overlay of this step. By default, that of the last.
+
+    Returns
+    -------
+    Explanation
+        Of the segment that stands for the pixel. In a test photograph, its `called` and `truth`
+        are the pixel's own, and its `steps` go on to the label map.
+    """
     place = Place.of(result, photo, x, y)
-    return Explanation(result, place.item(), against, place.superpixel)
+    why = Explanation(result, place.item(step), against, place.superpixel, step=step)
+    if why.is_of_pixel:
+        why.truth = result.classes[place.true_label] if place.true_label >= 0 else None
+    return why
 
 
 class Explanation(CopiedTables):
     """Classes are given by name. docs/why.md defines every number."""
 
     def __init__(
-        self, result: Result, item: int, against: int | str | None, superpixel: int | None = None
+        self,
+        result: Result,
+        item: int,
+        against: int | str | None,
+        superpixel: int | None = None,
+        *,
+        step: str | None = None,
     ) -> None:
         self.result, self.item, self.superpixel = result, item, superpixel
         items, model = result.source.items, result.model
@@ -52,11 +100,13 @@ class Explanation(CopiedTables):
         self.is_training = item < items.n_train
         self.is_vote = isinstance(model, VoteModel)
         self.truth = result.classes[items.labels[item]] if items.labels[item] >= 0 else None
-        """None for a segment that lies mostly in no class."""
+        """None for an unlabelled pixel, and for a segment that lies mostly in no class."""
         self._against = None if against is None else self._label(against)
         self._scene = None
         if isinstance(result, LocalizeResult) and not self.is_training:
-            self._scene = LabelledScene(result, int(items.origins[item]))
+            self._scene = LabelledScene(result, int(items.origins[item]), step)
+        self.is_of_pixel = self._scene is not None and superpixel is not None
+        """Whether the label in question is the overlay's, and not the item's own."""
 
     @cached_property
     def steps(self) -> pd.DataFrame:
@@ -75,11 +125,12 @@ class Explanation(CopiedTables):
     @cached_property
     def probabilities(self) -> pd.Series:
         """The item's own last distribution, before the label map pools it with others."""
-        return self.steps.drop([POOLED, LABEL_MAP], errors="ignore").iloc[-1]
+        return self.steps.drop(list(MAP_STEPS), errors="ignore").iloc[-1]
 
     @property
     def called(self) -> str:
-        return str(self.probabilities.idxmax())
+        """The label to be explained: the overlay's at a pixel, and otherwise the item's own."""
+        return str((self.steps.loc[LABEL_MAP] if self.is_of_pixel else self.probabilities).idxmax())
 
     @property
     def voted(self) -> str:
@@ -93,7 +144,8 @@ class Explanation(CopiedTables):
         distances = self._ballot.class_distances() if self.is_vote else np.zeros(len(classes))
         ranked = np.lexsort((distances, -self.steps.iloc[0].to_numpy()))
         chosen = None if self._against is None else classes[self._against]
-        candidates = [chosen, self.truth, self.called, *(classes[label] for label in ranked)]
+        losers = (self.called, self.truth) if self.is_of_pixel else (self.truth, self.called)
+        candidates = [chosen, *losers, *(classes[label] for label in ranked)]
         return next(each for each in candidates if each is not None and each != self.voted)
 
     @cached_property

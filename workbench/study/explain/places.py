@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.base.errors import WorkbenchError
 from workbench.study.explain.naming import index_among
 from workbench.study.explain.scene import LabelledScene
-from workbench.study.pictures import item_mask
+from workbench.study.pictures import item_mask, true_labels
 from workbench.study.results import LocalizeResult, Result
 
 
@@ -45,10 +45,15 @@ class Place:
         cut = self.result.source.outlines[self.photo].segmentation
         return int(cut.superpixels[self.row, self.column])
 
-    def item(self) -> int:
+    @property
+    def true_label(self) -> int:
+        """The class that the truth's overlay shows here, or -1."""
+        return int(true_labels(self.result.source, self.photo)[self.row, self.column])
+
+    def item(self, step: str | None = None) -> int:
         source = self.result.source
         if self.photo in source.split.test:
-            scene = LabelledScene(self.result, self.photo)
+            scene = LabelledScene(self.result, self.photo, step)
             return scene.first_item + scene.spokesman(self.superpixel)
         sizes = {}
         for item in np.flatnonzero(source.items.origins == self.photo).tolist():

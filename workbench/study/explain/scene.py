@@ -9,26 +9,36 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.study.localize.labelling import BALANCED, POOLED, REFINED, belief_steps
 from workbench.study.localize.objects import SMALLEST_SHARE
 from workbench.study.results import LocalizeResult
 
-POOLED, LABEL_MAP = "pooled", "label map"
+LABEL_MAP = "label map"
+MAP_STEPS = (POOLED, BALANCED, REFINED, LABEL_MAP)
 OBJECT_COLUMNS = ["class", "area", "own", "segments"]
 
+_SEGMENT_STEPS = ("vote", "smoothing", "crf")
 _NO_VOTE = 1e-9
 
 
 class LabelledScene:
-    def __init__(self, result: LocalizeResult, photo: int) -> None:
+    """As the overlay shows it, had the pipeline ended at `step`. A step not taken is the last."""
+
+    def __init__(self, result: LocalizeResult, photo: int, step: str | None = None) -> None:
+        if step not in (None, *_SEGMENT_STEPS):
+            raise WorkbenchError(f"step must be one of {', '.join(_SEGMENT_STEPS)}, not {step!r}.")
         self._result = result
         self._prediction = result.scene(photo)
         self.outline = self._prediction.outline
         self.first_item = int(result.source.span(photo).start)
         self.members = self.outline.segmentation.members
-        self.steps = self._prediction.steps
-        self.final = list(self.steps.values())[-1]
+        taken = list(self._prediction.steps)
+        taken = taken[: taken.index(step) + 1] if step in taken else taken
+        self.steps = {name: self._prediction.steps[name] for name in taken}
+        self.final = self.steps[taken[-1]]
         self._before_crf = self.steps.get("smoothing", self.steps["vote"])
-        self.labels = self._prediction.labelled()[0].labels
+        self.labels = self._prediction.labelled(taken[-1])[0].labels
 
     def say(self, superpixel: int) -> Array:
         """(n_segments,): each segment's weight in the label map there."""
@@ -36,13 +46,15 @@ class LabelledScene:
 
     def distributions(self, segment: int, superpixel: int | None) -> dict[str, Array]:
         """The segment's own after each step; then the map's, at a superpixel or over it all."""
+        sheet, finisher = self._prediction.sheet, self._result.finisher
+        beliefs = belief_steps(sheet, self.final, finisher.balancing_shares, finisher.settings)
         cells = np.flatnonzero(self.members[segment]) if superpixel is None else [superpixel]
         areas = self.outline.areas[cells]
-        painted = np.bincount(self.labels[cells], areas, self.final.shape[1])
-        return {name: each[segment] for name, each in self.steps.items()} | {
-            POOLED: areas @ (self._prediction.sheet.cover[cells] @ self.final) / areas.sum(),
-            LABEL_MAP: painted / painted.sum(),
-        }
+        shown = [POOLED] if superpixel is None else beliefs
+        of_map = {name: areas @ beliefs[name][cells].astype(float) for name in shown}
+        of_map[LABEL_MAP] = np.bincount(self.labels[cells], areas, self.final.shape[1])
+        own = {name: each[segment] for name, each in self.steps.items()}
+        return own | {name: each / each.sum() for name, each in of_map.items()}
 
     def spokesman(self, superpixel: int) -> int:
         """The segment that best stands for the label map's region at this place."""

@@ -4,12 +4,19 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from workbench.base.text import signed
 from workbench.study.explain.scene import LABEL_MAP
+from workbench.study.localize.labelling import BALANCED, POOLED, REFINED
 
 if TYPE_CHECKING:
     from workbench.study.explain.explanation import Explanation
 
 _DECISIVE = 0.5  # of what the CRF added to the class
+_MAP_CAUSES = {
+    POOLED: "Pooling with the other segments over this pixel",
+    BALANCED: "Favouring classes that cover few pixels",
+    REFINED: "Agreeing with the pixels around it",
+}
 
 
 def summarise(why: "Explanation") -> list[str]:
@@ -17,7 +24,10 @@ def summarise(why: "Explanation") -> list[str]:
         reason = "No kernel is on, so every item gets the commonest training class."
     else:
         reason = _vote(why) if why.is_vote else _margin(why)
-    return [each for each in (_verdict(why), reason, _overturned(why), _label_map(why)) if each]
+    if why.is_of_pixel:
+        reason = f"A segment over it shows why. {reason}"
+    ending = _map_changes(why) if why.is_of_pixel else [_label_map(why)]
+    return [each for each in (_verdict(why), reason, _overturned(why), *ending) if each]
 
 
 def percent(share: float) -> str:
@@ -28,9 +38,12 @@ def percent(share: float) -> str:
 
 
 def _verdict(why: "Explanation") -> str:
-    called = f"Called {why.called} ({percent(why.probabilities.max())})"
+    shares = why.steps.loc[POOLED] if why.is_of_pixel else why.probabilities
+    called = f"Called {why.called} ({percent(shares[why.called])})"
+    called += " at this pixel" * why.is_of_pixel
     if why.truth is None:
-        return f"{called}; no one true class covers most of it."
+        cause = "it has no true label" if why.is_of_pixel else "no one true class covers most of it"
+        return f"{called}; {cause}."
     return f"{called}, rightly." if why.called == why.truth else f"{called}; it is {why.truth}."
 
 
@@ -58,7 +71,7 @@ def _vote(why: "Explanation") -> str:
 
 def _margin(why: "Explanation") -> str:
     winner, rival = why.decision(why.voted), why.decision(why.rival)
-    values = f"{winner.value:+.2f} against {rival.value:+.2f}".replace("-", "−")
+    values = f"{signed(winner.value, 2)} against {signed(rival.value, 2)}"
     scores = f"The SVMs prefer {why.voted} to {why.rival} ({values})"
     if why.evidence.sum() <= 0:
         return f"{scores}, only because {why.voted} starts from a higher baseline."
@@ -80,17 +93,28 @@ def _cause(evidence: pd.Series) -> str:
 
 
 def _overturned(why: "Explanation") -> str:
-    if why.called == why.voted:
+    own = why.probabilities.idxmax()
+    if own == why.voted:
         return ""
-    change = f"turned {why.voted} into {why.called}"
-    if "smoothing" in why.steps.index and why.steps.loc["smoothing"].idxmax() == why.called:
+    change = f"turned {why.voted} into {own}"
+    if "smoothing" in why.steps.index and why.steps.loc["smoothing"].idxmax() == own:
         return f"Merging with other segments then {change}."
-    pull = why.influences[why.called]
-    if pull.max() <= max(0, _DECISIVE * why.steps[why.called].diff()["crf"]):
+    pull = why.influences[own]
+    if pull.max() <= max(0, _DECISIVE * why.steps[own].diff()["crf"]):
         return f"The CRF then {change}, going by the whole scene and not by one object."
     mover = why.objects.loc[pull.idxmax()]
     source = "the rest of its object" if mover["own"] else f"the {mover['class']} in the picture"
     return f"The CRF then {change}, moved most by {source}."
+
+
+def _map_changes(why: "Explanation") -> list[str]:
+    """Each step of the label map that changed the leading class at the pixel."""
+    leaders = why.steps.idxmax(axis=1)
+    return [
+        f"{_MAP_CAUSES[step]} then turned {before} into {after}."
+        for step, before, after in zip(leaders.index, leaders.shift(), leaders, strict=True)
+        if step in _MAP_CAUSES and before != after
+    ]
 
 
 def _label_map(why: "Explanation") -> str:
@@ -99,5 +123,4 @@ def _label_map(why: "Explanation") -> str:
     painted = why.steps.loc[LABEL_MAP].idxmax()
     if painted == why.called:
         return ""
-    where = "over most of it" if why.superpixel is None else "at this pixel"
-    return f"Pooled with other segments, the label map says {painted} {where}."
+    return f"Pooled with other segments, the label map says {painted} over most of it."

@@ -32,12 +32,17 @@ class Finisher:
             [self.context.revise(probabilities[span], each, self.settings) for span, each in spans]
         )
 
-    def label(self, sheet: Sheet, probabilities: Array) -> tuple[LabelMap, Detections]:
+    @property
+    def balancing_shares(self) -> Array:
+        """The `shares` by which the label map favours rare classes."""
         shares = self.shares.copy()
         if self.background >= 0:
             # Discounted for its size, background would lose nearly all its pixels to objects.
             shares[self.background] = np.median(np.delete(shares, self.background))
-        painted = label_map(sheet, probabilities, shares, self.settings)
+        return shares
+
+    def label(self, sheet: Sheet, probabilities: Array) -> tuple[LabelMap, Detections]:
+        painted = label_map(sheet, probabilities, self.balancing_shares, self.settings)
         if self.settings.objects == "vote":
             found = objects_by_vote(sheet, painted)
         else:

@@ -8,6 +8,8 @@ from workbench.base.arrays import Array
 from workbench.study.localize.sheet import Sheet
 from workbench.study.settings import Settings
 
+POOLED, BALANCED, REFINED = "pooled", "balanced", "refined"
+
 _REFINING_ROUNDS = 3
 
 
@@ -19,14 +21,40 @@ class LabelMap:
 
 
 def label_map(sheet: Sheet, probabilities: Array, shares: Array, settings: Settings) -> LabelMap:
-    """`shares` holds each class's share of the training pixels."""
-    painted = sheet.cover @ probabilities
-    evidence = painted * (shares**-settings.balance).astype(np.float32)
-    beliefs = evidence
+    """The class with the most belief after the last of `belief_steps`."""
+    steps = belief_steps(sheet, probabilities, shares, settings)
+    labels = list(steps.values())[-1].argmax(axis=1)
+    return LabelMap(labels, steps[POOLED][np.arange(len(labels)), labels])
+
+
+def belief_steps(
+    sheet: Sheet, probabilities: Array, shares: Array, settings: Settings
+) -> dict[str, Array]:
+    """The superpixels' beliefs in each class, on the way to the label map.
+
+    Parameters
+    ----------
+    sheet : Sheet
+    probabilities : ndarray
+        (n_segments, n_classes).
+    shares : ndarray
+        Each class's share of the training pixels.
+    settings : Settings
+
+    Returns
+    -------
+    dict of str to ndarray
+        (n_superpixels, n_classes) after pooling, and after balancing and refining where the
+        settings ask for them. Only the pooled rows sum to 1.
+    """
+    steps = {POOLED: sheet.cover @ probabilities}
+    beliefs = evidence = steps[POOLED] * (shares**-settings.balance).astype(np.float32)
+    if settings.balance:
+        steps[BALANCED] = evidence
     # Mean field on a Potts model, whose bonds are weak across edges in the picture.
     for _ in range(_REFINING_ROUNDS if settings.refine else 0):
         support = sheet.bonds @ (beliefs / beliefs.sum(axis=1, keepdims=True))
         support *= np.float32(settings.refine)
         beliefs = evidence * np.exp(np.minimum(support, 60, out=support), out=support)
-    labels = beliefs.argmax(axis=1)
-    return LabelMap(labels, painted[np.arange(len(labels)), labels])
+        steps[REFINED] = beliefs
+    return steps
