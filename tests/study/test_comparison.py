@@ -45,6 +45,34 @@ def test_scenes_are_compared_by_their_pixels_and_not_with_other_data(digits):
         compare(a, digits[0].run(digits[1]))
 
 
+def test_small_objects_and_classes_count_though_they_move_few_pixels():
+    study = Study("scenes")
+    a, b = study.run(kernels="app"), study.run()
+    comparison = compare(a, b)
+    objects, images = comparison.objects(), comparison.images()
+    for side, run in (("a", a), ("b", b)):
+        assert objects.groupby("class")[side].mean().mean() == pytest.approx(run.metrics["recall"])
+    assert images["objects_repaired"].sum() == len(objects.query("b and not a")) > 10
+    assert images["objects_broken"].sum() == len(objects.query("a and not b"))
+
+    for photo, row in images.iterrows():
+        truth, gains = study.dataset.photos[photo].truth().labels, {}
+        was, now = (
+            scene.outline.full_size(scene.labelled()[0].labels) == truth
+            for scene in (a.scene(photo), b.scene(photo))
+        )
+        for label in np.unique(truth):
+            gains[b.classes[label]] = now[truth == label].mean() - was[truth == label].mean()
+        better = {name for name, gain in gains.items() if gain >= 0.25}
+        found = set(objects.query("b and not a and name == @row['name']")["class"])
+        assert row["classes_repaired"] == len(better)
+        assert row["classes_broken"] == sum(gain <= -0.25 for gain in gains.values())
+        assert set(filter(None, row["repaired"].split(", "))) == better | found
+        assert (photo in comparison.repaired().index) == bool(better | found)
+    assert images["change"].max() < 0.05
+    assert compare(b, study.run(kernels="color", evaluate_on="validation")).objects().empty
+
+
 def executed(subject, **names):
     exec(as_python(subject), names)
     return names

@@ -104,7 +104,7 @@ class Document:
 
 
 def document_of(subject: Subject, metric: str | None = None) -> Document:
-    """`metric` is the one shown class by class: by default the class-mean accuracy."""
+    """`metric` is the one that the figures show: by default the class-mean accuracy."""
     if isinstance(subject, Ablation):
         return _of_ablation(subject, metric or subject.headline)
     if isinstance(subject, Comparison):
@@ -154,9 +154,10 @@ def _of_comparison(comparison: Comparison, metric: str) -> Document:
 
 def _of_ablation(ablation: Ablation, metric: str) -> Document:
     importance = {name: ablation.importance(name) for name in ablation.metrics}
-    by_class = {effect: ablation.by_class(metric, effect) for effect in EFFECTS}
+    class_metric = ablation.class_metric(metric)
+    by_class = {effect: ablation.by_class(class_metric, effect) for effect in EFFECTS}
     gains = [
-        class_gain_figure(ablation, player, metric, "leave_one_out")
+        class_gain_figure(ablation, player, class_metric, "leave_one_out")
         for player in ablation.players.kernels
     ]
     caveat = f" {PRIOR_CAVEAT}" * ablation.starts_from_prior
@@ -172,11 +173,11 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
         Part("subsets", "Subsets", "", ablation.table()),
         Part(
             "classes",
-            f"By class: {metric}",
+            f"By class: {class_metric}",
             f"The grid shows Shapley values, with a number where the interval leaves out zero."
             f"{caveat} The bars show what each cue adds to the others: leave one out. {_GREY}",
             pd.concat(by_class, names=["effect"]),
-            (gain_matrix_figure(ablation, metric), *gains),
+            (gain_matrix_figure(ablation, class_metric), *gains),
         ),
     ]
     summary = [f"{run_title(ablation.study, ablation.settings)}. {ablation.split}", ablation.note]

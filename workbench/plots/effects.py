@@ -1,10 +1,12 @@
 """What cues contribute, and what changed between two runs. Scores are drawn in points (0–100)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.text import signed
 from workbench.plots.style import (
     ACCENT,
     BAD,
@@ -82,7 +84,9 @@ def class_score_figure(result: Result, metric: str | None = None) -> go.Figure:
     """Each class's score in its own colour, the best first."""
     table = (100 * class_intervals(result, metric)).assign(colour=css_colours(result.classes))
     table = table.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
-    bars = _bars(table["score"], table["low"], table["high"], list(table.index), number=".1f")
+    bars = _bars(
+        table["score"], table["low"], table["high"], list(table.index), number="{:.1f}".format
+    )
     return figure(
         [bars | {"marker": {"color": table["colour"].tolist()}}],
         xaxis=_named_axis(list(table.index)),
@@ -97,15 +101,18 @@ def gain_matrix_figure(
     table, players = ablation.by_class(metric, effect), list(ablation.players.kernels)
     gains = 100 * table["gain"].unstack().loc[players].dropna(axis=1, how="all")
     clear = table["clear"].unstack().loc[players, gains.columns]
-    numbers = gains.map("{:+.0f}".format).where(clear & (gains.size <= _MOST_NUMBERED_CELLS), "")
+    numbers = gains.map(_gain).where(clear & (gains.size <= _MOST_NUMBERED_CELLS), "")
     titles = list(ablation.players.titles.values())
     heatmap = {
         "type": "heatmap",
         "z": gains.to_numpy().tolist(),
         "text": numbers.to_numpy().tolist(),
         "texttemplate": "%{text}",
-        "hovertext": [[escape(f"{name}, {cue}") for name in gains] for cue in titles],
-        "hovertemplate": "%{hovertext}: %{z:+.1f} points<extra></extra>",
+        "hovertext": [
+            [escape(f"{name}, {cue}: {signed(gain)} points") for name, gain in row.items()]
+            for cue, (_, row) in zip(titles, gains.iterrows(), strict=True)
+        ],
+        "hoverinfo": "text",
         "colorscale": DIVERGING,
         "zmid": 0,
         "xgap": 2,
@@ -114,6 +121,11 @@ def gain_matrix_figure(
     }
     yaxis = _named_axis(titles) | {"autorange": "reversed"}
     return figure([heatmap], xaxis=_named_axis(list(gains)), yaxis=yaxis)
+
+
+def _gain(points: float) -> str:
+    """As few decimals as keep a gain from reading as none."""
+    return signed(points, 0 if abs(points) >= 0.95 else 1 if abs(points) >= 0.095 else 2)
 
 
 def _ranked(table: pd.DataFrame, column: str, title: str) -> go.Figure:
@@ -133,11 +145,11 @@ def _bars(
     high: pd.Series,
     names: list[str],
     horizontal: bool = False,
-    number: str = "+.1f",
+    number: Callable[[float], str] = signed,
 ) -> dict[str, Any]:
     along, across = ("x", "y") if horizontal else ("y", "x")
     spans = [
-        "no interval" if pd.isna(a) else f"{a:{number}} to {b:{number}}"
+        "no interval" if pd.isna(a) else f"{number(a)} to {number(b)}"
         for a, b in zip(low, high, strict=True)
     ]
     hover = zip(names, values, spans, strict=True)
@@ -153,7 +165,7 @@ def _bars(
             "thickness": 1,
             "width": 0,
         },
-        "hovertext": [f"{escape(name)}: {value:{number}} ({span})" for name, value, span in hover],
+        "hovertext": [f"{escape(name)}: {number(value)} ({span})" for name, value, span in hover],
         "hoverinfo": "text",
     }
 

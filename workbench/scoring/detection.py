@@ -35,25 +35,41 @@ def box_iou(first: Array, second: Array) -> Array:
 
 def match(found: Boxes, scores: Array, truth: Boxes, difficult: Array) -> Array:
     """RIGHT, WRONG or IGNORED for each detection."""
-    n_labels = max(found.labels.max(initial=0), truth.labels.max(initial=0)) + 1
-    keys = truth.images.astype(np.int64) * n_labels + truth.labels
-    by_key = np.argsort(keys, kind="stable")
-    wanted = found.images.astype(np.int64) * n_labels + found.labels
-    first, last = (np.searchsorted(keys[by_key], wanted, side) for side in ("left", "right"))
-    best_iou, best = np.full(len(scores), 0.5), np.full(len(scores), -1)
-    for offset in range((last - first).max(initial=0)):
-        open_ = np.flatnonzero(first + offset < last)
-        candidates = by_key[first[open_] + offset]
-        iou = box_iou(found.boxes[open_], truth.boxes[candidates])
-        better = iou > best_iou[open_]
-        best_iou[open_[better]], best[open_[better]] = iou[better], candidates[better]
-
+    best = best_overlaps(found, truth)
     hits = np.argsort(-scores, kind="stable")
     hits = hits[best[hits] >= 0]
     outcomes = np.full(len(scores), WRONG, np.int8)
     outcomes[hits[np.unique(best[hits], return_index=True)[1]]] = RIGHT
     outcomes[hits[difficult[best[hits]]]] = IGNORED
     return outcomes
+
+
+def best_overlaps(found: Boxes, truth: Boxes) -> Array:
+    """The object that each detection lays claim to.
+
+    Parameters
+    ----------
+    found, truth : Boxes
+
+    Returns
+    -------
+    ndarray
+        (n_found,): the row of `truth` in the same image and class that it overlaps most, or -1 if
+        no IoU is above 0.5.
+    """
+    n_labels = max(found.labels.max(initial=0), truth.labels.max(initial=0)) + 1
+    keys = truth.images.astype(np.int64) * n_labels + truth.labels
+    by_key = np.argsort(keys, kind="stable")
+    wanted = found.images.astype(np.int64) * n_labels + found.labels
+    first, last = (np.searchsorted(keys[by_key], wanted, side) for side in ("left", "right"))
+    best_iou, best = np.full(len(wanted), 0.5), np.full(len(wanted), -1)
+    for offset in range((last - first).max(initial=0)):
+        open_ = np.flatnonzero(first + offset < last)
+        candidates = by_key[first[open_] + offset]
+        iou = box_iou(found.boxes[open_], truth.boxes[candidates])
+        better = iou > best_iou[open_]
+        best_iou[open_[better]], best[open_[better]] = iou[better], candidates[better]
+    return best
 
 
 def last_of_ties(scores: Array) -> Array:

@@ -65,6 +65,21 @@ class Ablation(ReadOnly, CopiedTables):
     def class_metrics(self) -> list[str]:
         return list(self.scores[0].classes)
 
+    def class_metric(self, metric: str) -> str:
+        """The metric that stands for another, class by class.
+
+        Parameters
+        ----------
+        metric : str
+            One of `metrics`.
+
+        Returns
+        -------
+        str
+            That metric if classes have it, and otherwise the class-mean accuracy.
+        """
+        return metric if known_metric(metric, self.metrics) in self.class_metrics else self.headline
+
     @property
     def starts_from_prior(self) -> bool:
         return not self.players.settings_of(frozenset()).base_kernels
@@ -77,6 +92,11 @@ class Ablation(ReadOnly, CopiedTables):
             method = (
                 f"Shapley values are sampled: {orders} orders of the {len(self.players)} cues, in "
                 f"{count:,} subsets. Their intervals include that sampling's error."
+            )
+        if self.effects is None:
+            method = (
+                f"Only {len(self.scores):,} of the {count:,} subsets have finished, "
+                "so there are no Shapley values."
             )
         kept = self.study.shorten(self.players.settings_of(frozenset()))
         always = f" Always on: {', '.join(kept)}." * bool(kept)

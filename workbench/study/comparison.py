@@ -10,15 +10,12 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
 from workbench.data import ViewSet
 from workbench.scoring.bootstrap import Intervals, paired_intervals
-from workbench.scoring.scorecard import LocalizeScorecard
 from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
 from workbench.study.presets import PRESETS
-from workbench.study.results import ClassifyResult, Result
+from workbench.study.repairs import SMALLEST_CHANGE, item_changes, object_changes, scene_changes
+from workbench.study.results import LocalizeResult, Result
 from workbench.study.settings import MODEL_TITLES, OPTIONS, Settings
 from workbench.study.study import Study
-
-SMALLEST_CHANGE = 0.05
-"""A scene is repaired or broken when its share of right pixels moves by at least this much."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,27 +61,62 @@ class Comparison(ReadOnly):
         return pd.DataFrame(rows, pd.Index(names, name="setting"), ["a", "b"], dtype=object)
 
     def images(self) -> pd.DataFrame:
-        """One row a test image or table row, by its index in the data set.
+        """What changed in each test image or table row.
 
-        `a` and `b` are the shares labelled rightly: of a scene's pixels or, where it has only
-        boxes, of its segments. A classified item has 0 or 1, and the labels themselves.
+        Returns
+        -------
+        DataFrame
+            By index in the data set. `a` and `b` are the shares labelled rightly: of a scene's
+            pixels or, where it has only boxes, of its segments. A classified item has 0 or 1, and
+            the labels themselves.
+
+            A scene also has `objects_repaired`, the number of its objects that only b finds, and
+            `classes_repaired`, the number of its classes of which b gets at least 25 points more
+            right. `repaired` names the classes of both. The `broken` columns are their opposites.
         """
-        a, b = _by_image(self.a), _by_image(self.b)
-        table = a.drop(columns=["right", "predicted"], errors="ignore")
-        if "predicted" in a:
-            table = table.assign(predicted_a=a["predicted"], predicted_b=b["predicted"])
-        table = table.assign(a=a["right"], b=b["right"], change=b["right"] - a["right"])
-        return table if self.changes else table.iloc[:0]
+        by_image: Any = scene_changes if isinstance(self.b, LocalizeResult) else item_changes
+        return by_image(self.a, self.b) if self.changes else by_image(self.b, self.b).iloc[:0]
+
+    def objects(self) -> pd.DataFrame:
+        """Which run found each true object, by the rule of the recall score.
+
+        Returns
+        -------
+        DataFrame
+            One row an object, indexed by its image: that image's `name`, the `class`, and whether
+            `a` and `b` found it. Empty if the runs were tested on different items.
+
+        Raises
+        ------
+        WorkbenchError
+            If the runs classify.
+        """
+        a, b = self.a, self.b
+        if not (isinstance(a, LocalizeResult) and isinstance(b, LocalizeResult)):
+            raise WorkbenchError("Only scenes have objects. For items, see `images`.")
+        return object_changes(a, b) if self.changes else object_changes(b, b).iloc[:0]
 
     def repaired(self) -> pd.DataFrame:
-        """The rows of `images` that b does better, the largest gain first."""
-        table = self.images().sort_values("change", ascending=False, kind="stable")
-        return table[table["change"] >= SMALLEST_CHANGE]
+        """The rows of `images` that b does better.
+
+        Returns
+        -------
+        DataFrame
+            The largest gain first. A scene is here if an object or a class in it was repaired, or
+            5% of its pixels, so it can be among the `broken` too.
+        """
+        return self._moved("repaired", 1)
 
     def broken(self) -> pd.DataFrame:
-        """The rows of `images` that b does worse, the largest loss first."""
-        table = self.images().sort_values("change", kind="stable")
-        return table[table["change"] <= -SMALLEST_CHANGE]
+        """The rows of `images` that b does worse, as `repaired` has those that it does better."""
+        return self._moved("broken", -1)
+
+    def _moved(self, kind: str, sign: int) -> pd.DataFrame:
+        table = self.images()
+        count = table.filter(like=f"_{kind}").sum(axis=1).to_numpy()
+        gain = sign * table["change"].to_numpy()
+        order = np.lexsort((-gain, -count))
+        return table.iloc[order[((count > 0) | (gain >= SMALLEST_CHANGE))[order]]]
 
     def __repr__(self) -> str:
         return f"a: {self.a!r}\nb: {self.b!r}\n{self.scores().round(3)}\n{self.note}"
@@ -148,18 +180,3 @@ def _with_change(both: pd.DataFrame, intervals: pd.DataFrame | None) -> pd.DataF
 
 def _described(result: Result) -> dict[str, Any]:
     return vars(result.settings) | {"kernels": ", ".join(result.study.shorten(result.settings))}
-
-
-def _by_image(result: Result) -> pd.DataFrame:
-    card, index = result.scorecard, pd.Index(result.source.split.test, name="index")
-    if isinstance(result, ClassifyResult):
-        table = result.predictions().set_axis(index).rename(columns={"item": "name"})
-        right = (table["label"] == table["predicted"]).astype(float)
-        return table[["name", "label", "predicted"]].assign(right=right)
-    assert isinstance(card, LocalizeScorecard)
-    pixels, segments = (
-        pd.Series(tally.right.sum(axis=1), index) / tally.total.sum(axis=1)
-        for tally in (card.pixels, card.segments)
-    )
-    names = [result.dataset.photos[photo].name for photo in index]
-    return pd.DataFrame({"name": names, "right": pixels.fillna(segments)}, index)

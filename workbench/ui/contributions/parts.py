@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
+from workbench.base import text
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.ui import style
 from workbench.ui.markup import select, tag
@@ -27,7 +28,7 @@ def points(score: float) -> str:
 
 
 def signed(change: float) -> str:
-    return "–" if isnan(change) else f"{100 * change:+z.1f}".replace("-", "−")
+    return text.signed(100 * change)
 
 
 def span(low: float, high: float) -> str:
