@@ -7,11 +7,12 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -34,27 +35,62 @@ def chromium():
 
 
 @contextmanager
-def serving(log, command=("panel", "serve", "workbench/app.py"), path="app", **environment):
+def serving(log, command=("panel", "serve", "workbench/app.py"), path="app", port=None, **variables):
     """Runs `python -m command --port N` until the block ends. Yields its `address` and `pid`."""
+    port = port or free_port()
+    arguments = [sys.executable, "-m", *command, "--port", str(port)]
+    with listening(arguments, port, log, ROOT, variables) as process:
+        yield SimpleNamespace(address=f"http://localhost:{port}/{path}", pid=process.pid, port=port)
+
+
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+        return free.getsockname()[1]
+
+
+@contextmanager
+def listening(arguments, port, log, folder, variables):
+    """Runs a program that serves on a port, and ends it with its children after the block."""
     with (
         log.open("w") as output,
         subprocess.Popen(
-            [sys.executable, "-m", *command, "--port", str(port)],
-            cwd=ROOT,
-            env=os.environ | environment,
-            stdout=output,
-            stderr=output,
+            arguments, cwd=folder, env=os.environ | variables, stdout=output, stderr=output
         ) as process,
     ):
         try:
             while not _is_listening(port):
                 assert process.poll() is None, log.read_text()
                 time.sleep(0.05)
-            yield SimpleNamespace(address=f"http://localhost:{port}/{path}", pid=process.pid)
+            yield process
         finally:
+            with suppress(psutil.NoSuchProcess):
+                for each in psutil.Process(process.pid).children(recursive=True):
+                    each.terminate()
             process.terminate()
+
+
+@contextmanager
+def jupyterlab(folder, notebook, **environment):
+    """Serves a folder with JupyterLab, whose `address` opens the notebook in it."""
+    command = (
+        *("jupyterlab", "--no-browser", "--allow-root", "--expose-app-in-browser"),
+        *("--IdentityProvider.token=test", f"--ServerApp.root_dir={folder}"),
+        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    )
+    settings = {
+        "CONFIG/labconfig/page_config.json": {"buildCheck": False},
+        "CONFIG/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": {
+            "fetchNews": "false"
+        },
+    }
+    for name, content in settings.items():
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(json.dumps(content))
+    environment |= {f"JUPYTER_{each}_DIR": str(folder / each) for each in ("CONFIG", "RUNTIME")}
+    path = f"doc/tree/{notebook}?token=test"
+    with serving(folder / "log", command, path, **environment) as served:
+        yield served
 
 
 def _is_listening(port):
@@ -94,6 +130,15 @@ class App:
             tile.locator("h3").text_content(): float(tile.locator("b").text_content().rstrip("%"))
             for tile in tiles.all()
         }
+
+    def answered(self):
+        """Waits until Python has answered every action."""
+        expect(self.page.locator(".pane[aria-busy]")).to_have_count(0)
+
+    def jupyter(self, command):
+        """Runs one of JupyterLab's commands, such as "notebook:run-all-cells"."""
+        self.page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+        self.page.evaluate("(name) => jupyterapp.commands.execute(name).then(() => 0)", command)
 
     def toggle(self, group):
         self.page.locator(f"input.switch[name='{group}']").click()

@@ -56,6 +56,8 @@ def load_dataset(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> 
     """
     dataset, reading = read_source(source, options)
     problems = reading.problems
+    if reading.question and len(problems) == 1:
+        raise reading.question
     if problems and dataset is not None and not isinstance(dataset, ViewSet):
         if len(dataset) <= _MAX_DECODED_FOR_A_REFUSAL:
             problems = all_problems(decode_all(dataset, silent), problems)
@@ -159,6 +161,35 @@ def available_datasets() -> list[AvailableDataset]:
             if path.name not in entries and (task := _task(path)):
                 entries[path.name] = AvailableDataset(path.name, path.name, task, present=True)
     return list(entries.values())
+
+
+def datasets_in(folder: Path, options: ReadOptions = DEFAULT_OPTIONS) -> list[Path]:
+    """The data sets that a folder holds, found by their layouts alone.
+
+    Parameters
+    ----------
+    folder : Path
+        It is searched a few levels deep, and is itself listed if it is a data set.
+    options : ReadOptions, optional
+        Their `confine_to` keeps the search from following links elsewhere.
+
+    Returns
+    -------
+    list of Path
+        Folders and .npz files. Saved runs, and whatever cannot be read, are passed over.
+    """
+    reading, found, level = Reading(folder.name, options), [], [folder]
+    for _ in range(_MAX_ENCLOSING_FOLDERS):
+        places, level = level[:_MAX_FOLDERS_SEARCHED], []
+        for place in places:
+            with reading.noting_problems():
+                if place.is_dir() and reading.file(place, "run.json"):
+                    continue
+                is_set = _reader(reading, place) is not None
+                found += [place] * is_set
+                if place.is_dir() and (place == folder or not is_set):
+                    level += reading.folders(place) + reading.files(place, {".npz"})
+    return found
 
 
 def _task(path: Path) -> Task | None:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from workbench.base.errors import WorkbenchError
+from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.base.output.record import RECORD
 from workbench.base.threads import blocks, parallel_stream
 from workbench.data.dataset import Photo, Scene, Truth
@@ -44,6 +44,8 @@ class Reading:
         self.name = name
         self.options = options
         self.problems: list[str] = []
+        self.question: OptionNeeded | None = None
+        """One of the problems, if an option would settle it."""
         self.warnings: list[str] = []
         self._allowed = [os.path.realpath(folder) for folder in options.confine_to]
         self._listings: dict[Path, tuple[list[Path], list[Path]]] = {}
@@ -59,6 +61,8 @@ class Reading:
             yield
         except WorkbenchError as error:
             self.problems.append(str(error))
+            if isinstance(error, OptionNeeded):
+                self.question = error
 
     def enforce(self, quantity: Quantity, count: int) -> None:
         enforce(quantity, count, self.name, self.options)

@@ -19,6 +19,7 @@ from workbench.plots.style import (
     figure,
     short,
 )
+from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study.ablation import Ablation
 from workbench.study.comparison import Comparison
 from workbench.study.estimates import class_intervals
@@ -35,7 +36,7 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
     """Each cue's effects, beside the share of the weight that the learner gave it."""
     table = 100 * ablation.importance(metric)
     names = [ablation.players.titles[name] for name in table.index]
-    places = list(range(len(names)))
+    places, score = list(range(len(names))), METRIC_TITLES[metric or ablation.headline]
     traces: list[dict[str, Any]] = []
     for (effect, title), colour in zip(EFFECT_TITLES.items(), (ACCENT, "#a9c3f2"), strict=True):
         ends = table[f"{effect}_low"], table[f"{effect}_high"]
@@ -58,7 +59,7 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
     }
     return figure(
         [*traces, weights],
-        xaxis={"domain": [0, 0.68], "title": {"text": "Importance: points gained"}, **_ZERO},
+        xaxis={"domain": [0, 0.68], "title": {"text": f"{score}: points gained"}, **_ZERO},
         xaxis2={"domain": [0.75, 1], "title": {"text": "Weight"}, "fixedrange": True}
         | {"range": [0, 130], "showticklabels": False, "showgrid": False},
         yaxis=_named_axis(names) | {"autorange": "reversed"},

@@ -68,7 +68,14 @@ def embedding_figure(
         {"visible": False, "range": [float(start - 0.05 * size), float(start + 1.05 * size)]}
         for start, size in zip(low, span, strict=True)
     )
-    with_pictures = pictures and has_pictures(result.source)
+    with_pictures, images = pictures and has_pictures(result.source), []
+    if with_pictures:
+        rows, centres = _on_grid(points[chosen], span)
+        pictured = np.isin(np.arange(len(items)), np.flatnonzero(chosen)[rows])
+        images = _pictures(result, centres, items[pictured], span)
+        # The pointer finds the pictures, and not the dots under them.
+        targets = dots(pictured, 24, opacity=0) | {"x": centres[:, 0], "y": centres[:, 1]}
+        traces = [*(each | {"hoverinfo": "skip"} for each in traces), targets]
     return figure(
         traces,
         xaxis=x,
@@ -76,7 +83,7 @@ def embedding_figure(
         showlegend=False,
         dragmode="lasso",
         annotations=[] if with_pictures else _names(result, points[chosen], labels[chosen], span),
-        images=_pictures(result, points[chosen], items[chosen], span) if with_pictures else [],
+        images=images,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
 
@@ -102,17 +109,21 @@ def _names(result: Result, points: Array, labels: Array, span: Array) -> list[di
     return notes
 
 
-def _pictures(result: Result, points: Array, items: Array, span: Array) -> list[dict[str, Any]]:
-    """One thumbnail in each occupied cell of a grid: that of the point nearest its centre."""
+def _on_grid(points: Array, span: Array) -> tuple[Array, Array]:
+    """For each occupied cell of a grid, the row of its most central point, and its centre."""
+    size, low = span / _PICTURE_GRID, points.min(axis=0, initial=np.inf)
+    places = (points - low) / size
+    nearest_first = np.argsort(np.square(places - places.round()).sum(axis=1))
+    firsts = np.unique(places.round()[nearest_first], axis=0, return_index=True)[1]
+    rows = np.sort(nearest_first[firsts])
+    return rows, low + size * places.round()[rows]
+
+
+def _pictures(result: Result, centres: Array, items: Array, span: Array) -> list[dict[str, Any]]:
     size = span / _PICTURE_GRID
-    cells = np.round(points / size)
-    nearest_first = np.argsort(np.square(points / size - cells).sum(axis=1))
-    firsts = nearest_first[np.unique(cells[nearest_first], axis=0, return_index=True)[1]]
     box = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle", "sizing": "contain"}
     box |= {"sizex": 0.92 * float(size[0]), "sizey": 0.92 * float(size[1])}  # type: ignore[dict-item]
     return [
-        box
-        | {"source": data_uri(thumbnail(result.source, int(items[row]), 56))}
-        | {"x": float(points[row, 0]), "y": float(points[row, 1])}
-        for row in firsts
+        box | {"source": data_uri(thumbnail(result.source, item, 56)), "x": x, "y": y}
+        for item, (x, y) in zip(items.tolist(), centres.tolist(), strict=True)
     ]

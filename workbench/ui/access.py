@@ -4,21 +4,27 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+import panel as pn
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.output.files import undoing_folders
 from workbench.data import Dataset, ReadOptions, data_folder, read_image
 from workbench.data.limits import limit
+from workbench.data.loading import datasets_in
 from workbench.study import Settings, Study
 from workbench.study.cache.bounds import bound
 from workbench.study.saved import SavedRun, load_run, run_from_zip, save_run
+from workbench.study.saved.documents import INDEX
 from workbench.ui.reach import visitor_is_host
 
 UPLOAD_MB = {"host": 2000, "visitor": 100}
 UNPACKED_SHARE = 5
 """An upload may unpack to this many times the limit on uploads."""
 VISITOR_PIXELS = 50_000_000
+_MOST_RUNS_LISTED = 300
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,20 @@ class Access:
     confined: bool = False
     allowed: tuple[Path, ...] = ()
     """The folders that the host has opened to a confined visitor, besides the named sets."""
+    saves: Path | None = None
+    """The one folder that takes a confined visitor's runs. Without it, the allowed ones do."""
+    user: str = ""
+    """The name that the visitor signed in with."""
 
     @classmethod
     def of_visitor(cls) -> "Access":
         """Call it while the visitor's page is built."""
         listed = filter(None, os.environ.get("WORKBENCH_ALLOW", "").split(os.pathsep))
         allowed = tuple(Path(folder).expanduser().resolve() for folder in listed)
-        return cls(bool(allowed) or not visitor_is_host(), allowed)
+        named = os.environ.get("WORKBENCH_SAVE")
+        saves = Path(named).expanduser().resolve() if named else None
+        confined = bool(allowed or saves) or not visitor_is_host()
+        return cls(confined, allowed, saves, pn.state.user or "")
 
     @property
     def upload_bytes(self) -> int:
@@ -43,7 +56,38 @@ class Access:
 
     @property
     def can_write(self) -> bool:
-        return not self.confined or bool(self.allowed)
+        return not self.confined or bool(self.writable)
+
+    @property
+    def writable(self) -> tuple[Path, ...]:
+        """The folders in which a confined visitor may make new ones."""
+        if self.saves is None:
+            return self.allowed
+        # A shared password lets in any name, such as "..".
+        name = "".join(c if c.isalnum() or c in "@_-." else quote(c, "") for c in self.user)
+        return (self.saves / (f"%2E{name[1:]}" if name.startswith(".") else name),)
+
+    def datasets(self) -> dict[Path, str]:
+        """The data sets in the allowed folders, each with a short name."""
+        return {
+            path: path.relative_to(folder.parent).as_posix()
+            for folder in self.allowed
+            for path in datasets_in(folder, ReadOptions(confine_to=self._roots()))
+        }
+
+    def saved_runs(self) -> dict[Path, str]:
+        """The runs that the class has saved, each with a short name. The visitor's come first."""
+        runs = {
+            index.parent: index.parent.relative_to(folder).as_posix()
+            for folder in ([self.saves] if self.saves else []) + list(self.allowed)
+            for depth in (1, 2, 3)
+            for index in folder.glob("*/" * depth + INDEX)
+            if not index.parent.name.startswith(".") and self._may_read(_resolved(index))
+        }
+        ranked = sorted(
+            runs, key=lambda run: (not any(map(run.is_relative_to, self.writable)), run)
+        )
+        return {run: runs[run] for run in ranked[:_MOST_RUNS_LISTED]}
 
     def open_study(self, source: str | Path | Dataset, options: ReadOptions | None = None) -> Study:
         """`source` is whatever the path box, the URL or a saved run held."""
@@ -51,7 +95,7 @@ class Access:
             return Study(source, options)
         confined = replace(
             options or ReadOptions(),
-            confine_to=tuple(map(str, self._readable())),
+            confine_to=self._roots(),
             max_pixels=None,
             max_classes=None,
             max_items=None,
@@ -80,7 +124,7 @@ class Access:
         Path
             The folder.
         """
-        with undoing_folders(_resolved(typed)):
+        with undoing_folders(self.place_for(typed)):
             return save_run(run, self.to_write(typed))
 
     def uploaded_run(self, name: str, content: bytes) -> SavedRun:
@@ -89,17 +133,41 @@ class Access:
     def to_read(self, typed: str | Path) -> Path:
         """A path that the visitor may read, with links and `..` resolved."""
         path = _resolved(typed)
-        if self.confined and not any(map(path.is_relative_to, self._readable())):
+        if not self._may_read(path):
             raise WorkbenchError(f"{typed}: leads outside the folders that may be read.")
+        return path
+
+    def place_for(self, typed: str | Path) -> Path:
+        """Where a run would be saved. Nothing is made yet.
+
+        Parameters
+        ----------
+        typed : str or Path
+            A folder. With `saves`, a bare name means one in the visitor's own.
+
+        Returns
+        -------
+        Path
+
+        Raises
+        ------
+        WorkbenchError
+            If the visitor may not write there.
+        """
+        if not self.confined:
+            return _resolved(typed)
+        path = _resolved(typed, self.writable[0] if self.saves else Path())
+        if path in self.writable or not any(map(path.is_relative_to, self.writable)):
+            raise WorkbenchError(f"{typed}: leads outside the folders that may be written.")
+        if any(each in path.parents for each in self.datasets() if each not in self.allowed):
+            raise WorkbenchError(f"{typed}: lies within a data set. Name a folder apart from it.")
         return path
 
     def to_write(self, typed: str | Path) -> Path:
         """A folder that the visitor may write in. A confined one replaces nobody's files."""
-        path = _resolved(typed)
+        path = self.place_for(typed)
         if not self.confined:
             return path
-        if not any(map(path.is_relative_to, self.allowed)):
-            raise WorkbenchError(f"{typed}: leads outside the folders that may be written.")
         try:
             path.mkdir(parents=True)
         except FileExistsError:
@@ -119,11 +187,16 @@ class Access:
             _check_network(run.settings, "deep" in run.recognizer.descriptors)
         return run
 
-    def _readable(self) -> list[Path]:
-        """A named set may be the host's link to another disk."""
+    def _may_read(self, path: Path) -> bool:
+        return not self.confined or any(map(path.is_relative_to, self._roots()))
+
+    def _roots(self) -> tuple[str, ...]:
+        """The folders that may be read. A named set may be the host's link to another disk."""
         named = data_folder()
         links = [path for path in named.glob("*") if path.is_symlink()]
-        return [*self.allowed, *(Path(os.path.realpath(path)) for path in (named, *links))]
+        return tuple(
+            map(os.path.realpath, filter(None, (*self.allowed, self.saves, named, *links)))
+        )
 
 
 class _VisitorsStudy(Study):
@@ -144,11 +217,11 @@ def _check_network(settings: Settings, is_used: bool) -> None:
         raise WorkbenchError("The deep kernels need a network that this server doesn't have.")
 
 
-def _resolved(typed: str | Path) -> Path:
+def _resolved(typed: str | Path, within: Path = Path()) -> Path:
     text = str(typed).strip().strip('"')
     if not text or "\0" in text:
         raise WorkbenchError("Give the path of a folder.")
-    return Path(os.path.realpath(os.path.expanduser(text)))  # noqa: PTH111  (never raises)
+    return Path(os.path.realpath(within / os.path.expanduser(text)))  # noqa: PTH111  (never raises)
 
 
 def _is_downloaded(model: str) -> bool:

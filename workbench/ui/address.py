@@ -1,51 +1,81 @@
-"""The data set and the settings in the page's address, so that a link opens the same run."""
+"""The data, its reading options and the settings in the address, so that a link opens one run."""
 
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-import panel as pn
-
+from workbench.base.errors import WorkbenchError
+from workbench.data import ReadOptions
+from workbench.data.typed_options import given_read_options, typed_read_options
 from workbench.study import Settings, Study
 from workbench.study.comparison import changes_from_preset
 from workbench.study.settings import OPTIONS
 from workbench.ui.state import State
 
+Query = Mapping[str, list[str]]
+
 
 def query_of(study: Study, settings: Settings) -> str:
-    """The data set, and only those settings that differ from its preset."""
+    """The data set, and only those options and settings that differ from the defaults."""
     changes = changes_from_preset(study, settings)
     if "kernels" in changes:
-        changes["kernels"] = study.shorten(settings)
+        changes["kernels"] = study.shorten(settings) or ""
         # A name may hold a comma, and then each kernel gets an entry of its own.
         if not any("," in name for name in study.catalog.specs):
             changes["kernels"] = ",".join(changes["kernels"])
-    return "?" + urlencode({"data": study.origin} | changes, doseq=True, safe=",/")
+    return _query(study.origin, study.options, changes)
 
 
-def asked_for(query: Mapping[str, list[str]]) -> dict[str, Any]:
+def address_of(state: State) -> str:
+    """The query for what a visitor has asked for, whether or not it is trained yet.
+
+    Parameters
+    ----------
+    state : State
+
+    Returns
+    -------
+    str
+        Empty if no data with a name or a path is open or being read.
+    """
+    opening, study = state.opening, state.study
+    if opening is not None:
+        preset = {"preset": opening.preset} if opening.preset else {}
+        return _query(opening.origin, opening.options or ReadOptions(), preset | opening.changes)
+    return "" if study is None else query_of(study, state.settings)
+
+
+def asked_for(query: Query) -> dict[str, Any]:
     """The arguments of `Workbench` in a parsed query. Other parameters are someone else's."""
-    known = {name: values for name, values in query.items() if name in (*OPTIONS, "data", "preset")}
-    several = len(known.get("kernels", ())) > 1
-    return {
-        name: each if name == "kernels" and several else each[-1] for name, each in known.items()
-    }
+    last: dict[str, Any] = {name: values[-1] for name, values in query.items()}
+    if len(query.get("kernels", ())) > 1:
+        last["kernels"] = query["kernels"]
+    known = {name: value for name, value in last.items() if name in (*OPTIONS, "data", "preset")}
+    return known | {"options": given_read_options(last)}
 
 
-def visitor_asks_for() -> dict[str, Any]:
-    arguments = pn.state.session_args.items()
-    return asked_for(
-        {name: [each.decode(errors="replace") for each in all] for name, all in arguments}
-    )
+def open_address(state: State, query: Query, data: str) -> None:
+    """Open the run that an address names, or say what is wrong with it.
+
+    Parameters
+    ----------
+    state : State
+    query : mapping
+        The address's parameters, each with its list of values.
+    data : str
+        The data set of an address that names none.
+    """
+    try:
+        asked = asked_for(query)
+    except WorkbenchError as error:
+        state.message = str(error)
+        return
+    source, study = asked.pop("data", data), state.study
+    if study and _query(study.origin, study.options, {}) == _query(source, asked["options"], {}):
+        source = study
+    state.open(source, **asked)
 
 
-def keep_address(state: State) -> None:
-    """Rewrite the address whenever a run settles."""
-    location = pn.state.location
-
-    def write() -> None:
-        result = state.settled
-        if location is not None and result is not None and result.study.origin is not None:
-            location.search = query_of(result.study, result.settings)
-
-    state.follow(write, "settled")
+def _query(origin: str | None, options: ReadOptions, changes: dict[str, Any]) -> str:
+    parameters = {"data": origin} | typed_read_options(options) | changes
+    return "" if origin is None else "?" + urlencode(parameters, doseq=True, safe=",/")

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.plots.curves import accuracy_figure, det_figure, path_figure, weights_figure
 from workbench.plots.style import notice
@@ -17,6 +16,7 @@ from workbench.ui.jobs import Ticket
 from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _ADVICE = (
     "Retrain SKM and its fixed-weight baselines on ever more items a class, and along a path of C. "
@@ -35,9 +35,10 @@ class Drawn:
     sizes: Curves = field(default_factory=Curves)
     path: Curves = field(default_factory=Curves)
     tradeoffs: Tradeoffs | None = None
+    whole: bool = False
 
 
-class CurvesPage(Viewer):
+class CurvesPage(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.job = state, state.new_job()
@@ -77,7 +78,7 @@ class CurvesPage(Viewer):
     def _run(self, _: None) -> None:
         study, settings = self.state.study, self.state.settings
 
-        def work(ticket: Ticket) -> None:
+        def work(ticket: Ticket) -> Drawn:
             drawn = Drawn(study, settings)
 
             def add(part: str, value: Curves | Tradeoffs) -> None:
@@ -89,8 +90,9 @@ class CurvesPage(Viewer):
             add("tradeoffs", det_curves(study, settings, progress=progress))
             learning_curves(study, settings, progress=progress, preview=partial(add, "sizes"))
             cost_path(study, settings, progress=progress, preview=partial(add, "path"))
+            return replace(drawn, whole=True)
 
-        self.job.submit(work, on_partial=self._show, stage="Training")
+        self.job.submit(work, self._show, on_partial=self._show, stage="Training")
         self._show(Drawn(study, settings))
 
     def _load(self, part: str, point: dict[str, Any]) -> None:
@@ -128,6 +130,7 @@ class CurvesPage(Viewer):
         about = _ADVICE if ready else "Open a data set to classify first."
         if drawn is not None:
             about = f"Drawn for {run_title(drawn.study, drawn.settings)}."
+            about += " It was stopped early." * (not drawn.whole and not job.running)
             about += " The settings have changed since." * (drawn.settings != self.state.settings)
             if drawn.settings.evaluate_on == "test":
                 about += " These are test scores: choose C on validation items."

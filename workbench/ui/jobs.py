@@ -1,6 +1,5 @@
 """Background work in which the latest request wins."""
 
-import asyncio
 import logging
 import threading
 import time
@@ -11,12 +10,11 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import panel as pn
 import param
-from panel.io.state import set_curdoc
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Cancelled
+from workbench.ui.event_loop import UPDATING, Scheduler, current_scheduler
 
 Listener = Callable[[Any], object]
 
@@ -65,13 +63,12 @@ class Job(param.Parameterized):
     fraction = param.Number(0.0)
     error = param.String("", doc="Why the last work failed, in plain words.")
 
-    def __init__(self, **params: Any) -> None:
+    def __init__(self, scheduler: Scheduler | None = None, **params: Any) -> None:
         super().__init__(**params)
         self._ticket: Ticket | None = None
         self._inbox: SimpleQueue[tuple[Ticket, Callable[[], object]]] = SimpleQueue()
         self._arrived = threading.Event()
-        self._delivering = threading.RLock()
-        self._schedule = _scheduler(self._deliver)
+        self._schedule = scheduler or current_scheduler()
 
     def submit(
         self,
@@ -129,10 +126,10 @@ class Job(param.Parameterized):
         if ticket is self._ticket:
             self._inbox.put((ticket, action))
             self._arrived.set()
-            self._schedule()
+            self._schedule(self._deliver)
 
     def _deliver(self) -> None:
-        with self._delivering, suppress(Empty):
+        with UPDATING, suppress(Empty):
             while True:
                 ticket, action = self._inbox.get_nowait()
                 if ticket is self._ticket:
@@ -154,38 +151,3 @@ def plain_message(error: Exception) -> str:
         return "There is not enough memory for this. Try fewer kernels or training images."
     _log.error("Background work failed", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {error}). The log has the details."
-
-
-def _scheduler(function: Callable[[], None]) -> Callable[[], object]:
-    """How any thread gets `function` called on the event loop that is current now."""
-    document = pn.state.curdoc
-    if document is not None and document.session_context is not None:
-        return _session_scheduler(document, function)
-    try:
-        loop = asyncio.get_running_loop()
-    except RuntimeError:
-        return lambda: None
-    return lambda: None if loop.is_closed() else loop.call_soon_threadsafe(function)
-
-
-def _session_scheduler(document: Any, function: Callable[[], None]) -> Callable[[], None]:
-    """Calls wait for the page to load, since Panel drops updates made while it is loading."""
-    loaded = threading.Event()
-
-    def in_session() -> None:
-        with set_curdoc(document), pn.io.hold(document):
-            function()
-
-    def schedule() -> None:
-        if loaded.is_set() and document.session_context is not None:
-            document.add_next_tick_callback(in_session)
-
-    def start() -> None:
-        loaded.set()
-        schedule()
-
-    if pn.state.loaded:
-        loaded.set()
-    else:
-        pn.state.onload(start)
-    return schedule

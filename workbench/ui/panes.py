@@ -5,48 +5,33 @@ in a `workbench-painted` event. Tests and benchmarks wait on those.
 """
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import param
 import plotly.graph_objects as go
-from panel.custom import JSComponent
 
-from workbench.ui import comms
+from workbench.ui.component import Component, script
 from workbench.ui.markup import join
-from workbench.ui.style import ASSETS, CSS
 
 Action = Callable[..., object]
+Guard = Callable[[Mapping[str, Any]], bool]
+
+_BLANK = "{}"
 
 
-def _script(name: str) -> str:
-    return "\n".join(Path(ASSETS, each).read_text("utf-8") for each in ("facts.js", name))
+class _Pane(Component):
+    """A click carries the facts that were on screen, and is dropped if their `source` has changed:
+    an index would then mean another item. `guard`, if given, judges those facts instead."""
 
-
-class _Pane(JSComponent):
-    reports_rendering = param.Boolean(False)
-
-    _stylesheets: ClassVar = [CSS]
+    content: Any
 
     def __init__(self, **params: Any) -> None:
+        guard = params.pop("guard", self._has_source_of)
         super().__init__(**params)
-        self._held: list[Any] = []
+        self._guard: Guard = guard
 
-    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
-        if comm is not None and comms.hold(comm):
-            self._held.append(comm)
-            with param.discard_events(self):
-                self.reports_rendering = True
-        return super()._get_model(doc, root, parent, comm)
-
-    def _handle_msg(self, data: Any) -> None:
-        if data != "rendered":
-            self._answer(data)
-        while self._held:
-            comms.release(self._held.pop())
-
-    def _answer(self, data: dict[str, Any]) -> None:
-        raise NotImplementedError
+    def _has_source_of(self, facts: Mapping[str, Any]) -> bool:
+        return bool(facts.get("source") == self.content["facts"].get("source"))
 
 
 class HtmlPane(_Pane):
@@ -56,12 +41,13 @@ class HtmlPane(_Pane):
     >>> pane.show(button("Pin", "pin"), view="scores")
 
     A button's action receives its value. That of an input receives its text, or whether it is
-    checked; if the input has a `name`, the name comes first.
+    checked; if the input has a `name`, the name comes first. Afterwards the input shows the value
+    in the markup, so one that was refused doesn't stay.
     """
 
     content = param.Dict({"html": "", "facts": {}})
 
-    _esm = _script("html.js")
+    _esm = script("html.js")
 
     def __init__(self, actions: Mapping[str, Action] | None = None, **params: Any) -> None:
         super().__init__(**{"margin": 0, "sizing_mode": "stretch_width"} | params)
@@ -76,22 +62,24 @@ class HtmlPane(_Pane):
         self._actions[action](*values)
 
     def _answer(self, data: dict[str, Any]) -> None:
-        self.act(data["action"], *data["values"])
+        if self._guard(data["facts"]):
+            self.act(data["action"], *data["values"])
 
 
 class FigurePane(_Pane):
     """Shows a Plotly figure, and fills its room unless given a height.
 
     `on_click` and `on_hover` receive a point: its `trace`, `x`, `y`, `z`, `customdata` and `index`,
-    which on a heatmap is [row, column]. `on_hover` returns markup for a tooltip, or None.
+    which on a heatmap is [row, column]. A click also has the `pointer`'s own x and y.
+    `on_hover` returns markup for a tooltip, or None.
     `on_select` receives the `customdata` of the points in a lasso, or None when it is cleared.
     """
 
-    content = param.Dict({"figure": "{}", "facts": {}})
+    content = param.Dict({"figure": _BLANK, "facts": {}})
     ring = param.List([], doc="The x and y of a point to circle, which costs no redrawing.")
     asks_on_hover = param.Boolean(False)
 
-    _esm = _script("figure.js")
+    _esm = script("figure.js")
 
     def __init__(
         self,
@@ -110,12 +98,18 @@ class FigurePane(_Pane):
         text = figure if isinstance(figure, str) else figure.to_json(validate=False)
         self.content = {"figure": text, "facts": facts}
 
+    def clear(self) -> None:
+        """Show nothing."""
+        self.param.update(content={"figure": _BLANK, "facts": {}}, ring=[])
+
     def act(self, action: str, value: Any) -> Any:
         """Do what a "click", "select" or "hover" in the browser does."""
         listener = self._actions[action]
         return None if listener is None else listener(value)
 
     def _answer(self, data: dict[str, Any]) -> None:
+        if not self._guard(data["facts"]):
+            return
         answer = self.act(data["action"], data["value"])
         if data["action"] == "hover" and answer is not None:
             self._send_msg({"asked": data["asked"], "html": str(join(answer))})

@@ -27,6 +27,12 @@ def visitor_is_host() -> bool:
     return bool(servers) and all(map(_is_private, servers)) and _is_local(context.request)
 
 
+def logout_url() -> str | None:
+    """Where the server that is building this page signs a visitor out, if it signs them in."""
+    urls = (server._tornado.auth_provider.logout_url for server in _servers(in_session=True))
+    return next(filter(None, urls), None)
+
+
 def _servers(in_session: bool) -> list[Any]:
     """`pn.serve` lists its servers, but `panel serve` keeps its own in a local variable."""
     listed = [server for server, _, _ in pn.state._servers.values()]

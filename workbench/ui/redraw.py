@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from weakref import ref
 
 from workbench.study import Result
+from workbench.ui.panes import FigurePane
 from workbench.ui.state import State
 
 Drawn = TypeVar("Drawn")
@@ -43,6 +44,13 @@ class Redraw:
 
         self._job.submit(lambda _: draw(), keep_and_show, on_error=self._complain)
 
+    def clear(self, *panes: FigurePane) -> None:
+        """There is nothing to show: drop the drawing that is under way, and empty the panes."""
+        self._job.cancel()
+        self._subject = None, None
+        for pane in panes:
+            pane.clear()
+
     def _complain(self, message: str) -> None:
         self._subject = None, None
         self._state.message = message
@@ -53,6 +61,7 @@ def facts_of(result: Result, view: str, labels: bool = True) -> dict[str, Any]:
     settings = result.settings
     return {
         "view": view,
+        "source": result.source.key,
         "data": result.dataset.name,
         "model": settings.model,
         "kernels": ",".join(settings.kernels if labels else settings.base_kernels),

@@ -3,15 +3,16 @@
 from math import isnan
 
 from markupsafe import Markup
-from panel.viewable import Viewer
 
+from workbench.base.text import signed
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Result
 from workbench.study.comparison import run_title
 from workbench.ui.markup import button, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.redraw import facts_of
-from workbench.ui.state import State
+from workbench.ui.state import CURRENCY, State
+from workbench.ui.view import View
 
 _HELP = {
     "accuracy": "The share of items labelled rightly, averaged over the classes.",
@@ -26,12 +27,12 @@ _HELP = {
 _PIN_HELP = "Compare every later run with this one, instead of with the run before it."
 
 
-class Scores(Viewer):
+class Scores(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self.pane = HtmlPane({"pin": self._pin})
-        state.follow(self._show, "settled", "settings", "result", "pinned")
+        state.follow(self._show, *CURRENCY, "result", "pinned")
 
     def __panel__(self) -> HtmlPane:
         return self.pane
@@ -50,7 +51,7 @@ class Scores(Viewer):
             _tile(METRIC_TITLES[name], _HELP[name], value, before.get(name))
             for name, value in settled.metrics.items()
         ]
-        is_stale = settled.settings != state.settings or settled.dataset is not state.study.dataset
+        is_stale = not state.is_current
         pressed = state.pinned is not None
         pin = button(
             "Pinned" if pressed else "Pin",
@@ -81,7 +82,7 @@ def _tile(title: str, help: str, value: float, before: float | None) -> Markup |
     change = (
         0.0 if before is None or isnan(before) else round(100 * value, 1) - round(100 * before, 1)
     )
-    words = f"{change:+.1f}".replace("-", "−") if change else "" if before is None else "±0"
+    words = signed(change) if change else "" if before is None else "±0"
     delta = tag("span." + ("good" if change > 0 else "bad" if change < 0 else "muted"), words)
     figure = tag("b", f"{100 * value:.1f}", tag("small", "%"))
     return tag("div.score", tag("h3", title), tag("div", figure, delta), title=help)

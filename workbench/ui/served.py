@@ -1,10 +1,13 @@
 """The app as a server gives it to one visitor."""
 
 import logging
+from urllib.parse import parse_qs
 
 import panel as pn
 
-from workbench.ui.address import keep_address, visitor_asks_for
+from workbench.ui.address import address_of, open_address
+from workbench.ui.link import Link
+from workbench.ui.state import State
 from workbench.ui.workbench import Workbench
 
 TITLE = "MKL workbench"
@@ -13,10 +16,27 @@ TITLE = "MKL workbench"
 def visitors_page(data: str = "scenes") -> pn.Row:
     """Fills the window. The address chooses the data and the settings, or else `data` does."""
     hush_closed_tabs()
-    app = Workbench(height="max(100vh, 760px)", **{"data": data} | visitor_asks_for())
-    keep_address(app.state)
-    pn.state.on_session_destroyed(lambda _: app.state.close())
-    return app.__panel__()
+    state, arguments = State(), pn.state.session_args.items()
+    query = {name: [each.decode(errors="replace") for each in all] for name, all in arguments}
+    open_address(state, query, data)
+    layout = Workbench(state, height="max(100vh, 600px)").__panel__()
+    layout.append(_link_for(state, data))
+    pn.state.on_session_destroyed(lambda _: state.close())
+    return layout
+
+
+def _link_for(state: State, data: str) -> Link:
+    def go_to(query: str) -> None:
+        open_address(state, parse_qs(query.removeprefix("?"), keep_blank_values=True), data)
+
+    def write() -> None:
+        link.param.update(address=address_of(state), page=state.page)
+
+    link = Link({"address": go_to, "page": lambda page: setattr(state, "page", page)}, served=True)
+    state.follow(write, "opening", "study", "settings", "page")
+    if pn.state.curdoc is not None:  # the link does both itself
+        pn.state.curdoc.config.update(reconnect_session=False, notify_connection_status=False)
+    return link
 
 
 def hush_closed_tabs() -> None:

@@ -1,47 +1,41 @@
 """Everything that one visitor has chosen, and the results of those choices."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import param
 
-from workbench.base.errors import WorkbenchError
-from workbench.data import Dataset, ReadOptions
+from workbench.base.errors import OptionNeeded, WorkbenchError
+from workbench.data import ReadOptions
 from workbench.study import Result, Settings, Study
-from workbench.study.catalog import members
+from workbench.study.explain.places import Place
 from workbench.study.pictures import has_pictures
 from workbench.study.selection import FILTERS, Selection, selected_pictures
 from workbench.ui.access import Access
+from workbench.ui.choices import Choice, Data, Opening, switched
+from workbench.ui.event_loop import current_scheduler
 from workbench.ui.jobs import Job, Ticket
 from workbench.ui.lazy import while_shown
-
-Data = str | Path | Dataset | Study
 
 STEPS = ("vote", "smoothing", "crf")
 RUNS_REMEMBERED = 8
 SELECTION = ("items", "label", "pair", "only")
 """The parameters that make up `State.selection`."""
+CURRENCY = ("study", "settings", "opening", "settled")
+"""The parameters that `State.is_current` depends on."""
 
-_NO_SELECTION = {"item": None, "items": None, "label": None, "pair": None, "why": False}
-
-
-@dataclass(frozen=True)
-class _Choice:
-    study: Study
-    settings: Settings
-    preset: str
-    complaint: str = ""
+_NO_SELECTION = dict.fromkeys(("item", "pixel", "items", "label", "pair")) | {"why": False}
 
 
-@dataclass(frozen=True)
-class _Opening:
-    source: Data
-    base: Settings | None
-    preset: str | None
-    options: ReadOptions | None
-    changes: dict[str, Any] = field(default_factory=dict)
+class Pixel(NamedTuple):
+    """A place in a test photograph, and the segment that stands for it."""
+
+    photo: int
+    x: float
+    y: float
+    item: int
 
 
 class State(param.Parameterized):
@@ -61,14 +55,17 @@ class State(param.Parameterized):
     study = param.Parameter(None, doc="The open `Study`; None until the first is read.")
     settings = param.Parameter(None, doc="The `Settings` last asked for.")
     preset = param.String("default", doc="The preset that the settings started from.")
+    opening = param.Parameter(None, doc="The `Opening` whose data is being read, or None.")
     result = param.Parameter(None, doc="The latest `Result`, which may be provisional.")
     settled = param.Parameter(None, doc="The latest `Result` with scores.")
     previous = param.Parameter(None, doc="What was settled before that, on the same data set.")
     history = param.Parameter((), doc="The last few settled on this data set, the latest last.")
     pinned = param.Parameter(None, doc="A settled `Result` to compare with, on this data set.")
     message = param.String("", doc="What went wrong, as plain text.")
+    remedies = param.Dict({}, doc="Ways to read data that `message` refused, by their titles.")
 
     item = param.Integer(None, allow_None=True, doc="An index into `result.source.items`.")
+    pixel = param.Parameter(None, doc="The `Pixel` that `item` stands for, if one was clicked.")
     items = param.Parameter(None, doc="The lasso: a tuple of item indices, or None.")
     label = param.Integer(None, allow_None=True, doc="An index into `result.classes`.")
     photo = param.Integer(None, allow_None=True, doc="An index into the data set.")
@@ -84,8 +81,8 @@ class State(param.Parameterized):
         self.access = Access.of_visitor()
         """Every path, upload and data set that the visitor names goes through it."""
         self._jobs: list[Job] = []
-        self._opening: _Opening | None = None
-        self._last_good: _Choice | None = None
+        self._scheduler = current_scheduler()
+        self._last_good: Choice | None = None
         self.job = self.new_job()
         """Opens and trains. Follow its `running`, `stage` and `fraction`."""
         if data is not None:
@@ -95,6 +92,14 @@ class State(param.Parameterized):
     def baseline(self) -> Result | None:
         """What `settled` is compared with: the pinned run, or else the previous one."""
         return self.pinned or self.previous
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `settled` is the run that the controls show."""
+        settled = self.settled
+        if settled is None or self.opening is not None:
+            return False
+        return bool(settled.settings == self.settings and settled.dataset is self.study.dataset)
 
     @property
     def selection(self) -> Selection:
@@ -110,17 +115,15 @@ class State(param.Parameterized):
         **changes: Any,
     ) -> None:
         """Read a data set and train on it. Faulty `changes` are reported and left out."""
-        self._open(_Opening(source, settings, preset, options, changes))
+        self._open(Opening(source, settings, preset, options, changes))
 
     def request(self, **changes: Any) -> None:
         """Retrain with some settings changed, as in `Study.settings`.
 
         `preset=` starts afresh from that preset, on the same split.
         """
-        if self._opening is not None:
-            preset = changes.pop("preset", self._opening.preset)
-            merged = self._opening.changes | changes
-            self._open(replace(self._opening, preset=preset, changes=merged))
+        if self.opening is not None:
+            self._amend(self.opening.changed(**changes), changes)
             return
         try:
             if self.study is None:
@@ -132,45 +135,73 @@ class State(param.Parameterized):
         except WorkbenchError as error:
             self.message = str(error)
             return
-        self._train(_Choice(self.study, settings, changes.get("preset", self.preset)))
+        self._train(Choice(self.study, settings, changes.get("preset", self.preset)))
 
     def switch(self, name: str, on: bool) -> None:
         """Switch a group or a single kernel on or off, and retrain."""
-        if self.study is None or self._opening is not None:
+        kernels = self.study and switched(self.study, self.settings, name, on)
+        if self.opening is None:
+            self.request(kernels=kernels)
             return
-        groups, kernels = self.study.catalog.groups, self.settings.kernels
-        meant = members(groups[name]) if name in groups else (name,)
-        self.request(kernels=[each for each in kernels if each not in meant] + [name] * on)
+        earlier = {each: was for each, was in self.opening.switches.items() if each != name}
+        self._amend(replace(self.opening, switches=earlier | {name: on}), {"kernels": kernels})
 
     def load(self, settings: Settings) -> None:
         """Retrain with exactly these settings."""
         self.request(**vars(settings))
 
+    def remedy(self, title: str) -> None:
+        """Read the data that was refused again, in the way of one of `remedies`."""
+        if title in self.remedies:
+            self._open(self.remedies[title])
+
     def show(self, result: Result) -> None:
         """Put a finished result on screen without training, such as a saved run."""
-        self._opening = None
+        study, settings = result.study, result.settings
         self.job.cancel()
-        self._choose(_Choice(result.study, result.settings, "default"))
+        self._choose(Choice(study, settings, study.nearest_preset(settings)[0]))
         self._receive(result)
 
     def cancel(self) -> None:
-        """Stop training, and go back to the settings of the last settled result."""
-        self._opening = None
+        """Stop training, and go back to the last settled result with its settings, if any."""
         self.job.cancel()
         self._go_back()
 
     def select_item(self, item: int | None, explain: bool = True) -> None:
         """Select an item and open its photograph. With `explain`, also open the "Why?" panel."""
         if item is None or self.result is None:
-            self.param.update(item=None, why=False)
+            self.param.update(item=None, pixel=None, why=False)
         elif 0 <= item < len(self.result.source.items):
             photo = int(self.result.source.items.origins[item])
-            self.param.update(item=int(item), photo=photo, why=explain or self.why)
+            self.param.update(item=int(item), pixel=None, photo=photo, why=explain or self.why)
+
+    def select_pixel(self, x: float, y: float, photo: int | None = None) -> None:
+        """Explain the overlay's label at a pixel.
+
+        Parameters
+        ----------
+        x, y : float
+            In the original's pixels. In a training photograph they select the item there.
+        photo : int, optional
+            An index into the data set. By default, the open photograph.
+        """
+        photo = self.photo if photo is None else photo
+        assert photo is not None
+        try:
+            at_pixel = self._at(self.result, photo, x, y)
+        except WorkbenchError as error:
+            self.message = str(error)
+        else:
+            self.param.update(**at_pixel, photo=photo, why=True)
 
     def select_photo(self, photo: int) -> None:
         """Open a photograph, with none of its segments selected."""
         if self.result is not None and 0 <= photo < len(self.result.dataset):
             self.param.update(photo=int(photo), item=None, why=False)
+
+    def is_showing(self, facts: Mapping[str, Any]) -> bool:
+        """Whether a click on a pane with these facts means the items of `result`."""
+        return self.result is not None and facts.get("source") == self.result.source.key
 
     def follow(self, callback: Callable[[], object], *names: str) -> None:
         """Call `callback()` now, and once after each update of the parameters named.
@@ -183,7 +214,7 @@ class State(param.Parameterized):
 
     def new_job(self) -> Job:
         """A `Job` that `wait` waits for, and that is cancelled when the visitor leaves."""
-        self._jobs.append(Job())
+        self._jobs.append(Job(self._scheduler))
         return self._jobs[-1]
 
     def wait(self, timeout: float = 600) -> Result:
@@ -198,43 +229,83 @@ class State(param.Parameterized):
             each.param.watchers.clear()
         for job in self._jobs:
             job.cancel()
-        self._last_good = self._opening = None
+        self._last_good = self.opening = None
         self.param.update(study=None, result=None, settled=None, previous=None, pinned=None)
         self.history = ()
 
-    def _open(self, opening: _Opening) -> None:
-        def read(ticket: Ticket) -> _Choice:
-            source = opening.source
-            if not isinstance(source, Study):
-                source = self.access.open_study(source, opening.options)
-            return _first_choice(source, opening)
+    @param.depends("item", watch=True)
+    def _forget_pixel(self) -> None:
+        if self.pixel is not None and self.pixel.item != self.item:
+            self.pixel = None
 
-        self._opening = opening
-        self.message = ""
-        self.job.submit(read, self._train, on_error=self._fail, stage="Reading the data")
+    @param.depends("step", watch=True)
+    def _follow_pixel(self) -> None:
+        if self.pixel is not None:
+            self.param.update(**self._at(self.result, *self.pixel[:3]))
 
-    def _train(self, choice: _Choice) -> None:
+    @param.depends("message", watch=True)
+    def _forget_remedies(self) -> None:
+        self.remedies = {}
+
+    def _at(self, result: Result, photo: int, x: float, y: float) -> dict[str, Any]:
+        item = Place.of(result, photo, x, y).item(self.step)
+        pixel = Pixel(photo, x, y, item) if photo in result.source.split.test else None
+        return {"item": item, "pixel": pixel}
+
+    def _open(self, opening: Opening) -> None:
+        def read(_: Ticket) -> Study | OptionNeeded:
+            assert not isinstance(opening.source, Study)
+            try:
+                return self.access.open_study(opening.source, opening.options)
+            except OptionNeeded as question:
+                return question
+
+        if isinstance(opening.source, Study):
+            self._train(opening.choice_on(opening.source))
+        else:
+            self.job.submit(read, self._opened, on_error=self._fail, stage="Reading the data")
+            self.param.update(opening=opening, message="")
+
+    def _amend(self, opening: Opening, changes: dict[str, Any]) -> None:
+        """The controls are still those of the data before, and show the change if they can."""
+        settings = self.settings
+        with suppress(WorkbenchError):
+            settings = self.study and self.study.settings(settings, **changes)
+        self.param.update(opening=opening, settings=settings)
+
+    def _opened(self, outcome: Study | OptionNeeded) -> None:
+        opening = self.opening
+        if isinstance(outcome, Study):
+            self._train(opening.choice_on(outcome))
+            return
+        self._fail(outcome.cause)
+        self.remedies = {
+            title: replace(opening, options=replace(opening.options or ReadOptions(), **options))
+            for title, options in outcome.choices.items()
+        }
+
+    def _train(self, choice: Choice) -> None:
         def train(ticket: Ticket) -> Result:
             study, settings = choice.study, choice.settings
             return study.run(settings, progress=ticket.progress, preview=ticket.partial)
 
-        self._opening = None
         receive = self._receive
         self.job.submit(train, receive, on_partial=receive, on_error=self._fail, stage="Training")
         self._choose(choice)
 
-    def _choose(self, choice: _Choice) -> None:
+    def _choose(self, choice: Choice) -> None:
         self.param.update(
             study=choice.study,
             settings=choice.settings,
             preset=choice.preset,
             message=choice.complaint,
+            opening=None,
         )
 
     def _receive(self, result: Result) -> None:
         changes = self._changes_to_show(result)
         if not result.provisional:
-            self._last_good = _Choice(self.study, result.settings, self.preset)
+            self._last_good = Choice(self.study, result.settings, self.preset)
             changes["settled"] = result
             if self.settings.auto_tune:  # the controls show what was chosen, and keep it
                 changes["settings"] = result.settings
@@ -245,10 +316,12 @@ class State(param.Parameterized):
             changes["history"] = _with_latest(self.history, result)
         self.param.update(**changes)
 
-    def _changes_to_show(self, result: Result) -> dict[str, Any]:
+    def _changes_to_show(self, result: Result | None) -> dict[str, Any]:
+        if result is None:
+            return {"result": None, "photo": None, **_NO_SELECTION}
         source = result.source
         if self.result is not None and self.result.source.key == source.key:
-            return {"result": result}
+            return {"result": result} | (self._at(result, *self.pixel[:3]) if self.pixel else {})
         photo = int(selected_pictures(result)["photo"][0]) if has_pictures(source) else None
         same_data = self.result is not None and self.result.dataset is result.dataset
         if same_data and self.photo in source.split.test:
@@ -257,36 +330,19 @@ class State(param.Parameterized):
 
     def _fail(self, message: str) -> None:
         """Settings that failed stay, to be mended. A data set that failed is given up."""
-        was_opening, self._opening = self._opening is not None, None
-        if was_opening or (self._last_good and self._last_good.study is not self.study):
+        if self.opening or (self._last_good and self._last_good.study is not self.study):
             self._go_back()
-        elif self.settled is not None:
+        else:
             self.param.update(**self._changes_to_show(self.settled))
         self.message = message
 
     def _go_back(self) -> None:
         if self._last_good is not None:
             self._choose(self._last_good)
-            self.param.update(**self._changes_to_show(self.settled))
+        self.param.update(opening=None, **self._changes_to_show(self.settled))
 
 
 def _with_latest(history: tuple[Result, ...], result: Result) -> tuple[Result, ...]:
     same_data = (each for each in history if each.dataset is result.dataset)
     others = [each for each in same_data if each.settings != result.settings]
     return (*others, result)[-RUNS_REMEMBERED:]
-
-
-def _first_choice(study: Study, opening: _Opening) -> _Choice:
-    settings, preset, complaints = opening.base or study.settings(), "default", []
-    try:
-        settings = study.settings(opening.base, preset=opening.preset)
-        preset = opening.preset or study.nearest_preset(settings)[0]
-    except WorkbenchError as error:
-        complaints.append(str(error))
-    # What a group of kernels stands for depends on the other settings, so it comes last.
-    for name in sorted(opening.changes, key=lambda name: name == "kernels"):
-        try:
-            settings = study.settings(settings, **{name: opening.changes[name]})
-        except WorkbenchError as error:
-            complaints.append(str(error))
-    return _Choice(study, settings, preset, " ".join(complaints))

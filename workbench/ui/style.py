@@ -55,12 +55,6 @@ def room(layout: dict[str, Any], height: int = 380) -> dict[str, Any]:
     return layout if "styles" in layout else {"height": height} | layout
 
 
-def load_extension() -> None:
-    """Have the page load Plotly. A notebook gets it inline, and so needs no network."""
-    is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
-    pn.extension("plotly", **{} if is_served else {"inline": True})
-
-
 def row(*contents: Any, **layout: Any) -> pn.Row:
     """Cards or widgets side by side, with the usual gap."""
     return pn.Row(*contents, **_spaced(layout))

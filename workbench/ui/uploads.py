@@ -5,18 +5,18 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 import param
-from panel.custom import JSComponent
 
+from workbench.ui.component import Component, script
 from workbench.ui.style import ASSETS, CSS
 
 
-class DropZone(JSComponent):
+class DropZone(Component):
     """`on_file` receives the file's name and content, and `on_refusal` a message."""
 
     prompt = param.String("")
     accept = param.String("")
 
-    _esm = (ASSETS / "drop.js").read_text("utf-8")
+    _esm = script("drop.js")
     _stylesheets: ClassVar = [CSS, (ASSETS / "drop.css").read_text("utf-8")]
 
     def __init__(
@@ -30,7 +30,7 @@ class DropZone(JSComponent):
         self._on_file, self._on_refusal, self._most_bytes = on_file, on_refusal, most_bytes
         self._name, self._size, self._received = "", 0, bytearray()
 
-    def _handle_msg(self, data: Any) -> None:
+    def _answer(self, data: dict[str, Any]) -> None:
         if "name" in data:
             self._begin(str(data["name"]), int(data["size"]))
         elif self._size and data["from"] == len(self._received):  # else an abandoned file's piece

@@ -6,16 +6,16 @@ from typing import Any
 
 import panel as pn
 import plotly.graph_objects as go
-from panel.viewable import Viewer
 
 from workbench.plots import why as plots
 from workbench.plots.style import short
-from workbench.study.explain import Explanation, explain
+from workbench.study.explain import Explanation, explain, explain_pixel
 from workbench.study.pictures import has_pictures
 from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
-from workbench.ui.state import State
+from workbench.ui.state import Pixel, State
 from workbench.ui.style import card, column, row
+from workbench.ui.view import View
 
 _TITLE = "Why this label?"
 _HELP = {
@@ -28,8 +28,8 @@ _HELP = {
     "the other, kernel by kernel.",
     "decision": "What each kernel adds to the two classes' scores. Below is each score's way from "
     "its baseline, which is that of an average training item.",
-    "steps": "The label distribution after each step. Pooled is the mean of all segments over "
-    "these pixels; the label map gives each pixel one class.",
+    "steps": "The label distribution after each step. Pooled is the mean of all segments over the "
+    "pixel. Balancing then favours small classes, and refining the labels around it.",
     "influences": "The CRF is run again without each object's segments. A bar is the probability "
     "that the class owes to that object. Click a crop to explain it.",
 }
@@ -38,40 +38,46 @@ _HELP = {
 @dataclass(frozen=True)
 class _Question:
     item: int | None = None
+    pixel: Pixel | None = None
     against: int | None = None
     of_rival: bool = False
     """Whose support vectors to show."""
+
+    @property
+    def subject(self) -> object:
+        """A pixel stays the subject when a retraining finds another segment for it."""
+        return self.pixel[:3] if self.pixel else self.item
 
 
 class _Part:
     """A titled figure that can be hidden."""
 
-    def __init__(self, panel: "WhyPanel", share: float) -> None:
+    def __init__(self, panel: "WhyPanel", state: State, share: float) -> None:
         self.title = HtmlPane({"side": panel.show_side}, height=24)
-        self.figure = FigurePane(on_click=panel.click)
+        self.figure = FigurePane(on_click=panel.click, guard=state.is_showing)
         styles = {"gap": "0", "flex": f"{share} 1 0", "min-height": "0"}
         self.layout = column(self.title, self.figure, sizing_mode="stretch_both", styles=styles)
 
 
-class WhyPanel(Viewer):
-    """Explains `state.item`, and follows it through every retraining."""
+class WhyPanel(View):
+    """Explains `state.item` or `state.pixel`, and follows it through every retraining."""
 
     def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._job = state, state.new_job()
         self._question = _Question()
-        self._trail: list[int] = []
+        self._trail: list[_Question] = []
         self.explanation: Explanation | None = None
         self.top = HtmlPane({"against": self.compare_with, "back": self.back})
         shares = {"looks": 21, "items": 44, "kernels": 19, "steps": 5, "influences": 6}
-        self.parts = {name: _Part(self, share) for name, share in shares.items()}
+        self.parts = {name: _Part(self, state, share) for name, share in shares.items()}
         *first, steps, influences = (part.layout for part in self.parts.values())
         both: dict[str, Any] = {"sizing_mode": "stretch_both"}
         last = column(steps, influences, styles={"gap": "2px", "flex": "24 1 0"}, **both)
         self._body = row(*first, last, styles={"gap": "16px", "min-height": "0"}, **both)
         both |= {"min_height": 330, "styles": {"gap": "2px"}}
         self._card = card(self.top, self._body, **both | layout)
-        state.follow(self._refresh, "result", "item")
+        state.follow(self._refresh, "result", "item", "pixel", "step")
 
     def compare_with(self, label: int) -> None:
         self._ask(replace(self._question, against=label, of_rival=True))
@@ -80,9 +86,9 @@ class WhyPanel(Viewer):
         self._ask(replace(self._question, of_rival=of_rival))
 
     def click(self, point: dict[str, Any]) -> None:
-        shown, clicked = self._question.item, point["customdata"]
-        if shown is not None and clicked not in (None, shown):
-            self._go(clicked, [*self._trail, shown])
+        shown, clicked = self._question, point["customdata"]
+        if shown.item is not None and clicked not in (None, shown.item):
+            self._go(_Question(clicked), [*self._trail, shown])
 
     def back(self, _: object = None) -> None:
         if self._trail:
@@ -91,24 +97,32 @@ class WhyPanel(Viewer):
     def __panel__(self) -> pn.Column:
         return self._card
 
-    def _go(self, item: int, trail: list[int]) -> None:
-        self._question, self._trail = _Question(item), trail
-        self._state.select_item(item)
+    def _go(self, question: _Question, trail: list[_Question]) -> None:
+        self._question, self._trail = question, trail
+        if question.pixel is None:
+            self._state.select_item(question.item)
+        else:
+            self._state.select_pixel(question.pixel.x, question.pixel.y, question.pixel.photo)
 
     def _refresh(self) -> None:
-        if self._state.item != self._question.item:
-            self._question, self._trail = _Question(self._state.item), []
-        self._ask(self._question)
+        asked = replace(self._question, item=self._state.item, pixel=self._state.pixel)
+        if asked.subject != self._question.subject:
+            asked, self._trail = _Question(asked.item, asked.pixel), []
+        self._ask(asked)
 
     def _ask(self, question: _Question) -> None:
         self._question, result, item = question, self._state.result, question.item
+        pixel, step = question.pixel, self._state.step
         if result is None or item is None:
             self._job.cancel()
             self._say("Click a point or a part of a photograph to see why it got its label.")
             return
 
         def work(_: object) -> tuple[Explanation, dict[str, tuple[str, str, str]]]:
-            why = explain(result, item, against=question.against)
+            if pixel is None:
+                why = explain(result, item, against=question.against)
+            else:
+                why = explain_pixel(result, *pixel[:3], against=question.against, step=step)
             drawn = _figures(why, question.of_rival)
             return why, {
                 name: (title, _HELP[topic], figure.to_json(validate=False))
@@ -124,7 +138,9 @@ class WhyPanel(Viewer):
     def _show(self, question: _Question, answer: tuple[Explanation, dict[str, Any]]) -> None:
         why, figures = answer
         self.explanation, self._body.visible = why, True
-        self.top.show(self._heading(why), _summary(why), view="why", item=why.item, rival=why.rival)
+        facts = {"source": why.result.source.key, "item": why.item, "rival": why.rival}
+        where = question.pixel and f"{int(question.pixel.x)},{int(question.pixel.y)}"
+        self.top.show(self._heading(why), _summary(why), view="why", pixel=where, **facts)
         for name, part in self.parts.items():
             part.layout.visible = name in figures
             if name not in figures:
@@ -136,12 +152,14 @@ class WhyPanel(Viewer):
                 tools = segmented("side", sides, question.of_rival)
             words = tag("h3.clipped", title, title=help, style="cursor:help")
             part.title.show(tag("div.line", words, tools, style="height:24px"))
-            part.figure.show(figure, view=f"why-{name}", item=why.item, rival=why.rival)
+            part.figure.show(figure, view=f"why-{name}", **facts)
 
     def _heading(self, why: Explanation) -> Any:
         classes = why.result.classes
         others = {index: name for index, name in enumerate(classes) if name != why.voted}
-        caption = why.name
+        caption, pixel = why.name, self._question.pixel
+        if pixel is not None:
+            caption += f", for the pixel at {int(pixel.x)}, {int(pixel.y)}"
         if why.is_training:
             caution = "it doesn't vote on itself" if why.is_vote else "the SVMs may have seen it"
             caption += f" · a training item: {caution}"

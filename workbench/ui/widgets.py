@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study.catalog import members
 from workbench.study.settings import MODEL_TITLES
+from workbench.ui.event_loop import UPDATING
 from workbench.ui.state import State
 
 
@@ -29,7 +30,8 @@ class Controls(widgets.VBox):
 
     def _forward(self, act: Any, change: dict[str, Any]) -> None:
         if not self._mirroring:
-            act(change["new"])
+            with UPDATING:
+                act(change["new"])
 
     def _mirror(self) -> None:
         study, settings = self._state.study, self._state.settings

@@ -4,22 +4,23 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.ui import style
+from workbench.ui.choices import Data
 from workbench.ui.lazy import Lazy
 from workbench.ui.markup import button, segmented, tag
 from workbench.ui.pages import PAGES
 from workbench.ui.panes import HtmlPane
 from workbench.ui.scores import Scores
 from workbench.ui.sidebar import Sidebar
-from workbench.ui.state import Data, State
+from workbench.ui.state import State
+from workbench.ui.view import View, load_extension
 
 _NOTEBOOK_HEIGHT = 840
 _LEAST_WIDTH = "1180px"
 
 
-class Workbench(Viewer):
+class Workbench(View):
     """`Workbench("msrc", model="skm")` opens a data set with some settings changed.
 
     Given a `State`, it shows that. `state.settled` is the latest result with scores.
@@ -29,11 +30,12 @@ class Workbench(Viewer):
         self, data: Data | State = "scenes", height: int | str = _NOTEBOOK_HEIGHT, **settings: Any
     ) -> None:
         super().__init__()
-        style.load_extension()
+        load_extension()
         self.state = state = data if isinstance(data, State) else State(data, **settings)
         self.sidebar, self.scores = Sidebar(state), Scores(state)
         self.tabs = HtmlPane({"page": partial(setattr, state, "page")}, sizing_mode=None)
-        self.message = HtmlPane({"dismiss": partial(setattr, state, "message")})
+        dismiss = partial(setattr, state, "message")
+        self.message = HtmlPane({"dismiss": dismiss, "remedy": state.remedy})
         scrolling = style.share(1, overflow="hidden auto")
         self.pages = {page.title: Lazy(partial(page.factory, state), **scrolling) for page in PAGES}
         top = style.row(self.scores, self.tabs, height=46, styles={"align-items": "center"})
@@ -44,10 +46,14 @@ class Workbench(Viewer):
             self.sidebar, main, sizing_mode="stretch_both", styles=frame | {"flex": "none"}
         )
         state.follow(self._turn_page, "page", "study")
-        state.follow(self._show_message, "message")
+        state.follow(self._show_message, "message", "remedies")
 
     def __panel__(self) -> pn.Row:
         return self._layout
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
+        load_extension()  # a tab that was reloaded without saving has lost the scripts
+        return super()._repr_mimebundle_(include, exclude)
 
     def _turn_page(self) -> None:
         study = self.state.study
@@ -60,5 +66,7 @@ class Workbench(Viewer):
     def _show_message(self) -> None:
         words = self.state.message
         dismiss = button("✕", "dismiss", "", "quiet", aria_label="Dismiss")
-        alert = tag("div.alert", tag("p", words), dismiss, role="alert")
+        remedies = [button(title, "remedy", title) for title in self.state.remedies]
+        offer = bool(remedies) and tag("div.line", "How should it be read?", remedies)
+        alert = tag("div.alert", tag("div", tag("p", words), offer), dismiss, role="alert")
         self.message.show(bool(words) and alert, view="message")

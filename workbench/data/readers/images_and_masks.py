@@ -4,12 +4,12 @@ import re
 from functools import partial
 from pathlib import Path
 
-from workbench.base.errors import WorkbenchError
+from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.class_lists import class_list
 from workbench.data.dataset import BACKGROUND, VOID, Scene, SceneSet, Task, Truth
 from workbench.data.mask_legend import Legend, MaskSurvey, make_legend, survey_mask, unnamed_values
-from workbench.data.masks import distinct, read_mask, read_mask_colours, relabel
+from workbench.data.masks import COLOURED, distinct, read_mask, read_mask_colours, relabel
 from workbench.data.names import plain, scene_names, some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
@@ -45,10 +45,7 @@ def read(reading: Reading, folder: Path) -> SceneSet:
     legend = make_legend(reading, surveys, class_list(reading, folder))
     reading.enforce("classes", len(legend.classes))
     if surveys and not legend.classes:
-        raise WorkbenchError(
-            f"{folder}: every mask value counts as unlabelled. If 255 marks the objects, set the "
-            "option ignore_values to an empty list, and background_values to 0."
-        )
+        raise _no_class(folder, sorted({value for each in surveys for value in each.values}))
     pairs = _folder_pairs(reading, folder)
     names = scene_names([path for images, _ in pairs for path in reading.images(images, deep=True)])
 
@@ -66,6 +63,27 @@ def read(reading: Reading, folder: Path) -> SceneSet:
     sides = scene_sides(reading, folder, names)
     has_background = BACKGROUND in legend.labels.values()
     return scene_set(reading, "images-and-masks", legend.classes, scenes, sides, has_background)
+
+
+def _no_class(folder: Path, values: list[int]) -> WorkbenchError:
+    cause = f"{folder}: every mask value counts as unlabelled."
+    if len(values) != 2 or values[1] >= COLOURED:
+        return WorkbenchError(f"{cause} Name fewer values in the option ignore_values.")
+    low, high = values
+    backgrounds = {
+        f"{high} marks the objects": (low,),
+        f"{low} marks the objects": (high,),
+        "Both are classes": (),
+    }
+    return OptionNeeded(
+        f"{cause} The masks hold only {low} and {high}.",
+        f"If {high} marks the objects, set the option ignore_values to an empty list, and "
+        f"background_values to {low}.",
+        {
+            title: {"ignore_values": (), "background_values": background}
+            for title, background in backgrounds.items()
+        },
+    )
 
 
 def _by_relative_stem(reading: Reading, folder: Path) -> dict[str, Path]:

@@ -16,14 +16,16 @@ export function render({model}) {
   zone.className = "drop"
   zone.append(input, words)
   const rest = () => { words.textContent = model.prompt }
+  const post = messenger(model, zone)
   let file = null
 
   // The server asks for each piece, so it can refuse a file before any of it is sent.
   const offer = (chosen) => {
     file = chosen
-    if (file) model.send_msg({name: file.name, size: file.size})
+    if (file) post({name: file.name, size: file.size})
   }
   model.on("msg:custom", async ({from}) => {
+    if (from === undefined) return
     if (from === null) return rest()
     words.textContent = `Sending ${file.name}: ${Math.round(100 * from / file.size)}%`
     const piece = await base64(file.slice(from, from + PIECE)).catch(() => "")

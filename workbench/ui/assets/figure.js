@@ -28,7 +28,15 @@ export function render({model}) {
   const root = part(null, "pane figure")
   const [plot, ring, tooltip] = ["plot", "ring", "tooltip"].map((name) => part(root, name))
   ring.hidden = tooltip.hidden = true
-  let drawn = null, size = "", asked = 0, timer, pointer, queue = Promise.resolve()
+  const post = messenger(model, root)
+  let drawn = null, shownFacts = {}, size = "", asked = 0, timer, pointer, queue = Promise.resolve()
+
+  // Plotly gives the nearest datum, which on a photograph is a few pixels off.
+  function placeOf({clientX, clientY}, {xaxis, yaxis}) {
+    const {left, top} = plot.getBoundingClientRect()
+    const along = (axis, pixels) => axis.p2l(Math.min(Math.max(pixels, 0.01), axis._length - 0.01))
+    return [along(xaxis, clientX - left - xaxis._offset), along(yaxis, clientY - top - yaxis._offset)]
+  }
 
   function placeRing() {
     const {xaxis, yaxis} = plot._fullLayout ?? {}
@@ -45,7 +53,7 @@ export function render({model}) {
   }
 
   function showTooltip(answer) {
-    if (answer.asked !== asked) return
+    if (answer.html === undefined || answer.asked !== asked) return
     tooltip.innerHTML = answer.html
     tooltip.hidden = false
     const [x, y] = pointer, {offsetWidth: width, offsetHeight: height} = tooltip
@@ -54,9 +62,12 @@ export function render({model}) {
   }
 
   function listen() {
-    const send = (action, value) => model.send_msg({action, value, asked})
+    const send = (action, value) => post({action, value, facts: shownFacts})
+    const ask = (value) => model.send_msg({action: "hover", value, facts: shownFacts, asked})
     root.prepend(plotlyRules())
-    plot.on("plotly_click", ({points}) => send("click", describe(points[0])))
+    plot.on("plotly_click", ({points, event}) => {
+      send("click", {...describe(points[0]), pointer: placeOf(event, points[0])})
+    })
     plot.on("plotly_deselect", () => send("select", null))
     plot.on("plotly_selected", (event) => {
       if (event?.lassoPoints || event?.range) {
@@ -68,14 +79,15 @@ export function render({model}) {
     plot.on("plotly_hover", ({points}) => {
       clearTimeout(timer)
       asked += 1
-      if (model.asks_on_hover) timer = setTimeout(send, HOVER_DELAY_MS, "hover", describe(points[0]))
+      if (model.asks_on_hover) timer = setTimeout(ask, HOVER_DELAY_MS, describe(points[0]))
     })
   }
 
   async function draw() {
     const {figure, facts} = model.content, {clientWidth: width, clientHeight: height} = root
-    if (!width || !height || figure === "{}") return
-    if (figure !== drawn || size !== `${width}×${height}`) {
+    if (!width || !height) return
+    plot.hidden = figure === "{}"
+    if (!plot.hidden && (figure !== drawn || size !== `${width}×${height}`)) {
       const {data, layout} = JSON.parse(figure), first = drawn === null
       drawn = figure
       size = `${width}×${height}`
@@ -83,6 +95,7 @@ export function render({model}) {
       if (first) listen()
       placeRing()
     }
+    shownFacts = facts
     announce(root, facts)
   }
 
@@ -102,6 +115,5 @@ export function render({model}) {
     observer.disconnect()
     window.Plotly.purge(plot)
   })
-  reportRendering(model)
   return root
 }

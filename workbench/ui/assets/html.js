@@ -1,19 +1,18 @@
 // Make `shown` match `wanted`, keeping the nodes that are already right.
-function patchChildren(shown, wanted) {
+function patchChildren(shown, wanted, isVisitors) {
   const targets = [...wanted.childNodes]
   targets.forEach((target, place) => {
     const node = shown.childNodes[place]
     if (!node) shown.append(target)
-    else if (node.nodeName !== target.nodeName) node.replaceWith(target)
-    else if (node.nodeType === Node.ELEMENT_NODE) patchElement(node, target)
+    else if (node.nodeName !== target.nodeName || node.name !== target.name) node.replaceWith(target)
+    else if (node.nodeType === Node.ELEMENT_NODE) patchElement(node, target, isVisitors)
     else if (node.data !== target.data) node.data = target.data
   })
   while (shown.childNodes.length > targets.length) shown.lastChild.remove()
 }
 
-function patchElement(node, target) {
-  const {value, checked} = target
-  const beingTyped = node.matches("input:focus") && node.defaultValue === target.defaultValue
+function patchElement(node, target, isVisitors) {
+  const {value, checked} = isVisitors(node) ? node : target
   for (const name of node.getAttributeNames()) {
     // Whether a fold is open is the visitor's business.
     if (!target.hasAttribute(name) && name !== "open") node.removeAttribute(name)
@@ -21,9 +20,9 @@ function patchElement(node, target) {
   for (const {name, value} of target.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value)
   }
-  patchChildren(node, target)
+  patchChildren(node, target, isVisitors)
   if (node.matches("[type=checkbox]")) node.checked = checked
-  else if (node.matches("input, select") && !beingTyped && node.value !== value) node.value = value
+  else if (node.matches("input, select") && node.value !== value) node.value = value
 }
 
 function valueOf(field) {
@@ -34,30 +33,42 @@ function valueOf(field) {
 export function render({model}) {
   const root = document.createElement("div")
   root.className = "pane"
+  // A field keeps what the visitor put in until Python has answered, and then shows Python's value.
+  const unanswered = new Set()
+  let typing = null
   const show = () => {
     const template = document.createElement("template")
     template.innerHTML = model.content.html
-    patchChildren(root, template.content)
+    patchChildren(root, template.content, (node) => node === typing || unanswered.has(node))
     announce(root, model.content.facts)
   }
-  const send = (action, ...values) => model.send_msg({action, values})
+  const post = messenger(model, root, () => {
+    unanswered.clear()
+    show()
+  })
+  const send = (action, ...values) => post({action, values, facts: model.content.facts})
+  const submit = (field, action, ...values) => {
+    typing = null
+    unanswered.add(field)
+    if (action) send(action, ...values)
+  }
 
   root.addEventListener("click", ({target}) => {
     const source = target.closest("[data-click]")
     if (source) send(source.dataset.click, JSON.parse(source.dataset.value ?? "null"))
   })
+  root.addEventListener("input", ({target}) => { typing = target })
+  root.addEventListener("focusout", () => { typing = null })
   root.addEventListener("change", ({target}) => {
-    const names = target.name ? [target.name] : []
-    if (target.dataset.change) send(target.dataset.change, ...names, valueOf(target))
+    submit(target, target.dataset.change, ...(target.name ? [target.name] : []), valueOf(target))
   })
   root.addEventListener("keydown", (event) => {
     const {target} = event
-    if (event.key === "Enter" && target.dataset.enter) send(target.dataset.enter, target.value)
+    if (event.key === "Enter" && target.dataset.enter) submit(target, target.dataset.enter, target.value)
     // JupyterLab can't see into a shadow root, and would take typing for its shortcuts.
     if (target.matches("input, select")) event.stopPropagation()
   })
   model.on("content", show)
   show()
-  reportRendering(model)
   return root
 }

@@ -4,7 +4,6 @@ from typing import Any
 
 import panel as pn
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.base.errors import WorkbenchError
 from workbench.plots.style import short
@@ -20,6 +19,7 @@ from workbench.ui.jobs import Ticket
 from workbench.ui.markup import button, heading, segmented, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _ADVICE = (
     "Retrain with every combination of these cues, to see how much each one contributes and "
@@ -30,7 +30,7 @@ _LONGEST_LEVEL_TITLES = 24
 _ON, _OFF = (f"text-align:center;color:{colour}" for colour in ("var(--accent)", "#c3cad5"))
 
 
-class AblatePage(Viewer):
+class AblatePage(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.job = state, state.new_job()
@@ -47,6 +47,7 @@ class AblatePage(Viewer):
             parts.even_row(matrix, self.effects.summary), self.effects.details, self.downloads
         )
         self.job.param.watch(lambda *_: self._show_controls(), ["running", "fraction", "error"])
+        self.job.param.watch(lambda _: self._show_if_stopped(), "running")
         state.follow(self._follow_state, "study", "settings")
 
     def __panel__(self) -> pn.Column:
@@ -101,9 +102,12 @@ class AblatePage(Viewer):
         if self._metric not in ablation.metrics:
             self._metric = ablation.headline
         self._show_matrix()
-        self.effects.show(ablation, self._metric)
-        class_metric = self._metric if self._metric in ablation.class_metrics else None
-        self.downloads.offer(ablation if ablation.effects else None, class_metric)
+        self.effects.show(ablation, self._metric, self.job.running)
+        self.downloads.offer(ablation if ablation.effects else None, self._metric)
+
+    def _show_if_stopped(self) -> None:
+        if not self.job.running and self.ablation is not None and self.ablation.effects is None:
+            self._show(self.ablation)
 
     def _show_controls(self) -> None:
         job, cues = self.job, self._cues()
@@ -149,6 +153,7 @@ class AblatePage(Viewer):
         rows = [
             self._row(ablation, row, on, changes[row] if row < len(changes) else None)
             for row, on in enumerate(ablation.switches().to_numpy())
+            if row < len(changes) or self.job.running
         ]
         choice = parts.metric_select(ablation.metrics, self._metric)
         about = f"{run_title(ablation.study, ablation.settings)} on {ablation.study.dataset.name}."
@@ -158,6 +163,7 @@ class AblatePage(Viewer):
             tag("p.muted", about, " ", ablation.note, style="margin-top:6px;font-size:11.5px"),
             view="subsets",
             done=len(changes),
+            source=f"{about} {list(ablation.players.kernels)}",
         )
 
     def _row(self, ablation: Ablation, row: int, on: Any, scores: Any) -> Markup:

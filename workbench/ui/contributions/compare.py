@@ -3,34 +3,25 @@
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
 import panel as pn
-from markupsafe import Markup
-from panel.viewable import Viewer
 
-from workbench.plots.changes import change_picture, embeddings_figure
+from workbench.plots.changes import embeddings_figure
 from workbench.plots.effects import class_change_figure
-from workbench.plots.style import data_uri
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Result
 from workbench.study.comparison import Comparison, compare, run_title
-from workbench.study.pictures import has_pictures
 from workbench.study.players import choose_players
 from workbench.ui import style
 from workbench.ui.contributions import parts
+from workbench.ui.contributions.changes import ChangeGallery
 from workbench.ui.exports import Downloads
 from workbench.ui.jobs import Ticket
 from workbench.ui.markup import button, heading, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.state import State
-
-TILES = 8
-"""Of a gallery, at a time."""
+from workbench.ui.view import View
 
 _MOST_OFFERS = 6
-_TILE = "height:auto;padding:0;border:0;min-width:0;text-align:left;font-size:11px;font-weight:400"
-_PICTURE = "width:100%;aspect-ratio:3/2;object-fit:contain;background:var(--wash);border-radius:5px"
-_GRID = "display:grid;grid-template-columns:repeat(4,1fr);gap:6px"
 
 
 @dataclass(frozen=True)
@@ -39,7 +30,7 @@ class _Drawn:
     embeddings: str
 
 
-class ComparePage(Viewer):
+class ComparePage(View):
     """A follows the pinned or previous run and B the current one, until others are chosen."""
 
     def __init__(self, state: State) -> None:
@@ -54,7 +45,7 @@ class ComparePage(Viewer):
         self.scores = HtmlPane()
         self.class_heading = HtmlPane({"metric": self._show_classes})
         self.classes, self.embeddings = FigurePane(height=215), FigurePane(height=250)
-        self.galleries = [_Gallery(state, kind) for kind in ("repaired", "broken")]
+        self.galleries = [ChangeGallery(state, kind) for kind in ("repaired", "broken")]
         self.downloads = Downloads("comparison", "This comparison.")
         spaces = style.card(self.embeddings, title="Learned spaces", caption="Hover for the class.")
         self._body = style.column(
@@ -140,8 +131,9 @@ class ComparePage(Viewer):
         is_pinned = pinned is not None and pinned.settings == pair["a"].settings
         help = "A pinned run stays as A, and the scores above are measured against it."
         pin = button("Unpin A" if is_pinned else "Pin A", "pin", not is_pinned, title=help)
+        source = "; ".join(titles.values())
         line = tag("div.line", a, pin, tag("span.muted", "→", style="padding:0 6px"), b)
-        self.chooser.show(line, error and tag("p.bad", error), view="compare")
+        self.chooser.show(line, bool(error) and tag("p.bad", error), view="compare", source=source)
 
     def _invitation(self) -> list[Any]:
         advice = "Change a cue or a setting on the left, and the two runs are compared here."
@@ -189,60 +181,3 @@ class ComparePage(Viewer):
         figure = class_change_figure(self.comparison, self._metric)
         self.classes.show(figure, view="compare-classes")
         self.downloads.offer(self.comparison, self._metric)
-
-
-class _Gallery:
-    """The images that B repaired, or those that it broke."""
-
-    def __init__(self, state: State, kind: str) -> None:
-        self.state, self.kind, self.job = state, kind, state.new_job()
-        self.pane = HtmlPane({"open": self._open, "turn": self._turn})
-
-    def show(self, comparison: Comparison) -> None:
-        self.comparison = comparison
-        self.rows: pd.DataFrame = getattr(comparison, self.kind)()
-        self._turn(0)
-
-    def _turn(self, start: int) -> None:
-        comparison, count = self.comparison, len(self.rows)
-        shown = self.rows.iloc[start : start + TILES].reset_index().to_dict("records")
-        tint = "green" if self.kind == "repaired" else "red"
-        meaning = f", with such pixels in {tint}" * (comparison.b.dataset.task == "localize")
-        caption = f"{count:,} of {len(comparison.b.source.split.test):,}{meaning}"
-        turns = [
-            button(sign, "turn", to, "quiet", disabled=not 0 <= to < count, aria_label=label)
-            for sign, to, label in (("‹", start - TILES, "Back"), ("›", start + TILES, "More"))
-        ]
-        top = heading(self.kind.capitalize(), caption if comparison.changes else "", turns)
-
-        def show(tiles: list[Markup]) -> None:
-            empty = "None." if comparison.changes else "The runs were tested on different items."
-            grid = tag("div", tiles, style=_GRID) if tiles else tag("p.muted", empty)
-            self.pane.show(top, grid, view=self.kind, count=count)
-
-        self.job.submit(lambda _: [_tile(comparison, row) for row in shown], show)
-
-    def _open(self, index: int) -> None:
-        result, state = self.comparison.b, self.state
-        if state.result.settings != result.settings:
-            state.show(result)
-        if result.dataset.task == "localize":
-            state.select_photo(index)
-        else:
-            items = result.source.items
-            state.select_item(items.n_train + items.origins[items.test].tolist().index(index))
-        state.page = "Explore"
-
-
-def _tile(comparison: Comparison, row: dict[str, Any]) -> Markup:
-    picture = None
-    if has_pictures(comparison.b.source):
-        source = data_uri(change_picture(comparison, row["index"]))
-        picture = tag("img", src=source, alt="", style=_PICTURE)
-    if "label" in row:
-        words = f"{row['predicted_a']} → {row['predicted_b']}"
-    else:
-        words = f"{row['a']:.0%} → {row['b']:.0%} right"
-    name = None if picture else tag("div.clipped.muted", f"Item {row['name']}")
-    content = picture, name, tag("div.clipped", words)
-    return button(content, "open", row["index"], style=_TILE, title=f"Open {row['name']}: {words}")

@@ -24,6 +24,8 @@ _MEANINGS = (
 )
 _READINGS = {"leave_one_out": "Added to the other cues", "shapley": "By Shapley value"}
 _MOST_BUTTONS = 7
+_NUMBERED = "A number is written where the 95% interval leaves out zero."
+_STOPPED = "Stopped early. Run it again to see this."
 
 
 class EffectsView:
@@ -40,16 +42,21 @@ class EffectsView:
             style.card(self.importance, meanings, title="Importance"),
             style.card(self.answer, self.gains, self.legend),
         )
-        caption = "Points gained. A number is written where the 95% interval leaves out zero."
-        self.details = style.card(self.grid, title="Every cue and class", caption=caption)
+        self.grid_heading = HtmlPane()
+        self.details = style.card(self.grid_heading, self.grid)
 
-    def show(self, ablation: Ablation, metric: str) -> None:
+    def show(self, ablation: Ablation, metric: str, running: bool = False) -> None:
+        """An ablation without effects is either still `running`, or was stopped."""
         self._ablation = ablation
-        self._metric = metric if metric in ablation.class_metrics else ablation.headline
+        self._metric = ablation.class_metric(metric)
+        is_headline = self._metric == ablation.headline
+        self._score = "accuracy" if is_headline else METRIC_TITLES[self._metric]
         self.details.visible = ablation.effects is not None
         if ablation.effects is None:
+            words = "This appears when every subset has finished." if running else _STOPPED
             for pane in (self.importance, self.gains):
-                pane.show(notice("This appears when every subset has finished."))
+                pane.show(notice(words))
+            self.legend.object = ""
             self.answer.show(heading("Which class gains most?"))
             return
         self.importance.show(importance_figure(ablation, metric), view="importance")
@@ -58,6 +65,8 @@ class EffectsView:
 
     def _set_effect(self, effect: str) -> None:
         self._effect = effect
+        caption = f"Points of {self._score} gained, by {EFFECT_TITLES[effect]}. {_NUMBERED}"
+        self.grid_heading.show(heading("Every cue and class", caption))
         self.grid.show(gain_matrix_figure(self._ablation, self._metric, effect), view="gain-grid")
         self._set_player(self._player)
 
@@ -85,8 +94,6 @@ class EffectsView:
         line = "p" if effect == self._effect else "p.muted"
         if not best["gain"] > 0:
             return tag(line, f"{reading}: no class gains.")
-        score = METRIC_TITLES[self._metric]
-        score = "accuracy" if self._metric == self._ablation.headline else score
-        size = f"{parts.signed(best['gain'])} points of {score}"
+        size = f"{parts.signed(best['gain'])} points of {self._score}"
         interval = parts.span(best["low"], best["high"]) + "; may be noise" * (not best["clear"])
         return tag(line, f"{reading}: ", tag("b", best.name), f", {size} ({interval}).")

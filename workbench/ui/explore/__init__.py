@@ -3,7 +3,6 @@
 from typing import Any
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.ui import style
 from workbench.ui.explore.embedding import EmbeddingView
@@ -15,6 +14,7 @@ from workbench.ui.lazy import Lazy
 from workbench.ui.markup import button
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
+from workbench.ui.view import View
 from workbench.ui.why import WhyPanel
 
 __all__ = [
@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 
-class Explore(Viewer):
+class Explore(View):
     """The embedding and the pictures above; below, the weights and matrices, or else "Why?"."""
 
     def __init__(self, state: State) -> None:

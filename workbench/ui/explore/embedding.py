@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import panel as pn
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.plots.embedding import embedding_figure
 from workbench.plots.style import short
@@ -18,13 +17,14 @@ from workbench.ui.markup import button, heading, segmented, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import SELECTION, State
+from workbench.ui.view import View
 
 _METHODS = {"pca": "PCA", "umap": "UMAP"}
 _LEGEND = tag("small", "●"), " training  ", tag("big", "●"), " test"
 _HINT = "Click or lasso"
 
 
-class EmbeddingView(Viewer):
+class EmbeddingView(View):
     """Each layout is turned to match the one before, so that a toggle moves only what changed."""
 
     def __init__(self, state: State, **layout: Any) -> None:
@@ -34,7 +34,7 @@ class EmbeddingView(Viewer):
         self.embedding: Embedding | None = None
         self._embedded: tuple[object, str, int | None] = None, "", None
         self.top = HtmlPane({"method": self._set_method, "pictures": self._set_pictures})
-        self.figure = FigurePane(self._click, self._lasso, self._hover)
+        self.figure = FigurePane(self._click, self._lasso, self._hover, guard=state.is_showing)
         self._card = style.card(self.top, self.figure, **style.room(layout))
         state.follow(self._refresh, "result", *SELECTION)
         state.follow(self._ring, "item")
@@ -46,6 +46,7 @@ class EmbeddingView(Viewer):
         result, selection = self._state.result, self._state.selection
         if result is None:
             self._show_heading(_HINT)
+            self._redraw.clear(self.figure)
             return
         method, pictures, previous = self.method, self.pictures, self.embedding
         by_class = isinstance(result.model, MarginModel) and len(result.classes) > 2

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.plots.style import data_uri, short
 from workbench.study import LocalizeResult, Result
@@ -17,6 +16,7 @@ from workbench.ui.markup import button, segmented, select, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.redraw import Redraw
 from workbench.ui.state import SELECTION, State
+from workbench.ui.view import View
 
 _COLUMNS, _ROWS = 8, {"localize": 2, "classify": 4}
 _SCENE_STRIP_HEIGHT = 140
@@ -27,7 +27,7 @@ _FILTER_HELP = (
 )
 
 
-class Gallery(Viewer):
+class Gallery(View):
     def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
@@ -36,7 +36,7 @@ class Gallery(Viewer):
         actions: dict[str, Any] = {"page": self._turn, "photo": state.select_photo}
         actions |= {"item": state.select_item, "set": lambda change: state.param.update(**change)}
         actions |= {name: self._setter(name) for name in ("label", "only")}
-        self.pane = HtmlPane(actions, **style.room(layout, 200))
+        self.pane = HtmlPane(actions, guard=state.is_showing, **style.room(layout, 200))
         state.follow(self._refresh, "result", "photo", "item", *SELECTION)
 
     def __panel__(self) -> HtmlPane:
@@ -52,6 +52,8 @@ class Gallery(Viewer):
     def _refresh(self) -> None:
         result, selection = self._state.result, self._state.selection
         if result is None:
+            self._redraw.clear()
+            self.pane.show()
             return
         has_scenes = isinstance(result, LocalizeResult)
         flex = f"0 0 {_SCENE_STRIP_HEIGHT}px" if has_scenes else "1 1 0"

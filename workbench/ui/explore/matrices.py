@@ -1,10 +1,10 @@
 """The class × class matrices. A click on a cell lists the pictures behind it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.learn.crf import RELATIONS
 from workbench.plots import context as plots
@@ -15,6 +15,7 @@ from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _KINDS = {None: "Together"} | {each: f"Row {each} column" for each in RELATIONS}
 _UNITS = {"pixels": "Pixels", "segments": "Segments"}
@@ -25,7 +26,7 @@ _CAPTIONS = {
 }
 
 
-class ContextView(Viewer):
+class ContextView(View):
     """The CRF's counts, beside its potentials of co-occurrence or of one spatial relation.
 
     Parameters
@@ -44,8 +45,10 @@ class ContextView(Viewer):
         self._swap = [button("Confusion", "swap", kind="quiet")] if swap else []
         self.relation: str | None = None
         self.top = HtmlPane({"relation": self._set_relation, "swap": lambda _: swap and swap()})
-        self.counts = FigurePane(lambda point: _choose_cell(state, point), **style.share(56))
-        self.potentials = FigurePane(lambda point: _choose_cell(state, point), **style.share(44))
+        self.counts, self.potentials = (
+            FigurePane(partial(_choose_cell, state), guard=state.is_showing, **style.share(share))
+            for share in (56, 44)
+        )
         figures = style.row(self.counts, self.potentials, **style.share(1))
         self._card = style.card(self.top, figures, **style.room(layout))
         state.follow(self._refresh, "result", "pair")
@@ -57,6 +60,7 @@ class ContextView(Viewer):
         result, pair, relation = self._state.result, self._state.pair, self.relation
         if not isinstance(result, LocalizeResult):
             self.top.show(heading("Co-occurrence"))
+            self._redraw.clear(self.counts, self.potentials)
             return
         caption = "Click a cell" if result.settings.oi else "Unused while OI is off."
         tools = select("relation", _KINDS, relation, aria_label="Potentials of")
@@ -75,8 +79,9 @@ class ContextView(Viewer):
             return [each.to_json(validate=False) for each in figures]
 
         def show(drawn: list[str]) -> None:
-            self.counts.show(drawn[0], view="counts", data=result.dataset.name)
-            self.potentials.show(drawn[1], view="potentials", relation=relation)
+            facts = {"source": result.source.key, "data": result.dataset.name}
+            self.counts.show(drawn[0], view="counts", **facts)
+            self.potentials.show(drawn[1], view="potentials", relation=relation, **facts)
 
         self._redraw(result.finisher.context, (pair, relation), draw, show)
 
@@ -85,7 +90,7 @@ class ContextView(Viewer):
         self._refresh()
 
 
-class ConfusionView(Viewer):
+class ConfusionView(View):
     """Which classes are taken for which: by item, or for scenes by pixel or by segment.
 
     Parameters
@@ -105,7 +110,7 @@ class ConfusionView(Viewer):
         self.unit = "pixels"
         """What is counted for scenes."""
         self.top = HtmlPane({"unit": self._set_unit, "swap": lambda _: swap and swap()})
-        self.figure = FigurePane(self._choose)
+        self.figure = FigurePane(self._choose, guard=state.is_showing)
         self._card = style.card(self.top, self.figure, **style.room(layout))
         state.follow(self._refresh, "result", "pair")
 
@@ -115,6 +120,8 @@ class ConfusionView(Viewer):
     def _refresh(self) -> None:
         result, settled, pair = self._state.result, self._state.settled, self._state.pair
         if result is None:
+            self.top.show(heading("Confusion"))
+            self._redraw.clear(self.figure)
             return
         if settled is not None and settled.source is result.source:
             result = settled

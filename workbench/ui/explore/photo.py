@@ -1,26 +1,25 @@
 """The open photograph, under its truth and under the prediction."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import panel as pn
-from panel.viewable import Viewer
 
-from workbench.base.errors import WorkbenchError
 from workbench.plots.overlay import overlay_figure
 from workbench.plots.style import notice
 from workbench.study import LocalizeResult
-from workbench.study.explain import item_at
 from workbench.study.explain.places import Place
 from workbench.ui import style
 from workbench.ui.markup import button, heading, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _STEPS = {"vote": "Vote only", "smoothing": "Smoothed"}
 
 
-class PhotoView(Viewer):
+class PhotoView(View):
     def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state = state
@@ -30,10 +29,12 @@ class PhotoView(Viewer):
         self.boxes = True
         actions: dict[str, Any] = {"view": self._set_view, "partition": self._set_partition}
         self.top = HtmlPane(actions | {"boxes": self._set_boxes})
-        self.truth, self.prediction = FigurePane(self._click), FigurePane(self._click)
+        self.truth = FigurePane(self._click, guard=self._is_showing)
+        self.prediction = FigurePane(self._click, guard=self._is_showing)
         pair = style.row(self.truth, self.prediction, **style.share(1))
         self._column = style.column(self.top, pair, **style.room(layout))
         state.follow(self._refresh, "result", "photo", "item", "step")
+        state.follow(self._ring, "pixel", "photo")
 
     def __panel__(self) -> pn.Column:
         return self._column
@@ -43,6 +44,8 @@ class PhotoView(Viewer):
         result, photo, item = state.result, state.photo, state.item
         if not isinstance(result, LocalizeResult) or photo is None:
             self.top.show(heading("Photograph"))
+            self._redraw_truth.clear(self.truth)
+            self._redraw_prediction.clear(self.prediction)
             return
         step, partition, boxes = state.step, self.partition, self.boxes
         self._show_heading(result, photo)
@@ -60,7 +63,8 @@ class PhotoView(Viewer):
             )
             return drawn.to_json(validate=False)
 
-        where = {"photo": result.dataset.photos[photo].name, "item": item}
+        name = result.dataset.photos[photo].name
+        where = {"source": result.source.key, "photo": name, "item": item}
         facts = facts_of(result, "prediction") | where | {"step": step, "partition": partition}
         self._redraw_truth(
             result.source,
@@ -99,8 +103,7 @@ class PhotoView(Viewer):
 
     def _set_view(self, view: str | None) -> None:
         self.partition = 3 if view == "segments" else None
-        if view != "segments":
-            self._state.step = view
+        self._state.step = None if view == "segments" else view
         self._refresh()
 
     def _set_partition(self, partition: int) -> None:
@@ -111,21 +114,24 @@ class PhotoView(Viewer):
         self.boxes = boxes
         self._refresh()
 
-    def _click(self, point: dict[str, Any]) -> None:
-        state = self._state
-        try:
-            item = self._item_at(point["x"], point["y"])
-        except WorkbenchError as error:
-            state.message = str(error)
-        else:
-            state.select_item(item)
+    def _ring(self) -> None:
+        pixel = self._state.pixel
+        place = [pixel.x, pixel.y] if pixel and pixel.photo == self._state.photo else []
+        self.truth.ring = self.prediction.ring = place
 
-    def _item_at(self, x: float, y: float) -> int:
-        result, photo = self._state.result, self._state.photo
+    def _is_showing(self, facts: Mapping[str, Any]) -> bool:
+        state = self._state
+        if not state.is_showing(facts) or state.photo is None:
+            return False
+        return bool(facts.get("photo") == state.result.dataset.photos[state.photo].name)
+
+    def _click(self, point: dict[str, Any]) -> None:
+        result, photo, (x, y) = self._state.result, self._state.photo, point["pointer"]
         assert photo is not None
         if self.partition is None or photo not in result.source.split.test:
-            return item_at(result, photo, x, y)
+            self._state.select_pixel(x, y)
+            return
         partitions = result.source.outlines[photo].segmentation.partitions
         superpixel = Place.of(result, photo, x, y).superpixel
         segment = partitions[self.partition % len(partitions), superpixel]
-        return int(result.source.span(photo).start + segment)
+        self._state.select_item(result.source.span(photo).start + segment)

@@ -4,7 +4,6 @@ from typing import Any
 
 import panel as pn
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.plots import weights as plots
 from workbench.study.selection import Selection
@@ -15,11 +14,12 @@ from workbench.ui.markup import heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _PARTS = {"points": ("Each point", 37), "classes": ("Each class", 37), "totals": ("In all", 26)}
 
 
-class WeightsView(Viewer):
+class WeightsView(View):
     def __init__(self, state: State, **layout: Any) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
@@ -27,7 +27,8 @@ class WeightsView(Viewer):
         self.spread: bool | None = None
         """Until the visitor chooses, a diagonal W shows itself, and a full one its effect."""
         self.top = HtmlPane({"shares": self._set_shares, "spread": self._set_spread})
-        shares = {name: style.share(share) for name, (_, share) in _PARTS.items()}
+        guarded = {"guard": state.is_showing}
+        shares = {name: style.share(share) | guarded for name, (_, share) in _PARTS.items()}
         self.figures = {
             "points": FigurePane(self._open_point, on_hover=self._hover, **shares["points"]),
             "classes": FigurePane(self._choose_class, **shares["classes"]),
@@ -45,6 +46,7 @@ class WeightsView(Viewer):
         selection = Selection(self._state.items, self._state.label)
         if result is None:
             self.top.show(heading("Kernel weights"))
+            self._redraw.clear(*self.figures.values())
             return
         spread = result.settings.structure == "full" if self.spread is None else self.spread
         caption, meaning = f"Darker is more: {weight_meaning(result)}.", None

@@ -1,7 +1,6 @@
 """The Keep page: save the run, open a saved one, and label a new photograph."""
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.ui import style
 from workbench.ui.exports import ExportPanel
@@ -9,13 +8,15 @@ from workbench.ui.keep.labelling import Labeller
 from workbench.ui.keep.opening import Opener
 from workbench.ui.keep.saving import Saver
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 
-class KeepPage(Viewer):
+class KeepPage(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.labeller = Labeller(state)
-        self.saver, self.opener = Saver(state), Opener(state, self.labeller.offer)
+        self.opener = Opener(state, self.labeller.offer)
+        self.saver = Saver(state, self.opener.list_runs)
         runs = style.column(self.saver, self.opener, width=380)
         self._page = style.column(style.row(runs, self.labeller), ExportPanel(state))
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import panel as pn
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.base.arrays import Array
 from workbench.study import Result
@@ -16,12 +15,13 @@ from workbench.ui.markup import heading, segmented, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
 from workbench.ui.uploads import DropZone
+from workbench.ui.view import View
 
 _INVITATION = "It is labelled again whenever the run changes. It isn't stored or trained on."
 _ON_TABLES = "This run was trained on tables. In Python, load_run(folder).predict takes new rows."
 
 
-class Labeller(Viewer):
+class Labeller(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self._job = state, state.new_job()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.base.errors import WorkbenchError
 from workbench.study import Result
@@ -11,17 +10,21 @@ from workbench.study.saved import SavedRun
 from workbench.ui import style
 from workbench.ui.jobs import Ticket
 from workbench.ui.keep.folder_box import FolderBox
+from workbench.ui.markup import select
+from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
 from workbench.ui.uploads import DropZone
+from workbench.ui.view import View
 
 
-class Opener(Viewer):
+class Opener(View):
     """`offer` is given a run that can only label, or None once one is fully open."""
 
     def __init__(self, state: State, offer: Callable[[SavedRun | None], object]) -> None:
         super().__init__()
         self.state, self._offer, self._job = state, offer, state.new_job()
-        self.box = FolderBox("Open", "Or a saved run's folder", self.open_folder, usable=True)
+        self.box = FolderBox("Open", "Or a saved run's folder", self.open_folder)
+        self.listed = HtmlPane({"open": self.open_folder})
         self.drop = DropZone(
             self.open_zip,
             self.box.complain,
@@ -29,8 +32,17 @@ class Opener(Viewer):
             prompt="Drop a run's zip here, or click to choose one",
             accept=".zip",
         )
-        self._card = style.card(self.drop, self.box.pane, title="Open a saved run")
+        self._card = style.card(self.listed, self.drop, self.box.pane, title="Open a saved run")
         self._job.param.watch(self._show_progress, ["stage", "fraction"])
+        state.follow(self.list_runs, "page")
+
+    def list_runs(self) -> None:
+        """Offer the runs that are saved on a class's server."""
+        runs = {str(path): name for path, name in self.state.access.saved_runs().items()}
+        title = "Runs on this server"
+        choice = select("open", {"": f"{title}…"} | runs, "", aria_label=title, style="width:100%")
+        self.listed.visible = bool(runs)
+        self.listed.show(choice, view="saved-runs", count=len(runs))
 
     def open_folder(self, typed: str) -> None:
         self._open(lambda: self.state.access.open_run(typed))

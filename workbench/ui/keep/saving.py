@@ -1,49 +1,105 @@
 """Taking the current run away, as a zip or into a folder."""
 
 import asyncio
+from collections.abc import Callable
 from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.record import contents_of
+from workbench.study import Result
+from workbench.study.comparison import run_title
 from workbench.study.saved import run_of, zip_of
+from workbench.study.saved.storage import check_folder, run_key, run_key_in
 from workbench.ui import style
 from workbench.ui.keep.folder_box import FolderBox
-from workbench.ui.state import State
+from workbench.ui.markup import button, tag
+from workbench.ui.state import CURRENCY, State
+from workbench.ui.view import View
 
 _CONTENT = "Its settings, scores and fitted model: all that it takes to predict, without the data."
+_UNFINISHED = "The run that the controls show has not finished, so it can't be saved yet."
 
 
-class Saver(Viewer):
-    def __init__(self, state: State) -> None:
+class _Save(NamedTuple):
+    result: Result
+    typed: str
+
+
+class Saver(View):
+    """Saves only the run that the controls show, and replaces nothing without asking.
+
+    Parameters
+    ----------
+    state : State
+    on_saved : callable, optional
+        Called after each save.
+    """
+
+    def __init__(self, state: State, on_saved: Callable[[], object] = lambda: None) -> None:
         super().__init__()
-        self.state, self._job = state, state.new_job()
+        self.state, self._job, self._on_saved = state, state.new_job(), on_saved
+        self._asked_about: _Save | None = None
         self.download = style.styled(
             pn.widgets.FileDownload(
                 callback=self._zipped, filename="run.zip", label="Download as a zip"
             )
         )
-        hint = "Or a folder on the server" if state.access.confined else "Or a folder to save it in"
-        self.box = FolderBox("Save", hint, self.save, state.access.can_write)
+        access = state.access
+        hint = "Or a folder on the server" if access.confined else "Or a folder to save it in"
+        hint = "Or a name to save it under" if access.saves else hint
+        self.box = FolderBox("Save", hint, self.save, access.can_write, {"replace": self._replace})
         about = style.text(_CONTENT, "muted")
         self._card = style.card(about, self.download, self.box.pane, title="Keep this run")
-        state.follow(self._show, "settled")
+        state.follow(self._show, *CURRENCY)
 
     def save(self, typed: str) -> None:
-        result, access = self.state.settled, self.state.access
-        if result is None:
-            self.box.complain("There is no finished run to save yet.")
-            return
+        """Save in a folder, or ask first if that would replace an earlier output."""
+        if not self.state.is_current:
+            self.box.say(_UNFINISHED, "bad", ready=False)
+        elif not self._job.running:  # or else it is a double click
+            self._start(_Save(self.state.settled, typed), may_replace=False)
+
+    def _replace(self, agreed: bool) -> None:
+        save = self._asked_about
+        if agreed and save is not None:
+            self._start(save, may_replace=True)
+        elif not self._job.running:
+            self._show()
+
+    def _start(self, save: _Save, may_replace: bool) -> None:
+        access, result = self.state.access, save.result
+
+        def work(_: object) -> tuple[Path, bool]:
+            folder = access.place_for(save.typed)
+            if run_key_in(folder) == run_key(result):
+                return folder, True
+            if not (may_replace or access.confined) and _holds_an_output(folder):
+                return folder, False
+            return access.save_run(run_of(result), save.typed), True
+
+        self._asked_about = None
         self.box.say("Saving…")
-        self._job.submit(
-            lambda _: access.save_run(run_of(result), typed),
-            lambda folder: self.box.say(f"Saved in {folder}", "good"),
-            on_error=self.box.complain,
-        )
+        self._job.submit(work, lambda end: self._report(save, *end), on_error=self.box.complain)
+
+    def _report(self, save: _Save, folder: Path, is_saved: bool) -> None:
+        title = run_title(save.result.study, save.result.settings)
+        if is_saved:
+            self.box.say(f"Saved in {folder}: {title}.", "good", ready=self.state.is_current)
+            self._on_saved()
+            return
+        self._asked_about = save
+        answers = button("Replace it", "replace", True), button("Keep it", "replace", False)
+        question = f"{folder} holds an earlier run or its outputs. Replace that with {title}?"
+        self.box.say(question, "bad", tag("div.line", answers))
 
     async def _zipped(self) -> BytesIO:
         """In a thread, since compressing would hold up every other visitor."""
+        while self.state.job.running:  # the click was on its way when the button was disabled
+            await asyncio.sleep(0.05)
         try:
             return BytesIO(await asyncio.to_thread(zip_of, self.state.settled))
         except WorkbenchError as error:
@@ -51,11 +107,19 @@ class Saver(Viewer):
             raise
 
     def _show(self) -> None:
-        result = self.state.settled
-        self.download.disabled = result is None
-        if result is not None:
-            self.download.filename = f"{result.dataset.name}-{result.settings.model}.zip"
-        self.box.say("")
+        state, self._asked_about = self.state, None
+        self.download.disabled = not state.is_current
+        if not state.is_current:
+            self.box.say(_UNFINISHED, ready=False)
+            return
+        self.download.filename = f"{state.settled.dataset.name}-{state.settings.model}.zip"
+        folders = " or ".join(map(str, state.access.writable))
+        self.box.say(f"Runs are saved within {folders}" * bool(folders))
 
     def __panel__(self) -> pn.Column:
         return self._card
+
+
+def _holds_an_output(folder: Path) -> bool:
+    """Raises if it holds something that is never replaced."""
+    return bool(check_folder(folder) or contents_of(folder).ours)

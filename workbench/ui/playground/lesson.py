@@ -6,12 +6,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import panel as pn
 import plotly.graph_objects as go
-from panel.viewable import Viewer
 
 from workbench.ui.jobs import Job
 from workbench.ui.markup import button, heading, tag
 from workbench.ui.panes import Action, FigurePane, HtmlPane
 from workbench.ui.style import card, column, html, row, styled
+from workbench.ui.view import View
 
 _PLAY_SECONDS = 7
 _QUICKEST_BEAT, _SLOWEST_BEAT = 0.1, 0.7  # seconds
@@ -33,7 +33,7 @@ class _Board:
         self.card = card(self.title, self.figure, sizing_mode="stretch_both", styles=styles)
 
 
-class Lesson(Viewer):
+class Lesson(View):
     """A subclass says what to look for, how far its slider goes and what each board shows.
 
     `last_position` and `drawings` are first called in the background, so they may run a solver.

@@ -3,7 +3,6 @@
 from functools import partial
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.ui.lazy import Lazy
 from workbench.ui.markup import segmented, tag
@@ -12,9 +11,10 @@ from workbench.ui.playground.lesson import Lesson
 from workbench.ui.playground.lessons import LESSONS
 from workbench.ui.state import State
 from workbench.ui.style import column
+from workbench.ui.view import View
 
 
-class Playground(Viewer):
+class Playground(View):
     """In a notebook, `Playground()` needs no state. A lesson is computed when first opened."""
 
     def __init__(self, state: State | None = None) -> None:

@@ -1,19 +1,20 @@
 """The controls at the left."""
 
 import panel as pn
-from panel.viewable import Viewer
 
 from workbench.ui import style
+from workbench.ui.sidebar.account import account_line
 from workbench.ui.sidebar.data import DataPicker
 from workbench.ui.sidebar.kernels import KernelToggles
 from workbench.ui.sidebar.learner import LearnerForm
 from workbench.ui.sidebar.status import Status
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 __all__ = ["DataPicker", "KernelToggles", "LearnerForm", "Sidebar", "Status"]
 
 
-class Sidebar(Viewer):
+class Sidebar(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.data, self.kernels = DataPicker(state), KernelToggles(state)
@@ -21,8 +22,9 @@ class Sidebar(Viewer):
         scrolling = style.share(1, gap="14px", overflow="hidden auto", padding="0 2px")
         controls = style.column(self.data, self.kernels, self.learner, **scrolling)
         padding = {"padding": "12px 10px"}
+        account = [account_line(state.access.user)] if state.access.user else []
         self._card = style.card(
-            controls, self.status, width=256, sizing_mode="stretch_height", styles=padding
+            *account, controls, self.status, width=256, sizing_mode="stretch_height", styles=padding
         )
 
     def __panel__(self) -> pn.Column:

@@ -1,60 +1,70 @@
-"""The choice of data: a named set, one still to be downloaded, or a path."""
+"""The choice of data: a named set, the host's, one still to be downloaded, or a path."""
 
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
-from panel.viewable import Viewer
 
-from workbench.base.errors import WorkbenchError
-from workbench.data import available_datasets, fetch_dataset, manifest_entry
-from workbench.data.typed_options import TYPED_OPTIONS, given_read_options
+from workbench.data import ReadOptions, available_datasets, fetch_dataset, manifest_entry
+from workbench.data.typed_options import typed_read_options
 from workbench.ui.markup import button, select, tag
 from workbench.ui.panes import HtmlPane
-from workbench.ui.sidebar.fields import field
+from workbench.ui.sidebar.path_box import PathBox
 from workbench.ui.sidebar.status import progress_of
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _OWN, _OPEN = 0, 1  # entries of the list that no set's name can equal
-_PATH_HINT = "Path of a folder or an .npz file"
 
 
-class DataPicker(Viewer):
+class DataPicker(View):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self.fetching = state, state.new_job()
+        self._state, self.fetching, self._box = state, state.new_job(), PathBox(state)
         self._sets = {each.name: each for each in available_datasets()}
+        self._hosts = {str(path): title for path, title in state.access.datasets().items()}
         self._asking: str | int | None = None
         """The set whose terms are on show, or `_OWN` for the path box."""
-        self._path, self._typed = "", dict[str, Any]()
-        actions: dict[str, Any] = {"choose": self._choose, "fetch": self._fetch}
-        actions |= {"path": self._type_path, "enter": self._open, "option": self._type_option}
-        actions |= {"open": lambda _: self._open(self._path), "stop": self._stop}
-        self.pane = HtmlPane(actions)
+        box = self._box
+        typing = {"path": box.type_path, "option": box.type_option}
+        actions = typing | {"enter": box.open, "open": box.open}
+        self.pane = HtmlPane(
+            {name: self._and_show(action) for name, action in actions.items()}  # type: ignore[arg-type]
+            | {"choose": self._choose, "fetch": self._fetch, "stop": self._stop}
+        )
         self.fetching.param.watch(lambda *_: self._show(), ["running", "fraction", "error"])
-        state.follow(self._show, "study", "result", "message")
+        state.follow(self._follow_reading, "opening")
+        state.follow(self._show, "study", "result")
 
     def __panel__(self) -> HtmlPane:
         return self.pane
 
+    def _and_show(self, action: Callable[..., None]) -> Callable[..., None]:
+        def act(*values: Any) -> None:
+            action(*values)
+            self._show()
+
+        return act
+
+    def _follow_reading(self) -> None:
+        """However it was asked for: here, by an address or by a remedy."""
+        opening = self._state.opening
+        if opening is not None and opening.origin is not None:
+            options = opening.options or ReadOptions()
+            is_listed = opening.origin in (*self._sets, *self._hosts)
+            if is_listed and not typed_read_options(options):
+                self._asking = None
+                self._box.hold("", options)
+            else:
+                self._box.hold(opening.origin, options)
+        self._show()
+
     def _choose(self, name: str | int) -> None:
-        is_there = isinstance(name, str) and name in self._sets and self._sets[name].present
+        is_there = name in self._hosts or (name in self._sets and self._sets[str(name)].present)
         self._asking = None if is_there or name == _OPEN else name
         if is_there:
             self._state.open(str(name))
-        self._show(str(name) if is_there else None)
-
-    def _type_path(self, path: str) -> None:
-        self._path = path
-
-    def _type_option(self, name: str, value: Any) -> None:
-        self._typed[name] = value or None
-
-    def _open(self, path: str) -> None:
-        self._path = path
-        try:
-            self._state.open(path, options=given_read_options(self._typed))
-        except WorkbenchError as error:
-            self._state.message = str(error)
+        self._show()
 
     def _fetch(self, name: str) -> None:
         def open_it(_: object) -> None:
@@ -70,40 +80,27 @@ class DataPicker(Viewer):
         self.fetching.cancel()
         self._choose(_OPEN)
 
-    def _show(self, opening: str | None = None) -> None:
-        study = self._state.study
-        choices: dict[Any, str] = {
+    def _show(self) -> None:
+        study, opening, asking = self._state.study, self._state.opening, self._asking
+        choices: dict[Any, str] = self._hosts | {
             name: each.title + ("" if each.present else " (download)")
             for name, each in self._sets.items()
         }
-        chosen = opening or (study and study.origin)
+        chosen = opening.origin if opening else study and study.origin
         if chosen not in choices:
-            choices, chosen = {_OPEN: study.dataset.name if study else "…"} | choices, _OPEN
+            title = study.dataset.name if study and not opening else "…"
+            choices, chosen = {_OPEN: title} | choices, _OPEN
         choices[_OWN] = "Your own data…"
-        asking = self._asking
         self.pane.show(
             tag(
                 "div.stack",
                 tag("h3", "Data"),
                 select("choose", choices, chosen if asking is None else asking, aria_label="Data"),
-                self._path_box() if asking == _OWN else asking and self._terms(str(asking)),
+                self._box.markup() if asking == _OWN else asking and self._terms(str(asking)),
                 self._summary(),
             ),
             view="data",
         )
-
-    def _path_box(self) -> Markup:
-        hints = {"placeholder": _PATH_HINT, "aria_label": _PATH_HINT, "style": "flex:1"}
-        box = tag(
-            "input", type="text", value=self._path, data_change="path", data_enter="enter", **hints
-        )
-        options = [
-            field("option", name, name, help, self._typed.get(name) or (None, False)[kind is bool])
-            for name, (kind, help) in TYPED_OPTIONS.items()
-            if kind is not int
-        ]
-        fold = tag("details", tag("summary", "Reading options"), tag("div.stack", options))
-        return tag("div.stack", tag("div.line", box, button("Open", "open")), fold)
 
     def _terms(self, name: str) -> Markup:
         entry, job = manifest_entry(name), self.fetching
@@ -122,9 +119,10 @@ class DataPicker(Viewer):
         )
 
     def _summary(self) -> Any:
-        result = self._state.result
-        if result is None or result.dataset is not self._state.study.dataset:
+        result, study = self._state.result, self._state.study
+        if result is None or result.dataset is not study.dataset:
             return None
+        options = [f"{name}={each}" for name, each in typed_read_options(study.options).items()]
         split, notes = result.source.split, result.warnings
         scored = result.settings.evaluate_on
         sizes = f"{len(split.train):,} train, {len(split.test):,} {scored}"
@@ -132,5 +130,6 @@ class DataPicker(Viewer):
         count = tag("summary", f"{len(notes)} note{'s' * (len(notes) != 1)}: {notes and notes[0]}")
         return (
             tag("p.muted", f"{len(result.dataset.classes)} classes · {sizes}", title=split.note),
+            bool(options) and tag("p.muted", f"Read with {', '.join(options)}"),
             bool(notes) and tag("details.notes", count, [tag("p", note) for note in notes]),
         )

@@ -1,12 +1,12 @@
 """A switch for each group of kernels, and a chip for each kernel."""
 
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.study.catalog import Group, members
 from workbench.ui.markup import button, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _GISTS = {
     "app": "appearance",
@@ -20,12 +20,12 @@ _GISTS = {
 }
 
 
-class KernelToggles(Viewer):
+class KernelToggles(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self.pane = HtmlPane({"group": state.switch, "kernel": self._flip})
-        state.follow(self._show, "study", "settings", "message")
+        state.follow(self._show, "study", "settings")
 
     def __panel__(self) -> HtmlPane:
         return self.pane

@@ -3,7 +3,6 @@
 from typing import Any
 
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.study import Settings
 from workbench.study.presets import PRESETS
@@ -14,6 +13,7 @@ from workbench.ui.panes import HtmlPane
 from workbench.ui.sidebar.fields import field
 from workbench.ui.sidebar.status import progress_of
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _LEARNERS = ("mklmnn", "skm")
 _MAIN = {
@@ -32,7 +32,7 @@ _PRESET_HELP = "default: what works best. paper: the papers' literal settings."
 _TUNING_HELP = "Try a few values on three folds of the training images, and keep the best."
 
 
-class LearnerForm(Viewer):
+class LearnerForm(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self.tuning = state, state.new_job()
@@ -54,7 +54,7 @@ class LearnerForm(Viewer):
         study, settings = self._state.study, self._state.settings
 
         def keep(tuning: Tuning) -> None:
-            if self._state.study is study:
+            if self._state.study is study and self._state.opening is None:
                 best = getattr(tuning.settings, name)
                 self._tuned = f"Best: {name} = {'auto' if best is None else best}."
                 self._state.request(**{name: best})

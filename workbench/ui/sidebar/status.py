@@ -3,7 +3,6 @@
 from math import isnan
 
 from markupsafe import Markup
-from panel.viewable import Viewer
 
 from workbench.study import LocalizeResult, Result
 from workbench.ui.jobs import Job
@@ -11,17 +10,19 @@ from workbench.ui.markup import button, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.redraw import Redraw
 from workbench.ui.state import State
+from workbench.ui.view import View
 
 _GAP_HELP = "The duality gap: the objective is provably within this share of its optimum."
 _CEILING_HELP = "Pixel accuracy if every candidate segment were given its true label."
 
 
-class Status(Viewer):
+class Status(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self._ceiling: float | None = None
-        self.pane = HtmlPane({"cancel": lambda _: state.cancel()}, height=42)
+        actions = {"cancel": lambda _: state.cancel(), "train": lambda _: state.request()}
+        self.pane = HtmlPane(actions, height=42)
         state.job.param.watch(lambda *_: self._show(), ["running", "stage", "fraction"])
         state.follow(self._measure_ceiling, "settled")
         state.follow(self._show, "settled")
@@ -43,11 +44,13 @@ class Status(Viewer):
 
     def _show(self) -> None:
         job, settled = self._state.job, self._state.settled
-        markup = (
-            progress_of(job, "cancel")
-            if job.running
-            else settled and _ending(settled, self._ceiling)
-        )
+        if job.running:
+            markup = progress_of(job, "cancel")
+        elif settled is not None:
+            markup = _ending(settled, self._ceiling)
+        else:
+            train = self._state.study and tag("div.tools", button("Train", "train", kind="primary"))
+            markup = tag("div.line.muted", "Nothing is trained.", train)
         self.pane.show(tag("div.status", markup), view="status", running=job.running)
 
 

@@ -1,0 +1,32 @@
+function tell(element, name, detail) {
+  element.dispatchEvent(new CustomEvent(`workbench-${name}`, {detail, bubbles: true, composed: true}))
+}
+
+// Say what an element shows, once the browser has painted it.
+function announce(element, facts) {
+  requestAnimationFrame(() => setTimeout(() => {
+    for (const name of Object.keys(element.dataset)) delete element.dataset[name]
+    Object.assign(element.dataset, facts)
+    tell(element, "painted", facts)
+  }))
+}
+
+// Sends the visitor's actions. Python returns each one's receipt after the updates that it caused,
+// and until the last is back, those updates may be older than what the visitor did.
+function messenger(model, element, whenAnswered = () => {}) {
+  const sender = Math.random()
+  let sent = 0
+  model.on("msg:custom", ({receipt}) => {
+    if (receipt?.[0] !== sender) return
+    tell(element, "answered")
+    if (receipt[1] < sent) return
+    element.ariaBusy = null
+    whenAnswered()
+  })
+  if (model.reports_rendering) setTimeout(() => model.send_msg("rendered"))
+  return (message) => {
+    element.ariaBusy = "true"
+    tell(element, "acted")
+    model.send_msg({...message, receipt: [sender, ++sent]})
+  }
+}

@@ -1,0 +1,53 @@
+"""What our own JavaScript components share.
+
+A page knows only the components that existed when it was loaded. So they are all imported with
+`workbench.ui.view`, and none may be defined by a page's own module.
+"""
+
+from typing import Any, ClassVar
+
+import param
+from panel.custom import JSComponent
+
+from workbench.ui import comms
+from workbench.ui.event_loop import UPDATING
+from workbench.ui.style import ASSETS, CSS
+
+
+def script(name: str) -> str:
+    """A file of `assets`, after the helpers that every script may use."""
+    return "\n".join((ASSETS / each).read_text("utf-8") for each in ("shared.js", name))
+
+
+class Component(JSComponent):
+    """Answers the browser's messages one at a time, and returns the receipt that one comes with."""
+
+    reports_rendering = param.Boolean(False)
+
+    _stylesheets: ClassVar = [CSS]
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self._held: list[Any] = []
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        if comm is not None and comms.hold(comm):
+            self._held.append(comm)
+            with param.discard_events(self):
+                self.reports_rendering = True
+        return super()._get_model(doc, root, parent, comm)
+
+    def _handle_msg(self, data: Any) -> None:
+        with UPDATING:
+            while self._held:
+                comms.release(self._held.pop())
+            if data == "rendered":
+                return
+            try:
+                self._answer(data)
+            finally:
+                if "receipt" in data:
+                    self._send_msg({"receipt": data["receipt"]})
+
+    def _answer(self, data: dict[str, Any]) -> None:
+        raise NotImplementedError
