@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 from tests.browser.driver import App, chromium, serving
+from tests.browser.files import write_tables
 from tests.conftest import missing
+from workbench import run_sweep
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +25,21 @@ def server(tmp_path_factory):
     with serving(log) as served:
         yield served.address
     assert "Traceback" not in log.read_text()
+
+
+@pytest.fixture(scope="module")
+def tables(tmp_path_factory):
+    return write_tables(tmp_path_factory.mktemp("data") / "tables")
+
+
+@pytest.fixture(scope="module")
+def sweep(tables):
+    """The folder of a finished sweep on the tables."""
+    (tables.parent / "sweep.yaml").write_text(
+        "data: tables\nsubsets: [left, right]\nn_train: [4, 8]"
+    )
+    run_sweep(tables.parent / "sweep.yaml", tables.parent / "sweep")
+    return tables.parent / "sweep"
 
 
 @pytest.fixture

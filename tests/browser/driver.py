@@ -16,26 +16,41 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 240_000  # a cold cache on a busy machine
+PATIENCE_MS = int(os.environ.get("PAT", 240_000))  # a cold cache on a busy machine
+CLASS_HOST = "lab.example.org"
+"""The manual's name for a class's server. A browser is told to find it on loopback."""
+_OWN_HOSTS = ("localhost", "127.0.0.1", CLASS_HOST)
 expect.set_options(timeout=60_000)
 
 _PLACE_OF_DATA = """(root, [x, y]) => {
   const {xaxis, yaxis} = root.querySelector(".plot")._fullLayout, box = root.getBoundingClientRect()
   return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)]
 }"""
+_NOTIFICATIONS = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+_ONE_FILE = """([name, bytes]) => {
+  const transfer = new DataTransfer()
+  transfer.items.add(new File([new Uint8Array(bytes)], name))
+  return transfer
+}"""
+
+
+def reads(locator, text):
+    expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader", *flags]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         yield browser
         browser.close()
 
 
 @contextmanager
-def serving(log, command=("panel", "serve", "workbench/app.py"), path="app", port=None, **variables):
+def serving(
+    log, command=("panel", "serve", "workbench/app.py"), path="app", port=None, **variables
+):
     """Runs `python -m command --port N` until the block ends. Yields its `address` and `pid`."""
     port = port or free_port()
     arguments = [sys.executable, "-m", *command, "--port", str(port)]
@@ -80,9 +95,7 @@ def jupyterlab(folder, notebook, **environment):
     )
     settings = {
         "CONFIG/labconfig/page_config.json": {"buildCheck": False},
-        "CONFIG/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": {
-            "fetchNews": "false"
-        },
+        f"CONFIG/lab/user-settings/{_NOTIFICATIONS}": {"fetchNews": "false"},
     }
     for name, content in settings.items():
         (folder / name).parent.mkdir(parents=True)
@@ -140,6 +153,9 @@ class App:
         self.page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
         self.page.evaluate("(name) => jupyterapp.commands.execute(name).then(() => 0)", command)
 
+    def layout_faults(self):
+        return self.page.evaluate(Path(__file__).with_name("layout.js").read_text("utf-8"))
+
     def toggle(self, group):
         self.page.locator(f"input.switch[name='{group}']").click()
 
@@ -152,10 +168,27 @@ class App:
         box.press("Enter")
 
     def open_path(self, path):
-        self.page.get_by_label("Data", exact=True).select_option(label="Your own data…")
-        box = self.page.get_by_label("Path of a folder or an .npz file")
-        box.fill(str(path))
+        self.choose_data("Your own data…")
+        self.enter("Path of a folder or an .npz file", path)
+
+    def choose_data(self, title):
+        self.page.get_by_label("Data", exact=True).select_option(label=title)
+
+    def enter(self, label, text):
+        box = self.page.get_by_placeholder(label)
+        box.fill(str(text))
         box.press("Enter")
+
+    def drop(self, prompt, name, content):
+        transfer = self.page.evaluate_handle(_ONE_FILE, [name, list(content)])
+        zone = self.page.locator("label.drop", has_text=prompt)
+        zone.dispatch_event("drop", {"dataTransfer": transfer})
+
+    def downloaded(self, label, path):
+        with self.page.expect_download() as download:
+            self.page.get_by_text(label).locator("visible=true").click()
+        download.value.save_as(path)
+        return path
 
     def traces(self, view, *keys):
         """Some arrays of each of a figure's traces, as the browser holds them."""
@@ -167,9 +200,12 @@ class App:
         """Where a figure's data point is on the screen."""
         return self.view(view).evaluate(_PLACE_OF_DATA, [x, y])
 
-    def click(self, view, x, y):
+    def hover(self, view, x, y):
         self.view(view).scroll_into_view_if_needed()
         self.page.mouse.move(*self.place(view, x, y), steps=3)
+
+    def click(self, view, x, y):
+        self.hover(view, x, y)
         self.page.wait_for_timeout(120)  # Plotly clicks on what it has had time to hover over
         self.page.mouse.down()
         self.page.mouse.up()
@@ -188,4 +224,4 @@ class App:
 
 def _is_outside(url):
     parts = urlsplit(url)
-    return parts.scheme in ("http", "https") and parts.hostname not in ("localhost", "127.0.0.1")
+    return parts.scheme in ("http", "https") and parts.hostname not in _OWN_HOSTS

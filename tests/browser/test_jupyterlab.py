@@ -1,37 +1,91 @@
-"""notebooks/app.ipynb in a real JupyterLab, with no network."""
+"""The app in a real JupyterLab, with no network."""
 
-import shutil
+from contextlib import ExitStack
+from pathlib import Path
 
+import nbformat
+import panel
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE_MS, ROOT, App, serving
+from tests.browser.driver import PATIENCE_MS, ROOT, App, jupyterlab, reads
+from tests.browser.tour import use_every_page
 
 APP = "sift,ssim,color,phog"
 
 
 @pytest.fixture
-def lab(browser, tmp_path):
-    shutil.copy(ROOT / "notebooks" / "app.ipynb", tmp_path)
-    command = (
-        *("jupyterlab", "--no-browser", "--allow-root", "--expose-app-in-browser"),
-        *("--IdentityProvider.token=test", f"--ServerApp.root_dir={tmp_path}"),
-        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    )
-    (tmp_path / "CONFIG" / "labconfig").mkdir(parents=True)
-    (tmp_path / "CONFIG" / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')
-    homes = {f"JUPYTER_{each}_DIR": str(tmp_path / each) for each in ("CONFIG", "RUNTIME")}
-    with serving(tmp_path / "log", command, "doc/tree/app.ipynb?token=test", **homes) as served:
-        app = App(browser, served.address, width=1700, height=2400)
-        app.page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
-        yield app
-        app.close()
-    assert not app.outside_requests
+def open_lab(browser, tmp_path):
+    """Opens notebooks/app.ipynb; given other data, its first two code cells on that."""
+
+    def opened(data=None, **environment):
+        notebook = nbformat.read(ROOT / "notebooks" / "app.ipynb", 4)
+        if data is not None:
+            notebook.cells = notebook.cells[1:3]
+            notebook.cells[0].source = notebook.cells[0].source.replace('"scenes"', repr(str(data)))
+        nbformat.write(notebook, tmp_path / "app.ipynb")
+        served = stack.enter_context(jupyterlab(tmp_path, "app.ipynb", **environment))
+        app = App(browser, served.address, width=1440, height=1300 if data else 2400)
+        stack.callback(app.close)
+        apps.append(app)
+        return app
+
+    apps = []
+    with ExitStack() as stack:
+        yield opened
+    assert not [each for app in apps for each in app.errors + app.outside_requests]
 
 
-def test_the_app_the_ipywidgets_and_python_share_one_state(lab):
-    lab.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")
+def test_every_page_works_before_and_after_a_reload(open_lab, tables, sweep, tmp_path):
+    lab = open_lab(tables)
+    lab.jupyter("notebook:run-all-cells")
+    use_every_page(lab, tables, sweep, tmp_path / "before")
+    lab.jupyter("docmanager:save")
+    lab.toggle("noise")
+    scores = lab.settled(kernels="left,right")
+    lab.page.reload()
+    assert lab.settled(kernels="left,right") == scores
+    lab.toggle("noise")
+    use_every_page(lab, tables, sweep, tmp_path / "after")
+
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(() => 0)")
+    lab.toggle("noise")
+    reads(lab.page.locator(".connection"), "The kernel is not answering")
+
+
+def test_after_a_reload_without_saving_it_is_enough_to_show_the_app_again(open_lab, tables):
+    lab = open_lab(tables)
+    lab.jupyter("notebook:run-all-cells")
+    lab.toggle("noise")
+    scores = lab.settled(kernels="left,right")
+    lab.page.on("dialog", lambda dialog: dialog.accept())
+    lab.page.reload()
+    lab.jupyter("notebook:move-cursor-down")
+    lab.jupyter("notebook:run-cell")
+    assert lab.settled(kernels="left,right") == scores
+    expect(lab.view("embedding")).to_be_visible()
+
+
+def test_every_page_works_as_an_ipywidget(open_lab, tables, sweep, tmp_path):
+    """That is how Panel shows it to a kernel that VS Code has started."""
+
+    def from_the_package(route):
+        name = route.request.url.partition("/dist/")[2].partition("?")[0]
+        route.fulfill(path=Path(panel.__file__).parent / "dist" / name)
+
+    lab = open_lab(tables, VSCODE_PID="1")
+    lab.page.route("https://cdn.holoviz.org/**", from_the_package)
+    lab.jupyter("notebook:run-cell-and-select-next")
+    lab.page.wait_for_function("window.Bokeh && window.Plotly")
+    lab.jupyter("notebook:run-cell")
+    use_every_page(lab, tables, sweep, tmp_path / "work")
+    lab.answered()
+    expect(lab.page.locator("[data-mime-type*=widget-view] .connection")).to_be_attached()
+
+
+def test_the_app_the_ipywidgets_and_python_share_one_state(open_lab):
+    lab = open_lab()
+    lab.jupyter("notebook:run-all-cells")
     without = lab.settled(kernels=f"{APP},boundary")  # as the notebook's own request left it
     alone = lab.page.locator("[data-view=totals]").nth(1)
     expect(alone).to_contain_text("boundary", timeout=PATIENCE_MS)

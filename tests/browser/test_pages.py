@@ -1,36 +1,16 @@
-"""The pages beyond Explore, and what a shared server keeps from its visitors."""
+"""The pages beyond Explore."""
 
-import json
 import zipfile
 from itertools import combinations
-from urllib.parse import urlencode
 
 import numpy as np
-import pandas as pd
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE_MS, serving
+from tests.browser.driver import PATIENCE_MS, reads
+from tests.browser.files import TAG, link
 
-TAG = "<img src=x onerror=alert(1)>"
 COLOURS = {"red": (200, 30, 30), "blue": (30, 30, 200)}
-ONE_FILE = """([name, bytes]) => {
-  const transfer = new DataTransfer()
-  transfer.items.add(new File([new Uint8Array(bytes)], name))
-  return transfer
-}"""
-
-
-def write_tables(folder):
-    """Three classes, of which `left` sets the first apart, and `right` the last."""
-    rng, labels = np.random.default_rng(0), np.arange(120) % 3
-    folder.mkdir(parents=True)
-    for name, apart in (("left", 0), ("right", 2), ("noise", -1)):
-        table = pd.DataFrame(rng.normal(size=(120, 2)) + 4 * (labels == apart)[:, None])
-        table["label"] = np.array(["a", "=1+1", TAG])[labels]
-        table.to_csv(folder / f"{name}.csv", sep=";", decimal=",", index=False)
-    return folder
 
 
 def swatch(path, colour, seed):
@@ -40,14 +20,6 @@ def swatch(path, colour, seed):
     return path
 
 
-def link(data, **settings):
-    return "?" + urlencode({"data": data} | settings)
-
-
-def reads(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
-
-
 def assert_apart(app, *views):
     boxes = [app.view(view).bounding_box() for view in views]
     for a, b in combinations(boxes, 2):
@@ -55,24 +27,6 @@ def assert_apart(app, *views):
             a[start] + a[size] <= b[start] or b[start] + b[size] <= a[start]
             for start, size in (("x", "width"), ("y", "height"))
         )
-
-
-def drop(app, prompt, name, content):
-    transfer = app.page.evaluate_handle(ONE_FILE, [name, list(content)])
-    zone = app.page.locator("label.drop", has_text=prompt)
-    zone.dispatch_event("drop", {"dataTransfer": transfer})
-
-
-def downloaded(app, label, path):
-    with app.page.expect_download() as download:
-        app.page.get_by_text(label).locator("visible=true").click()
-    download.value.save_as(path)
-    return path
-
-
-@pytest.fixture(scope="module")
-def tables(tmp_path_factory):
-    return write_tables(tmp_path_factory.mktemp("data") / "tables")
 
 
 def test_a_pinned_run_stays_as_a(visit, tables, tmp_path):
@@ -91,9 +45,9 @@ def test_a_pinned_run_stays_as_a(visit, tables, tmp_path):
     assert float(cells.nth(1).text_content()) == first > float(cells.nth(2).text_content()) + 10
     assert_apart(app, "compare-scores", "compare-classes", "broken", "compare-embeddings")
 
-    with zipfile.ZipFile(downloaded(app, "Tables (CSV and LaTeX)", tmp_path / "t.zip")) as archive:
+    with zipfile.ZipFile(app.downloaded("Tables (CSV and LaTeX)", tmp_path / "t.zip")) as archive:
         assert "'=1+1" in archive.read("classes.csv").decode()
-    report = downloaded(app, "Report with figures", tmp_path / "report.html")
+    report = app.downloaded("Report with figures", tmp_path / "report.html")
     page = visit(address=report.as_uri(), wait=False).page
     page.locator(".barlayer .point").first.wait_for(state="attached")
     assert TAG in page.locator("td").all_text_contents()
@@ -117,44 +71,17 @@ def test_a_dropped_photograph_is_labelled_and_a_downloaded_run_reopens(visit, tm
         swatch(tmp_path / "set" / colour / f"{seed}.png", colour, seed)
     app = visit(link(tmp_path / "set", kernels="spk-rgb", C=3))
     app.press("Keep")
-    drop(app, "Drop a photograph", "notes.png", b"words")
+    app.drop("Drop a photograph", "notes.png", b"words")
     reads(app.view("labelled", tone="bad"), "notes.png: not an image")
-    drop(app, "Drop a photograph", "new.png", swatch(tmp_path / "new.png", "blue", 9).read_bytes())
+    app.drop("Drop a photograph", "new.png", swatch(tmp_path / "new.png", "blue", 9).read_bytes())
     assert app.view("labelled", name="new.png").locator("td").first.inner_text().strip() == "blue"
 
-    saved = downloaded(app, "Download as a zip", tmp_path / "run.zip")
+    saved = app.downloaded("Download as a zip", tmp_path / "run.zip")
     later = visit(link("digits", n_train=3))
     later.press("Keep")
-    drop(later, "Drop a run", "run.zip", saved.read_bytes())
+    later.drop("Drop a run", "run.zip", saved.read_bytes())
     reads(later.view("open", tone="good"), "The saved run on set is open")
     expect(later.page.locator("input[name='C']")).to_have_value("3", timeout=PATIENCE_MS)
-
-
-def test_a_visitor_logs_in_and_reaches_only_the_allowed_folder(visit, tmp_path):
-    """The command of docs/serving.md."""
-    allowed, private = (write_tables(tmp_path / name / "tables") for name in ("class", "private"))
-    (tmp_path / "users.json").write_text(json.dumps({"ada": "right"}))
-    command = ["panel", "serve", "workbench/app.py", "--address", "127.0.0.1"]
-    command += ["--basic-auth", str(tmp_path / "users.json"), "--cookie-secret", "x" * 32]
-    with serving(tmp_path / "log", command, WORKBENCH_ALLOW=str(allowed.parent)) as served:
-        app = visit(link(private), served.address, wait=False)
-        app.page.locator("input[name=username]").fill("ada")
-        app.set("password", "right")
-        reads(app.view("message"), "leads outside the folders")
-        app.outside_requests.clear()  # Panel's login page asks for a web font
-        app.open_path(allowed)
-        assert app.settled()["Class mean"] > 80
-        app.open_path(allowed / ".." / ".." / "private" / "tables")
-        reads(app.view("message"), "leads outside the folders")
-
-        app.press("Keep")
-        box = app.page.get_by_label("Or a folder on the server")
-        for folder, tone in ((private / "run", "bad"), (allowed.parent / "run", "good")):
-            box.fill(str(folder))
-            box.press("Enter")
-            app.view("save", tone=tone)
-            assert (folder / "run.json").exists() == (tone == "good")
-    assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 def test_the_playground_steps_and_the_curves_are_drawn(visit, tables):

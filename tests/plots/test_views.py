@@ -1,12 +1,16 @@
 """The figures hold the result's own numbers, and the selection leaves what it should."""
 
+import re
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from workbench import Study, WorkbenchError
+from workbench import Study, WorkbenchError, ablate
 from workbench.base.palette import class_colours
 from workbench.plots.confusion import confusion_figure
 from workbench.plots.context import counts_figure, potentials_figure, relations_figure
+from workbench.plots.effects import gain_matrix_figure
 from workbench.plots.embedding import embedding_figure
 from workbench.plots.overlay import overlay_figure
 from workbench.plots.weights import class_weights_figure, point_weights_figure
@@ -120,3 +124,15 @@ def test_views_of_the_other_task_say_so(digits):
         potentials_figure(digits)
     with pytest.raises(WorkbenchError, match="Only the localize task"):
         overlay_figure(digits, 0)
+
+
+def test_the_class_grid_never_writes_a_signed_zero(digits):
+    ablation = ablate(digits.study, digits.settings)
+    for scale in (1, 1e-2, 1e-3, -1e-3, 1e-6):
+        table = ablation.by_class().assign(clear=True)
+        table["gain"] *= scale
+        scaled = SimpleNamespace(by_class=lambda *_, table=table: table, players=ablation.players)
+        (grid,) = gain_matrix_figure(scaled).data
+        written = np.char.replace(grid.text, "−", "-")
+        assert not [each for each in written.flat if re.fullmatch(r"[+-]0\.?0*", each)]
+        np.testing.assert_allclose(written.astype(float), grid.z, rtol=0.5, atol=0.005)

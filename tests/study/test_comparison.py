@@ -54,6 +54,12 @@ def test_small_objects_and_classes_count_though_they_move_few_pixels():
         assert objects.groupby("class")[side].mean().mean() == pytest.approx(run.metrics["recall"])
     assert images["objects_repaired"].sum() == len(objects.query("b and not a")) > 10
     assert images["objects_broken"].sum() == len(objects.query("a and not b"))
+    by_class = comparison.classes()
+    gained = (by_class["objects_repaired"] - by_class["objects_broken"]) / b.scorecard.objects.sum(
+        0
+    )
+    assert gained.tolist() == pytest.approx(comparison.class_scores("recall")["change"].tolist())
+    assert by_class["images_repaired"].sum() == images["classes_repaired"].sum()
 
     for photo, row in images.iterrows():
         truth, gains = study.dataset.photos[photo].truth().labels, {}

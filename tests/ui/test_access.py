@@ -116,6 +116,32 @@ def test_a_visitor_writes_only_new_folders_in_the_listed_ones(access, root, link
     assert access.to_write("open/runs/mine").is_dir()
 
 
+def test_without_a_folder_for_saving_a_data_set_still_takes_no_run(access, root):
+    with pytest.raises(WorkbenchError, match="within a data set"):
+        access.to_write("open/table/run")
+
+
+@pytest.mark.parametrize("user", ["ada", "", "..", "../open", "a/b", "Zoë@example.org"])
+def test_with_a_folder_for_saving_each_name_gets_one_folder_in_it(root, monkeypatch, user):
+    monkeypatch.setenv("WORKBENCH_SAVE", "runs")
+    access = replace(Access.of_visitor(), user=user)
+    for path in (root / "open" / "new", "../new", root / "runs", "."):
+        with pytest.raises(WorkbenchError, match="outside"):
+            access.to_write(path)
+    saved = access.save_run(run_of(Study("named").run()), "first")
+    assert len(saved.relative_to(root / "runs").parts) == 1 + bool(user)
+    assert list(access.saved_runs()) == [saved]
+    assert access.open_run(saved).data.name == "named"
+
+
+def test_the_data_sets_that_may_be_opened_are_listed(access, root, linked):
+    linked("open/door")
+    write_table(root / "open" / "week 2" / "deeper")
+    np.savez(root / "open" / "views.npz", y=[0, 1], a=[[0], [1]])
+    save_run(Study("named").run(), root / "open" / "run")
+    assert set(access.datasets().values()) == {"open/table", "open/week 2/deeper", "open/views.npz"}
+
+
 def test_saved_runs_open_only_from_the_listed_folders(access, root, symlink):
     kept = save_run(Study("secret").run(), root / "secret-run")
     (root / "open" / "links").mkdir()

@@ -1,4 +1,5 @@
 import html
+import re
 
 import numpy as np
 import pytest
@@ -32,6 +33,14 @@ def shown(pane):
 def retrain(state, **changes):
     state.request(**changes)
     return state.wait()
+
+
+def downloaded(state, pane, value):
+    files = []
+    pane.download = lambda name, content: files.append(content)
+    pane.act("download", value)
+    state.wait()
+    return files[0] if files else None
 
 
 def compared(page):
@@ -98,12 +107,14 @@ def test_a_sweep_opens_by_path_or_upload_and_a_row_loads_its_run(state, tmp_path
     view = AblatePage(state).sweep
     view.receive("other.csv", b"a,b\n1,2\n")
     state.wait()
-    assert view.message.object.startswith("other.csv: not a sweep's table")
+    assert "other.csv: not a sweep&#39;s table" in shown(view.message)
     view.receive("sweep.csv", (tmp_path / "out" / "sweep.csv").read_bytes())
     state.wait()
     assert view.table.equals(table)
     view.opener.act("open", str(tmp_path / "out"))
     state.wait()
+    assert f"{tmp_path / 'out'}</b>: data " in shown(view.title)
+    assert "It varies kernels, n_train" in shown(view.title)
     view.rows.act("load", 1)
     assert state.wait().metrics["accuracy"] == table["accuracy"][1]
     assert (state.settings.kernels, state.settings.n_train) == (("left",), 4)
@@ -111,12 +122,42 @@ def test_a_sweep_opens_by_path_or_upload_and_a_row_loads_its_run(state, tmp_path
     state.access = Access(confined=True, allowed=(tmp_path / "out",))
     view.rows.act("load", 0)
     state.wait()
-    assert "outside the folders" in view.message.object
+    assert "outside the folders" in shown(view.message)
 
 
 def test_the_export_panel_follows_the_run(state):
     panel = ExportPanel(state)
     result, names = retrain(state, kernels="left", C=2), {}
-    exec(panel.code.value, names)
+    exec(panel.python, names)
     assert names["result"].settings == result.settings
-    assert b"C=2.0" in panel.report.callback().getvalue()
+    assert b"C=2.0" in downloaded(state, panel.pane, "html")
+    state.request(C=3)
+    assert downloaded(state, panel.pane, "html") is None
+    assert b"C=3.0" in downloaded(state, panel.pane, "html")
+
+
+def test_a_cancelled_ablation_says_how_far_it_came(state):
+    page = AblatePage(state)
+
+    def cancel_after_two(event):
+        if event.new["facts"]["done"] == 2 and page.job.running:
+            page.controls.act("cancel", None)
+
+    page.matrix.param.watch(cancel_after_two, "content")
+    page.controls.act("run", None)
+    state.wait()
+    assert "Only 2 of the 4 subsets have finished" in shown(page.matrix)
+    assert not re.search("exact|…", shown(page.matrix))
+    assert "Stopped early" in page.effects.importance.content["figure"]
+
+
+def test_the_report_shows_the_metric_on_screen_though_classes_lack_it(state):
+    page = AblatePage(state)
+    page.controls.act("run", None)
+    state.wait()
+    page.matrix.act("metric", "overall_accuracy")
+    report = downloaded(state, page.downloads.pane, "html").decode()
+    assert "Overall: points gained" in page.effects.importance.content["figure"]
+    assert "Overall: points gained" in report
+    assert "By class: accuracy" in report
+    assert "Points of accuracy" in shown(page.effects.grid_heading)

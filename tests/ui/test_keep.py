@@ -10,6 +10,7 @@ from PIL import Image
 from workbench import Study, load_run, save_run
 from workbench.data.scenes import generate_scenes
 from workbench.study.saved import zip_of
+from workbench.ui import access
 from workbench.ui.keep import KeepPage
 from workbench.ui.state import State
 from workbench.ui.uploads import DropZone
@@ -107,6 +108,51 @@ def test_the_page_saves_by_the_rule_for_folders(tmp_path):
     state.wait()
     assert "thesis.tex is not an output" in shown(page.saver.box.pane)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_nothing_is_saved_until_the_run_on_the_controls_has_finished(tmp_path):
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    state.request(kernels="rows")
+    page.saver.save(str(tmp_path / "run"))
+    assert "has not finished" in shown(page.saver.box.pane)
+    assert "disabled" in shown(page.saver.download)
+    state.wait()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_earlier_run_is_replaced_only_after_a_yes(tmp_path):
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    box = page.saver.box.pane
+    save_run(state.study.run(kernels="rows", n_train=5), tmp_path)
+    for answer, kernel in ((False, "rows"), (True, "ink")):
+        box.act("enter", str(tmp_path))
+        state.wait()
+        assert "holds an earlier run" in shown(box)
+        box.act("replace", answer)
+        state.wait()
+        assert load_run(tmp_path).settings.kernels == (kernel,)
+
+
+def test_a_yes_does_not_outlast_the_run_that_it_was_for(tmp_path):
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    save_run(state.study.run(kernels="rows", n_train=5), tmp_path)
+    page.saver.save(str(tmp_path))
+    state.wait()
+    state.request(kernels="pixels")
+    page.saver.box.pane.act("replace", True)
+    state.wait()
+    assert load_run(tmp_path).settings.kernels == ("rows",)
+
+
+def test_a_double_click_saves_once(tmp_path, monkeypatch):
+    state, page = page_on("digits", kernels="ink", n_train=5)
+    saves = []
+    monkeypatch.setattr(access, "save_run", lambda *given: saves.append(1) or save_run(*given))
+    for pause in (lambda: None, state.wait, state.wait):
+        page.saver.save(str(tmp_path))
+        pause()
+    assert saves == [1]
+    assert "Saved in" in shown(page.saver.box.pane)
 
 
 def test_a_visitors_failed_save_leaves_the_name_free(tmp_path, monkeypatch):

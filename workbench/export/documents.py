@@ -33,6 +33,10 @@ Subject = Result | Comparison | Ablation
 
 _MOST_REPORTED_ROWS = 300
 _INTERVALS = "low and high are the ends of 95% intervals, from resampling the images."
+_REPAIRS = (
+    "Objects that only one run finds, and images in which one gets 25 points more of the class's "
+    "pixels right."
+)
 _GREY = "A grey bar's interval takes in zero, or its class is in too few images to have one."
 
 
@@ -142,6 +146,8 @@ def _of_comparison(comparison: Comparison, metric: str) -> Document:
         Part("repaired", "Repaired", "What b does better than a.", comparison.repaired()),
         Part("broken", "Broken", "What b does worse than a.", comparison.broken()),
     ]
+    if comparison.b.dataset.task == "localize":
+        parts.insert(3, Part("repairs", "Repairs by class", _REPAIRS, comparison.classes()))
     summary = [
         f"{name}: {run_title(run.study, run.settings)}. {run.source.split.note}"
         for name, run in runs.items()

@@ -1,5 +1,6 @@
 """What changed between two runs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,13 @@ from workbench.data import ViewSet
 from workbench.scoring.bootstrap import Intervals, paired_intervals
 from workbench.study.estimates import by_class, by_metric, is_clear, known_metric, scorecard_of
 from workbench.study.presets import PRESETS
-from workbench.study.repairs import SMALLEST_CHANGE, item_changes, object_changes, scene_changes
+from workbench.study.repairs import (
+    SMALLEST_CHANGE,
+    class_changes,
+    item_changes,
+    object_changes,
+    scene_changes,
+)
 from workbench.study.results import LocalizeResult, Result
 from workbench.study.settings import MODEL_TITLES, OPTIONS, Settings
 from workbench.study.study import Study
@@ -74,8 +81,7 @@ class Comparison(ReadOnly):
             `classes_repaired`, the number of its classes of which b gets at least 25 points more
             right. `repaired` names the classes of both. The `broken` columns are their opposites.
         """
-        by_image: Any = scene_changes if isinstance(self.b, LocalizeResult) else item_changes
-        return by_image(self.a, self.b) if self.changes else by_image(self.b, self.b).iloc[:0]
+        return self._paired(scene_changes if isinstance(self.b, LocalizeResult) else item_changes)
 
     def objects(self) -> pd.DataFrame:
         """Which run found each true object, by the rule of the recall score.
@@ -91,10 +97,25 @@ class Comparison(ReadOnly):
         WorkbenchError
             If the runs classify.
         """
-        a, b = self.a, self.b
-        if not (isinstance(a, LocalizeResult) and isinstance(b, LocalizeResult)):
-            raise WorkbenchError("Only scenes have objects. For items, see `images`.")
-        return object_changes(a, b) if self.changes else object_changes(b, b).iloc[:0]
+        return self._of_scenes(object_changes)
+
+    def classes(self) -> pd.DataFrame:
+        """What was repaired and broken in each class.
+
+        Returns
+        -------
+        DataFrame
+            `objects_repaired` is the number of its objects that only b finds, and
+            `images_repaired` that of the images in which b gets at least 25 points more of its
+            pixels right. The `broken` columns are their opposites. Empty if the runs were tested
+            on different items.
+
+        Raises
+        ------
+        WorkbenchError
+            If the runs classify.
+        """
+        return self._of_scenes(class_changes)
 
     def repaired(self) -> pd.DataFrame:
         """The rows of `images` that b does better.
@@ -110,6 +131,15 @@ class Comparison(ReadOnly):
     def broken(self) -> pd.DataFrame:
         """The rows of `images` that b does worse, as `repaired` has those that it does better."""
         return self._moved("broken", -1)
+
+    def _of_scenes(self, table_of: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+        if not isinstance(self.b, LocalizeResult):
+            raise WorkbenchError("Only scenes have objects. For items, see `images`.")
+        return self._paired(table_of)
+
+    def _paired(self, table_of: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+        """Runs that were tested on different items get its columns alone."""
+        return table_of(self.a, self.b) if self.changes else table_of(self.b, self.b).iloc[:0]
 
     def _moved(self, kind: str, sign: int) -> pd.DataFrame:
         table = self.images()

@@ -27,20 +27,20 @@ def item_changes(a: ClassifyResult, b: ClassifyResult) -> pd.DataFrame:
 def scene_changes(a: LocalizeResult, b: LocalizeResult) -> pd.DataFrame:
     """`Comparison.images` for two runs that labelled the same scenes."""
     index, classes = _test_index(b), np.array(b.classes, object)
-    (was, was_by_class), (now, now_by_class) = _right_shares(a), _right_shares(b)
+    was, now = _right_shares(a)[0], _right_shares(b)[0]
     names = [b.dataset.photos[photo].name for photo in index]
     table = pd.DataFrame({"name": names, "a": was, "b": now, "change": now - was}, index)
-    objects = object_changes(a, b)
-    places, labels = (
-        index.get_indexer(objects.index),
-        pd.Index(classes).get_indexer(objects["class"]),
-    )
-    for kind, sign in (("repaired", 1), ("broken", -1)):
-        turned = np.zeros(was_by_class.shape, int)
-        np.add.at(turned, (places, labels), objects["b"].astype(int) - objects["a"] == sign)
-        moved = sign * (now_by_class - was_by_class) >= SMALLEST_CLASS_CHANGE
-        table[f"objects_{kind}"], table[f"classes_{kind}"] = turned.sum(axis=1), moved.sum(axis=1)
-        table[kind] = [", ".join(classes[row]) for row in moved | (turned > 0)]
+    for kind, (objects, moved) in _turns(a, b).items():
+        table[f"objects_{kind}"], table[f"classes_{kind}"] = objects.sum(axis=1), moved.sum(axis=1)
+        table[kind] = [", ".join(classes[row]) for row in moved | (objects > 0)]
+    return table
+
+
+def class_changes(a: LocalizeResult, b: LocalizeResult) -> pd.DataFrame:
+    """`Comparison.classes` for two runs that labelled the same scenes."""
+    table = pd.DataFrame(index=pd.Index(b.classes, name="class"))
+    for kind, (objects, moved) in _turns(a, b).items():
+        table[f"objects_{kind}"], table[f"images_{kind}"] = objects.sum(axis=0), moved.sum(axis=0)
     return table
 
 
@@ -57,6 +57,19 @@ def object_changes(a: LocalizeResult, b: LocalizeResult) -> pd.DataFrame:
         assert isinstance(run.scorecard, LocalizeScorecard)
         columns[side] = np.isin(np.arange(len(index)), best_overlaps(run.scorecard.found, truth))
     return pd.DataFrame(columns, index)[~examiner.difficult]
+
+
+def _turns(a: LocalizeResult, b: LocalizeResult) -> dict[str, tuple[Array, Array]]:
+    """By image and class: how many objects were repaired or broken, and whether its pixels were."""
+    gains, objects = _right_shares(b)[1] - _right_shares(a)[1], object_changes(a, b)
+    images = _test_index(b).get_indexer(objects.index)
+    labels = pd.Index(b.classes).get_indexer(objects["class"])
+    turns = {}
+    for kind, sign in (("repaired", 1), ("broken", -1)):
+        counts = np.zeros(gains.shape, int)
+        np.add.at(counts, (images, labels), objects["b"].astype(int) - objects["a"] == sign)
+        turns[kind] = counts, sign * gains >= SMALLEST_CLASS_CHANGE
+    return turns
 
 
 def _right_shares(result: LocalizeResult) -> tuple[Array, Array]:

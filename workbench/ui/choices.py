@@ -60,6 +60,7 @@ class Opening:
                 complaints.append(str(error))
         for name, on in self.switches.items():
             try:
+                study.catalog.select([name])  # also one that is switched off has to exist
                 settings = study.settings(settings, kernels=switched(study, settings, name, on))
             except WorkbenchError as error:
                 complaints.append(str(error))

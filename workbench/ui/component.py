@@ -6,8 +6,10 @@ A page knows only the components that existed when it was loaded. So they are al
 
 from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.models.esm import ESMEvent
 
 from workbench.ui import comms
 from workbench.ui.event_loop import UPDATING
@@ -48,6 +50,13 @@ class Component(JSComponent):
             finally:
                 if "receipt" in data:
                     self._send_msg({"receipt": data["receipt"]})
+
+    def _send_msg(self, data: Any) -> None:
+        super()._send_msg(data)
+        # Shown as an ipywidget, as in VS Code, a model is in a document that Panel doesn't know.
+        for ref, (model, _) in list(self._models.items()):
+            if ref in pn.state._views and model.document not in (None, pn.state._views[ref][2]):
+                model.document.callbacks.send_event(ESMEvent(model=model, data=data))
 
     def _answer(self, data: dict[str, Any]) -> None:
         raise NotImplementedError

@@ -52,7 +52,7 @@ class CurvesPage(View):
         self.path = FigurePane(partial(self._load, "path"), height=_HEIGHT)
         self.det = FigurePane(height=_HEIGHT)
         caption = "95% intervals. Click a point to load its run."
-        self._body = style.column(
+        self._body = style.long_page(
             style.row(
                 style.card(self.accuracy, title="Accuracy", caption=caption),
                 style.card(self.path_tools, self.path),
@@ -66,7 +66,7 @@ class CurvesPage(View):
         state.follow(self._show_class, "label")
 
     def __panel__(self) -> pn.Column:
-        return style.column(style.card(self.controls), self._body)
+        return style.long_page(style.card(self.controls), self._body)
 
     def _follow_data(self) -> None:
         """Curves stay while the settings change, since a click on them does that."""

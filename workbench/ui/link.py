@@ -10,7 +10,13 @@ from workbench.ui.component import Component, script
 from workbench.ui.panes import Action
 from workbench.ui.style import ASSETS, CSS
 
-_OVER_ITS_FRAME = {"position": "absolute", "inset": "0", "z-index": "10", "pointer-events": "none"}
+_OVER_ITS_FRAME = {
+    "position": "absolute",
+    "inset": "0",
+    "height": "100%",
+    "z-index": "10",
+    "pointer-events": "none",
+}
 
 
 class Link(Component):
@@ -33,7 +39,7 @@ class Link(Component):
     _stylesheets: ClassVar = [CSS, (ASSETS / "link.css").read_text("utf-8")]
 
     def __init__(self, actions: Mapping[str, Action], **params: Any) -> None:
-        super().__init__(margin=0, styles=_OVER_ITS_FRAME, **params)
+        super().__init__(margin=0, width_policy="max", styles=_OVER_ITS_FRAME, **params)
         self._actions = actions
 
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:

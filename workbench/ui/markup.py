@@ -62,7 +62,7 @@ def select(change: str, choices: Mapping[Any, str], chosen: Any, **attributes: A
 
 def heading(title: str, caption: str = "", *tools: Any) -> Markup:
     """The top line of a card: its title, a quiet caption, and tools at the right."""
-    words = tag("h2", title), tag("span.caption", caption, title=caption or None)
+    words = tag("h2", title), bool(caption) and tag("span.caption", caption)
     return tag("header", words, tag("div.tools", tools))
 
 

@@ -4,6 +4,7 @@ Both take `facts`, which become `data-` attributes once the content is painted, 
 in a `workbench-painted` event. Tests and benchmarks wait on those.
 """
 
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -60,6 +61,10 @@ class HtmlPane(_Pane):
     def act(self, action: str, *values: Any) -> None:
         """Do what a click or a change in the browser does."""
         self._actions[action](*values)
+
+    def download(self, name: str, content: bytes) -> None:
+        """Have the browser save a file, in answer to a click on the action "download"."""
+        self._send_msg({"file": name, "content": b64encode(content).decode()})
 
     def _answer(self, data: dict[str, Any]) -> None:
         if self._guard(data["facts"]):

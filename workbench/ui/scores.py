@@ -79,9 +79,7 @@ class Scores(View):
 def _tile(title: str, help: str, value: float, before: float | None) -> Markup | None:
     if isnan(value):
         return None
-    change = (
-        0.0 if before is None or isnan(before) else round(100 * value, 1) - round(100 * before, 1)
-    )
+    change = 0.0 if before is None or isnan(before) else round(100 * (value - before), 1)
     words = signed(change) if change else "" if before is None else "±0"
     delta = tag("span." + ("good" if change > 0 else "bad" if change < 0 else "muted"), words)
     figure = tag("b", f"{100 * value:.1f}", tag("small", "%"))

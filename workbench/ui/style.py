@@ -1,7 +1,5 @@
 """The app's look, for stock Panel widgets and layouts. `assets/panes.css` has that of our HTML."""
 
-from collections.abc import Callable
-from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,6 +63,13 @@ def column(*contents: Any, **layout: Any) -> pn.Column:
     return pn.Column(*contents, **_spaced(layout))
 
 
+def long_page(*contents: Any, **layout: Any) -> pn.Column:
+    """Cards that keep their own heights, one below another. Panel would fit them to the window."""
+    rules = "flex: none !important; height: auto !important; max-height: none !important;"
+    natural = f":host, :host > * {{ {rules} }}"
+    return column(*contents, stylesheets=[*_BARE["stylesheets"], natural], **layout)
+
+
 def html(*children: Any, **layout: Any) -> pn.pane.HTML:
     """Markup that never changes, from `workbench.ui.markup`. For more, see `HtmlPane`."""
     options = {"margin": 0, "sizing_mode": "stretch_width"} | layout
@@ -73,31 +78,10 @@ def html(*children: Any, **layout: Any) -> pn.pane.HTML:
     )
 
 
-def text(words: str = "", tone: str = "", **layout: Any) -> pn.pane.Str:
-    """Wrapped text that is never read as markup; assign to its `object` to change it.
-
-    `tone` is muted or bad.
-    """
-    options = {"margin": 0, "sizing_mode": "stretch_width"} | layout
-    return pn.pane.Str(words, stylesheets=[WIDGET_CSS], css_classes=[tone or "plain"], **options)
-
-
 def styled(widget: Widget) -> Widget:
-    """Give a stock button, list, input or slider the app's look."""
+    """Give a stock slider the app's look."""
     widget.param.update(stylesheets=[*widget.stylesheets, WIDGET_CSS], margin=0)
     return widget
-
-
-def download_button(
-    label: str, filename: str, content: Callable[[], str | bytes]
-) -> pn.widgets.FileDownload:
-    """A button that calls `content()` when clicked, and saves that. Text is saved as UTF-8."""
-
-    def read() -> BytesIO:
-        made = content()
-        return BytesIO(made.encode() if isinstance(made, str) else made)
-
-    return styled(pn.widgets.FileDownload(callback=read, filename=filename, label=label))
 
 
 def _spaced(layout: dict[str, Any]) -> dict[str, Any]:

@@ -17,9 +17,13 @@ _loaded_in: set[int] = set()  # the cells, by their execution counts
 class View(Viewer):
     """A Panel `Viewer` that loads its own scripts in a notebook, and outlives a reload there."""
 
+    _was_displayed = False
+
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
-        if not _loaded_in:
+        # A second display may follow a reload without saving, which loses the scripts.
+        if self._was_displayed or not _loaded_in:
             load_extension()
+        self._was_displayed = True
         return _Output(self.__panel__())._repr_mimebundle_(include, exclude)
 
 

@@ -150,8 +150,8 @@ class WhyPanel(View):
             if name == "items" and not why.is_vote:
                 sides = {False: short(why.voted), True: short(why.rival)}
                 tools = segmented("side", sides, question.of_rival)
-            words = tag("h3.clipped", title, title=help, style="cursor:help")
-            part.title.show(tag("div.line", words, tools, style="height:24px"))
+            words = tag("h3", title, title=help, style="cursor:help;line-height:11px")
+            part.title.show(tag("div.line", words, tools, style="height:24px;flex:none"))
             part.figure.show(figure, view=f"why-{name}", **facts)
 
     def _heading(self, why: Explanation) -> Any:

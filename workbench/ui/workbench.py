@@ -17,7 +17,10 @@ from workbench.ui.state import State
 from workbench.ui.view import View, load_extension
 
 _NOTEBOOK_HEIGHT = 840
-_LEAST_WIDTH = "1180px"
+_LEAST_WIDTH = (
+    "1100px"  # so that a window of 1,180 px has room for a scroll bar or a cell's margins
+)
+_SCORES_WIDTH = "740px"
 
 
 class Workbench(View):
@@ -38,7 +41,10 @@ class Workbench(View):
         self.message = HtmlPane({"dismiss": dismiss, "remedy": state.remedy})
         scrolling = style.share(1, overflow="hidden auto")
         self.pages = {page.title: Lazy(partial(page.factory, state), **scrolling) for page in PAGES}
-        top = style.row(self.scores, self.tabs, height=46, styles={"align-items": "center"})
+        # In a narrow window the tabs go above the scores.
+        self.scores.pane.styles = {"flex": f"1 1 {_SCORES_WIDTH}", "width": "auto"}
+        wrapping = {"align-items": "center", "flex-wrap": "wrap-reverse", "gap": "0 10px"}
+        top = style.row(self.scores, self.tabs, styles=wrapping | {"flex": "none"})
         main = style.column(top, self.message, *self.pages.values(), **style.share(1, gap="0"))
         frame = {"height": f"{height}px" if isinstance(height, int) else height}
         frame |= {"background": "#f4f6f9", "padding": style.GAP, "min-width": _LEAST_WIDTH}
@@ -50,10 +56,6 @@ class Workbench(View):
 
     def __panel__(self) -> pn.Row:
         return self._layout
-
-    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
-        load_extension()  # a tab that was reloaded without saving has lost the scripts
-        return super()._repr_mimebundle_(include, exclude)
 
     def _turn_page(self) -> None:
         study = self.state.study

@@ -25,7 +25,7 @@ def summarise(why: "Explanation") -> list[str]:
     else:
         reason = _vote(why) if why.is_vote else _margin(why)
     if why.is_of_pixel:
-        reason = f"A segment over it shows why. {reason}"
+        reason = f"For the segment that stands for it, {reason[0].lower()}{reason[1:]}"
     ending = _map_changes(why) if why.is_of_pixel else [_label_map(why)]
     return [each for each in (_verdict(why), reason, _overturned(why), *ending) if each]
 

@@ -32,10 +32,9 @@ export function render({model}) {
   let drawn = null, shownFacts = {}, size = "", asked = 0, timer, pointer, queue = Promise.resolve()
 
   // Plotly gives the nearest datum, which on a photograph is a few pixels off.
-  function placeOf({clientX, clientY}, {xaxis, yaxis}) {
-    const {left, top} = plot.getBoundingClientRect()
+  function placeOf({xaxis, yaxis}) {
     const along = (axis, pixels) => axis.p2l(Math.min(Math.max(pixels, 0.01), axis._length - 0.01))
-    return [along(xaxis, clientX - left - xaxis._offset), along(yaxis, clientY - top - yaxis._offset)]
+    return [along(xaxis, pointer[0] - xaxis._offset), along(yaxis, pointer[1] - yaxis._offset)]
   }
 
   function placeRing() {
@@ -65,9 +64,7 @@ export function render({model}) {
     const send = (action, value) => post({action, value, facts: shownFacts})
     const ask = (value) => model.send_msg({action: "hover", value, facts: shownFacts, asked})
     root.prepend(plotlyRules())
-    plot.on("plotly_click", ({points, event}) => {
-      send("click", {...describe(points[0]), pointer: placeOf(event, points[0])})
-    })
+    plot.on("plotly_click", ({points: [point]}) => send("click", {...describe(point), pointer: placeOf(point)}))
     plot.on("plotly_deselect", () => send("select", null))
     plot.on("plotly_selected", (event) => {
       if (event?.lassoPoints || event?.range) {
@@ -103,10 +100,12 @@ export function render({model}) {
   const redraw = () => { queue = queue.then(draw).catch(console.error) }
   const observer = new ResizeObserver(redraw)
   observer.observe(root)
-  root.addEventListener("pointermove", ({clientX, clientY}) => {
-    const box = root.getBoundingClientRect()
-    pointer = [clientX - box.left, clientY - box.top]
-  })
+  for (const name of ["pointermove", "pointerdown"]) {
+    root.addEventListener(name, ({clientX, clientY}) => {
+      const box = root.getBoundingClientRect()
+      pointer = [clientX - box.left, clientY - box.top]
+    })
+  }
   root.addEventListener("pointerleave", hideTooltip)
   model.on("content", redraw)
   model.on("ring", placeRing)

@@ -30,12 +30,28 @@ function valueOf(field) {
   return field.type === "checkbox" ? field.checked : field.value
 }
 
+function save(name, base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))
+  const href = URL.createObjectURL(new Blob([bytes]))
+  Object.assign(document.createElement("a"), {href, download: name}).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+// A class's server may have no TLS, and then the page has no `navigator.clipboard`.
+function copy(text) {
+  const box = Object.assign(document.createElement("textarea"), {value: text, style: "position:fixed"})
+  document.body.append(box)
+  box.select()
+  document.execCommand("copy")
+  box.remove()
+}
+
 export function render({model}) {
   const root = document.createElement("div")
   root.className = "pane"
   // A field keeps what the visitor put in until Python has answered, and then shows Python's value.
   const unanswered = new Set()
-  let typing = null
+  let typing = null, wantsFiles = false // a notebook may show this pane twice
   const show = () => {
     const template = document.createElement("template")
     template.innerHTML = model.content.html
@@ -55,6 +71,8 @@ export function render({model}) {
 
   root.addEventListener("click", ({target}) => {
     const source = target.closest("[data-click]")
+    if (target.closest("[data-copy]")) copy(root.querySelector("pre").textContent)
+    wantsFiles ||= source?.dataset.click === "download"
     if (source) send(source.dataset.click, JSON.parse(source.dataset.value ?? "null"))
   })
   root.addEventListener("input", ({target}) => { typing = target })
@@ -69,6 +87,7 @@ export function render({model}) {
     if (target.matches("input, select")) event.stopPropagation()
   })
   model.on("content", show)
+  model.on("msg:custom", ({file, content}) => file && wantsFiles && save(file, content))
   show()
   return root
 }

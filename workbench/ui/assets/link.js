@@ -60,7 +60,7 @@ function callKernel(model, root, say) {
 export function render({model, view}) {
   const root = document.createElement("div"), notice = document.createElement("p")
   const frame = view.parent.el
-  root.className = "pane link"
+  root.className = "pane connection"
   notice.role = "status"
   root.append(notice)
   let timer = null

@@ -41,9 +41,9 @@ class AblatePage(View):
         self.controls = HtmlPane(actions | {"cancel": lambda _: self.job.cancel()})
         self.matrix = HtmlPane({"load": self._load, "metric": self._set_metric})
         self.effects, self.sweep = EffectsView(), SweepView(state)
-        self.downloads = Downloads("ablation", "This ablation.")
+        self.downloads = Downloads(state, "ablation", "This ablation.")
         matrix = style.card(self.matrix, width=440)
-        self._body = style.column(
+        self._body = style.long_page(
             parts.even_row(matrix, self.effects.summary), self.effects.details, self.downloads
         )
         self.job.param.watch(lambda *_: self._show_controls(), ["running", "fraction", "error"])
@@ -51,7 +51,7 @@ class AblatePage(View):
         state.follow(self._follow_state, "study", "settings")
 
     def __panel__(self) -> pn.Column:
-        return style.column(style.card(self.controls), self._body, self.sweep)
+        return style.long_page(style.card(self.controls), self._body, self.sweep)
 
     def _follow_state(self) -> None:
         self._show_controls()

@@ -62,12 +62,13 @@ class ChangeGallery:
         images = f"{len(self.rows):,} of {len(self.comparison.b.source.split.test):,}"
         if self.kind not in self.rows:
             return images
+        by_class = self.comparison.classes().filter(like=self.kind)
         objects, classes = (
-            self.rows[f"{each}_{self.kind}"].sum() for each in ("objects", "classes")
+            int(by_class[f"objects_{self.kind}"].sum()),
+            int(by_class.any(axis=1).sum()),
         )
-        found = (
-            f"{objects:,} object{'s' * (objects != 1)}, {classes:,} class{'es' * (classes != 1)}"
-        )
+        found = f"{objects:,} object{'s' * (objects != 1)}"
+        found += f", {classes:,} class{'es' * (classes != 1)}"
         return f"{found}, in {images} images"
 
     def _open(self, index: int) -> None:

@@ -46,9 +46,9 @@ class ComparePage(View):
         self.class_heading = HtmlPane({"metric": self._show_classes})
         self.classes, self.embeddings = FigurePane(height=215), FigurePane(height=250)
         self.galleries = [ChangeGallery(state, kind) for kind in ("repaired", "broken")]
-        self.downloads = Downloads("comparison", "This comparison.")
+        self.downloads = Downloads(state, "comparison", "This comparison.")
         spaces = style.card(self.embeddings, title="Learned spaces", caption="Hover for the class.")
-        self._body = style.column(
+        self._body = style.long_page(
             parts.even_row(
                 style.card(self.scores, width=390),
                 style.card(self.class_heading, self.classes),
@@ -61,7 +61,7 @@ class ComparePage(View):
         state.follow(self._follow_state, "history", "pinned")
 
     def __panel__(self) -> pn.Column:
-        return style.column(style.card(self.chooser), self._body)
+        return style.long_page(style.card(self.chooser), self._body)
 
     def _follow_state(self) -> None:
         state = self.state

@@ -36,7 +36,7 @@ class EffectsView:
         self.importance, self.gains = FigurePane(height=180), FigurePane(height=200)
         self.grid = FigurePane(self._click_grid, height=200)
         self.answer = HtmlPane({"player": self._set_player, "effect": self._set_effect})
-        self.legend = style.text(tone="muted")
+        self.legend = HtmlPane()
         meanings = style.html(tag("p.muted", _MEANINGS))
         self.summary = style.column(
             style.card(self.importance, meanings, title="Importance"),
@@ -56,7 +56,7 @@ class EffectsView:
             words = "This appears when every subset has finished." if running else _STOPPED
             for pane in (self.importance, self.gains):
                 pane.show(notice(words))
-            self.legend.object = ""
+            self.legend.show()
             self.answer.show(heading("Which class gains most?"))
             return
         self.importance.show(importance_figure(ablation, metric), view="importance")
@@ -86,7 +86,7 @@ class EffectsView:
         figure = class_gain_figure(ablation, player, self._metric, self._effect)
         self.gains.show(figure, view="class-gains", player=player)
         prior = f" {PRIOR_CAVEAT}" * (self._effect == "shapley" and ablation.starts_from_prior)
-        self.legend.object = parts.GREY_BARS + prior
+        self.legend.show(tag("p.muted", parts.GREY_BARS, prior))
 
     def _best(self, effect: str) -> Markup:
         gains = self._ablation.by_class(self._metric, effect).loc[self._player]

@@ -41,7 +41,7 @@ class SweepView(View):
             self.receive, self._complain, most_bytes, prompt=prompt, accept=".csv", height=36
         )
         self.upload.param.update(sizing_mode="fixed", width=220)
-        self.message = style.text(tone="bad", visible=False)
+        self.message = HtmlPane(visible=False)
         self.rows = HtmlPane({"load": self._load, "metric": self._show_table})
         self.figure = FigurePane(lambda point: self._load(point["customdata"]), height=380)
         self._results = style.column(self.title, self.figure, self.rows, visible=False)
@@ -63,7 +63,8 @@ class SweepView(View):
         self.opener.show(line, view="sweep-opener")
 
     def _complain(self, message: str) -> None:
-        self.message.param.update(object=message, visible=bool(message))
+        self.message.show(tag("p.bad", message, role="alert"))
+        self.message.visible = bool(message)
 
     def _open(self, typed: str) -> None:
         def read() -> pd.DataFrame:

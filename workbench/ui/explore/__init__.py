@@ -38,9 +38,9 @@ class Explore(View):
         self.photo = Lazy(lambda: PhotoView(state, **style.share(1, gap="2px")), **style.share(1))
         self.gallery = Gallery(state, **style.share(1))
         pictures = style.card(self.photo, self.gallery, **style.share(58))
-        self.lower = Lazy(self._lower_row, **style.share(46, least_height=330))
+        self.lower = Lazy(self._lower_row, **style.share(46, least_height=270))
         self.why = Lazy(self._why_panel, **style.share(46, least_height=330))
-        upper = style.row(self.embedding, pictures, **style.share(54, least_height=360))
+        upper = style.row(self.embedding, pictures, **style.share(54, least_height=340))
         self._page = style.column(upper, self.lower, self.why, **style.share(1))
         state.follow(self._arrange, "result", "why")
 

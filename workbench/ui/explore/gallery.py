@@ -19,7 +19,7 @@ from workbench.ui.state import SELECTION, State
 from workbench.ui.view import View
 
 _COLUMNS, _ROWS = 8, {"localize": 2, "classify": 4}
-_SCENE_STRIP_HEIGHT = 140
+_SCENE_STRIP_HEIGHT = "clamp(108px, 31%, 160px)"
 _FILTERS = {"all": "All", "errors": "Errors", "low confidence": "Unsure"}
 _FILTER_HELP = (
     f"Errors: a wrong label, or less than {FAULTY:.0%} of a photograph's pixels right; with a "
@@ -56,7 +56,7 @@ class Gallery(View):
             self.pane.show()
             return
         has_scenes = isinstance(result, LocalizeResult)
-        flex = f"0 0 {_SCENE_STRIP_HEIGHT}px" if has_scenes else "1 1 0"
+        flex = f"0 0 {_SCENE_STRIP_HEIGHT}" if has_scenes else "1 1 0"
         self.pane.styles = self.pane.styles | {"flex": flex}
         is_new_choice, self._selection = selection != self._selection, selection
         if is_new_choice:

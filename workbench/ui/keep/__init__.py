@@ -18,7 +18,7 @@ class KeepPage(View):
         self.opener = Opener(state, self.labeller.offer)
         self.saver = Saver(state, self.opener.list_runs)
         runs = style.column(self.saver, self.opener, width=380)
-        self._page = style.column(style.row(runs, self.labeller), ExportPanel(state))
+        self._page = style.long_page(style.row(runs, self.labeller), ExportPanel(state))
 
     def __panel__(self) -> pn.Column:
         return self._page

@@ -1,14 +1,12 @@
 """Taking the current run away, as a zip or into a folder."""
 
-import asyncio
 from collections.abc import Callable
-from io import BytesIO
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import panel as pn
 
-from workbench.base.errors import WorkbenchError
 from workbench.base.output.record import contents_of
 from workbench.study import Result
 from workbench.study.comparison import run_title
@@ -17,6 +15,7 @@ from workbench.study.saved.storage import check_folder, run_key, run_key_in
 from workbench.ui import style
 from workbench.ui.keep.folder_box import FolderBox
 from workbench.ui.markup import button, tag
+from workbench.ui.panes import HtmlPane
 from workbench.ui.state import CURRENCY, State
 from workbench.ui.view import View
 
@@ -43,16 +42,12 @@ class Saver(View):
         super().__init__()
         self.state, self._job, self._on_saved = state, state.new_job(), on_saved
         self._asked_about: _Save | None = None
-        self.download = style.styled(
-            pn.widgets.FileDownload(
-                callback=self._zipped, filename="run.zip", label="Download as a zip"
-            )
-        )
+        self._zipping, self.download = state.new_job(), HtmlPane({"download": self._zip})
         access = state.access
         hint = "Or a folder on the server" if access.confined else "Or a folder to save it in"
         hint = "Or a name to save it under" if access.saves else hint
         self.box = FolderBox("Save", hint, self.save, access.can_write, {"replace": self._replace})
-        about = style.text(_CONTENT, "muted")
+        about = style.html(tag("p.muted", _CONTENT))
         self._card = style.card(about, self.download, self.box.pane, title="Keep this run")
         state.follow(self._show, *CURRENCY)
 
@@ -96,23 +91,19 @@ class Saver(View):
         question = f"{folder} holds an earlier run or its outputs. Replace that with {title}?"
         self.box.say(question, "bad", tag("div.line", answers))
 
-    async def _zipped(self) -> BytesIO:
-        """In a thread, since compressing would hold up every other visitor."""
-        while self.state.job.running:  # the click was on its way when the button was disabled
-            await asyncio.sleep(0.05)
-        try:
-            return BytesIO(await asyncio.to_thread(zip_of, self.state.settled))
-        except WorkbenchError as error:
-            self.box.complain(str(error))
-            raise
+    def _zip(self, _: None) -> None:
+        result = self.state.settled
+        if self.state.is_current:
+            name = f"{result.dataset.name}-{result.settings.model}.zip"
+            send = partial(self.download.download, name)
+            self._zipping.submit(lambda _: zip_of(result), send, on_error=self.box.complain)
 
     def _show(self) -> None:
         state, self._asked_about = self.state, None
-        self.download.disabled = not state.is_current
+        self.download.show(button("Download as a zip", "download", disabled=not state.is_current))
         if not state.is_current:
             self.box.say(_UNFINISHED, ready=False)
             return
-        self.download.filename = f"{state.settled.dataset.name}-{state.settings.model}.zip"
         folders = " or ".join(map(str, state.access.writable))
         self.box.say(f"Runs are saved within {folders}" * bool(folders))
 

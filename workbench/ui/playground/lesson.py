@@ -28,7 +28,7 @@ class _Board:
     """A card with a heading and a figure."""
 
     def __init__(self, on_click: Action) -> None:
-        self.title, self.figure = HtmlPane(height=26), FigurePane(on_click=on_click)
+        self.title, self.figure = HtmlPane(), FigurePane(on_click=on_click)
         styles = {"flex": "1 1 0", "min-height": "0", "gap": "2px"}
         self.card = card(self.title, self.figure, sizing_mode="stretch_both", styles=styles)
 
