@@ -33,7 +33,7 @@ def test_what_is_imported_is_declared_and_nothing_else():
     packages -= {"workbench", *sys.stdlib_module_names}
     imported = {DISTRIBUTION_OF.get(name, name.lower().replace("_", "-")) for name in packages}
     declared = {requirement.partition(">=")[0] for requirement in REQUIREMENTS}
-    assert declared == imported | {"jupyterlab"}  # which `make lab` runs
+    assert declared == imported | {"jupyterlab", "jupyter-bokeh"}  # for `make lab`, and for VS Code
 
 
 def test_every_requirement_has_a_bound_that_the_makefile_can_pin():
