@@ -16,7 +16,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = int(os.environ.get("PAT", 240_000))  # a cold cache on a busy machine
+PATIENCE_MS = 240_000  # a cold cache on a busy machine
 CLASS_HOST = "lab.example.org"
 """The manual's name for a class's server. A browser is told to find it on loopback."""
 _OWN_HOSTS = ("localhost", "127.0.0.1", CLASS_HOST)

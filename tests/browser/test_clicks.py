@@ -34,8 +34,12 @@ def test_why_names_the_overlays_label_at_random_pixels_of_its_borders(visit, stu
         app.view("prediction", step=step)
         painted = overlay_of(result, photo, step)
         for y, x in rng.choice(np.argwhere(painted[:, 1:] != painted[:, :-1]), 10).tolist():
+            app.hover("prediction", x + 0.5, y + 0.5)
+            reads(app.view("prediction").locator(".tooltip:visible"), result.classes[painted[y, x]])
             app.click("prediction", x + 0.5, y + 0.5)
-            reads(app.view("why", pixel=f"{x},{y}"), f"Called {result.classes[painted[y, x]]} (")
+            why = app.view("why", pixel=f"{x},{y}")
+            reads(why, f"Called {result.classes[painted[y, x]]} (")
+            app.view("prediction", item=why.get_attribute("data-item"))
 
     app.toggle("pi")
     result = study.run(kernels="app,pi,oi")

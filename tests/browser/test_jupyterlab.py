@@ -1,5 +1,6 @@
 """The app in a real JupyterLab, with no network."""
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -27,13 +28,19 @@ def open_lab(browser, tmp_path):
         served = stack.enter_context(jupyterlab(tmp_path, "app.ipynb", **environment))
         app = App(browser, served.address, width=1440, height=1300 if data else 2400)
         stack.callback(app.close)
+        app.page.on("websocket", lambda socket: socket.on("framesent", note_echo))
         apps.append(app)
         return app
 
-    apps = []
+    def note_echo(frame):
+        """An update that the page sends back to Python can undo a newer one."""
+        echoes.extend(re.findall(r'"attr":"(content|children|visible)"', str(frame)))
+
+    apps, echoes = [], []
     with ExitStack() as stack:
         yield opened
     assert not [each for app in apps for each in app.errors + app.outside_requests]
+    assert not echoes
 
 
 def test_every_page_works_before_and_after_a_reload(open_lab, tables, sweep, tmp_path):
@@ -70,17 +77,18 @@ def test_every_page_works_as_an_ipywidget(open_lab, tables, sweep, tmp_path):
     """That is how Panel shows it to a kernel that VS Code has started."""
 
     def from_the_package(route):
+        fetched.append(route.request.url)
         name = route.request.url.partition("/dist/")[2].partition("?")[0]
         route.fulfill(path=Path(panel.__file__).parent / "dist" / name)
 
-    lab = open_lab(tables, VSCODE_PID="1")
+    lab, fetched = open_lab(tables, VSCODE_PID="1"), []
     lab.page.route("https://cdn.holoviz.org/**", from_the_package)
     lab.jupyter("notebook:run-cell-and-select-next")
     lab.page.wait_for_function("window.Bokeh && window.Plotly")
     lab.jupyter("notebook:run-cell")
     use_every_page(lab, tables, sweep, tmp_path / "work")
     lab.answered()
-    expect(lab.page.locator("[data-mime-type*=widget-view] .connection")).to_be_attached()
+    assert fetched  # only that route asks for them
 
 
 def test_the_app_the_ipywidgets_and_python_share_one_state(open_lab):

@@ -131,7 +131,7 @@ def test_with_a_folder_for_saving_each_name_gets_one_folder_in_it(root, monkeypa
     saved = access.save_run(run_of(Study("named").run()), "first")
     assert len(saved.relative_to(root / "runs").parts) == 1 + bool(user)
     assert list(access.saved_runs()) == [saved]
-    assert access.open_run(saved).data.name == "named"
+    assert access.open_run("first").data.name == "named"
 
 
 def test_the_data_sets_that_may_be_opened_are_listed(access, root, linked):

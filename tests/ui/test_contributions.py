@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+from tests.ui.conftest import shown
 from workbench import run_sweep
 from workbench.ui.access import Access
 from workbench.ui.contributions import AblatePage, ComparePage
@@ -24,10 +25,6 @@ def state(tmp_path):
     state = State(str(tmp_path / "views.npz"))
     state.wait()
     return state
-
-
-def shown(pane):
-    return pane.content["html"]
 
 
 def retrain(state, **changes):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.ui.conftest import shown
 from workbench import Study, load_run, save_run
 from workbench.data.scenes import generate_scenes
 from workbench.study.saved import zip_of
@@ -34,10 +35,6 @@ def png(image):
     content = io.BytesIO()
     Image.fromarray(image).save(content, "png")
     return content.getvalue()
-
-
-def shown(pane):
-    return pane.content["html"]
 
 
 def test_a_run_is_saved_and_opens_for_another_visitor_on_other_data(tmp_path):

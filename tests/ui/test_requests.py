@@ -6,21 +6,11 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.browser.files import write_tables
+from tests.ui.conftest import shown
 from workbench import ReadOptions, State, Study, Workbench
 from workbench.data.scenes import generate_scenes
 from workbench.ui.access import Access
 from workbench.ui.address import address_of, open_address
-
-
-@pytest.fixture
-def app():
-    opened = Workbench("digits", n_train=5)
-    opened.state.wait()
-    return opened
-
-
-def shown(pane):
-    return pane.content["html"]
 
 
 def follow(query):
@@ -91,7 +81,8 @@ def test_cancel_takes_the_preview_off_the_screen(has_a_run, monkeypatch):
         monkeypatch.undo()
         assert "Nothing is trained" in shown(app.sidebar.status.pane)
         app.sidebar.status.pane.act("train", None)
-        assert state.wait().settings.kernels == ("color",)
+        assert state.wait(), state.message
+        assert state.settled.settings.kernels == ("color",)
 
 
 def test_reading_options_stay_with_their_folder(app, tmp_path):
@@ -111,7 +102,7 @@ def test_reading_options_stay_with_their_folder(app, tmp_path):
 def test_the_address_names_the_run_from_the_moment_it_is_asked_for(app, tmp_path):
     state, folder = app.state, write_two_labels(tmp_path / "a&b")
     state.request(C=2, kernels="")
-    assert address_of(state) == "?data=digits&kernels=&n_train=5&C=2.0"
+    assert address_of(state) == "?data=digits&kernels=&n_train=10&C=2.0"
     state.open(folder, options=ReadOptions(label_column="kind", max_items=500))
     while_reading = address_of(state)
     result = state.wait()

@@ -5,20 +5,10 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from workbench import Controls, State, Study, Workbench
+from tests.ui.conftest import shown
+from workbench import Controls, State, Study
 from workbench.ui.address import asked_for, query_of
 from workbench.ui.jobs import Job
-
-
-@pytest.fixture
-def app():
-    opened = Workbench("digits", n_train=10)
-    opened.state.wait()
-    return opened
-
-
-def shown(pane):
-    return pane.content["html"]
 
 
 def test_the_latest_request_wins():

@@ -13,6 +13,7 @@ from workbench.base.palette import class_colours
 from workbench.plots.style import css_colours, data_uri, escape, figure, short
 from workbench.study import LocalizeResult, Result
 from workbench.study.explain.naming import index_among
+from workbench.study.explain.places import Place
 from workbench.study.pictures import item_mask, photograph, true_labels
 
 VIEWS = ("prediction", "truth", "segments")
@@ -45,25 +46,16 @@ def overlay_figure(
     partition: int = 0,
     item: int | None = None,
     boxes: bool = True,
+    hover: bool = True,
 ) -> go.Figure:
     """`photo` is a name or an index in the data set. The axes are the original's pixels.
 
     `step` is "vote", "smoothing" or "crf", and defaults to the last. The view "segments" shows
     candidate segmentation number `partition`, each segment in its own label. `item` is outlined.
+    With `hover`, the pointer is told the label on a coarse grid; `overlay_note` is exact.
     """
-    if not isinstance(result, LocalizeResult):
-        raise WorkbenchError("Only the localize task has overlays.")
-    if view not in VIEWS:
-        raise WorkbenchError(f"view must be one of {', '.join(VIEWS)}, not {view!r}.")
-    index = index_among([each.name for each in result.dataset.photos], photo, "photograph")
-    if index not in result.source.outlines:
-        raise WorkbenchError(f"{photo} is neither trained nor tested on in this run.")
-    if view == "truth":
-        layer = _truth(result, index)
-    elif view == "prediction":
-        layer = _prediction(result, index, step)
-    else:
-        layer = _segments(result, index, step, partition)
+    index, layer = _layer(result, photo, view, step, partition)
+    assert isinstance(result, LocalizeResult)
     picture = _tinted(result, index, layer, outline_regions=view == "segments")
     if item is not None and result.source.items.origins[item] == index:
         _outline(picture, item_mask(result.source, item))
@@ -73,7 +65,7 @@ def overlay_figure(
     axis = {"visible": False, "fixedrange": True, "constrain": "domain"}
     placed = {"xref": "x", "yref": "y", "x": 0, "y": 0, "sizex": width, "sizey": height}
     return figure(
-        [_hover_grid(layer, width, height)],
+        [_hover_grid(layer, width, height, hover)],
         images=[placed | {"source": data_uri(picture), "sizing": "stretch", "layer": "below"}],
         shapes=[_box(box, colours[label]) for label, box, _ in objects],
         annotations=_tags(objects, colours, width, height),
@@ -81,6 +73,52 @@ def overlay_figure(
         yaxis=axis | {"range": [height, 0], "scaleanchor": "x"},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
+
+
+def overlay_note(
+    result: Result,
+    photo: int | str,
+    x: float,
+    y: float,
+    view: str = "prediction",
+    step: str | None = None,
+    *,
+    partition: int = 0,
+) -> str:
+    """What an overlay shows at one pixel.
+
+    Parameters
+    ----------
+    result, photo, view, step, partition
+        As in `overlay_figure`.
+    x, y : float
+        In the original's pixels.
+
+    Returns
+    -------
+    str
+        The label, with its confidence if it is a prediction.
+    """
+    index, layer = _layer(result, photo, view, step, partition)
+    place = Place.of(result, index, x, y)
+    return layer.notes[layer.regions[place.row, place.column]]
+
+
+def _layer(
+    result: Result, photo: int | str, view: str, step: str | None, partition: int
+) -> tuple[int, _Layer]:
+    if not isinstance(result, LocalizeResult):
+        raise WorkbenchError("Only the localize task has overlays.")
+    if view not in VIEWS:
+        raise WorkbenchError(f"view must be one of {', '.join(VIEWS)}, not {view!r}.")
+    index = index_among([each.name for each in result.dataset.photos], photo, "photograph")
+    if index not in result.source.outlines:
+        raise WorkbenchError(f"{photo} is neither trained nor tested on in this run.")
+    if view == "truth":
+        return index, _truth(result, index)
+    if view == "prediction":
+        return index, _prediction(result, index, step)
+    return index, _segments(result, index, step, partition)
 
 
 def _truth(result: LocalizeResult, photo: int) -> _Layer:
@@ -155,19 +193,20 @@ def _outline(picture: Array, mask: Array) -> None:
         cv2.drawContours(picture, rims[0], -1, colour, thickness, cv2.LINE_AA)
 
 
-def _hover_grid(layer: _Layer, width: int, height: int) -> dict[str, Any]:
+def _hover_grid(layer: _Layer, width: int, height: int, hover: bool) -> dict[str, Any]:
     """An invisible heatmap, since a layout's image takes neither hovers nor clicks."""
     stride = max(1, max(layer.regions.shape) * _HOVER_STRIDE // 320)
     coarse = layer.regions[stride // 2 :: stride, stride // 2 :: stride]
+    notes = np.array([escape(note) for note in layer.notes], object)
     dy, dx = height / len(coarse), width / coarse.shape[1]
     return {
         "type": "heatmap",
         "z": np.zeros(coarse.shape, np.int8),
-        "text": np.array([escape(note) for note in layer.notes], object)[coarse].tolist(),
+        "text": notes[coarse].tolist() if hover else None,
         **{"x0": dx / 2, "dx": dx, "y0": dy / 2, "dy": dy},
         "opacity": 0,
         "showscale": False,
-        "hoverinfo": "text",
+        "hoverinfo": "text" if hover else "none",
     }
 
 

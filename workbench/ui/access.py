@@ -104,7 +104,7 @@ class Access:
 
     def open_run(self, typed: str | Path) -> SavedRun:
         """The saved run in a folder or a zip file."""
-        path = self.to_read(typed)
+        path = self.to_read(_resolved(typed, self._own_folder))
         for file in (*path.glob("run.json"), *path.glob("model-*.npz")):
             self.to_read(file)
         return self._checked(load_run(path))
@@ -156,7 +156,7 @@ class Access:
         """
         if not self.confined:
             return _resolved(typed)
-        path = _resolved(typed, self.writable[0] if self.saves else Path())
+        path = _resolved(typed, self._own_folder)
         if path in self.writable or not any(map(path.is_relative_to, self.writable)):
             raise WorkbenchError(f"{typed}: leads outside the folders that may be written.")
         if any(each in path.parents for each in self.datasets() if each not in self.allowed):
@@ -186,6 +186,11 @@ class Access:
         if self.confined:
             _check_network(run.settings, "deep" in run.recognizer.descriptors)
         return run
+
+    @property
+    def _own_folder(self) -> Path:
+        """Where the bare name of a run is looked for."""
+        return self.writable[0] if self.saves else Path()
 
     def _may_read(self, path: Path) -> bool:
         return not self.confined or any(map(path.is_relative_to, self._roots()))

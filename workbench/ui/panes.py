@@ -75,7 +75,7 @@ class FigurePane(_Pane):
     """Shows a Plotly figure, and fills its room unless given a height.
 
     `on_click` and `on_hover` receive a point: its `trace`, `x`, `y`, `z`, `customdata` and `index`,
-    which on a heatmap is [row, column]. A click also has the `pointer`'s own x and y.
+    which on a heatmap is [row, column], and the `pointer`'s own x and y.
     `on_hover` returns markup for a tooltip, or None.
     `on_select` receives the `customdata` of the points in a lasso, or None when it is cleared.
     """

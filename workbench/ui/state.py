@@ -1,44 +1,28 @@
 """Everything that one visitor has chosen, and the results of those choices."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import param
 
 from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.data import ReadOptions
 from workbench.study import Result, Settings, Study
-from workbench.study.explain.places import Place
-from workbench.study.pictures import has_pictures
-from workbench.study.selection import FILTERS, Selection, selected_pictures
 from workbench.ui.access import Access
 from workbench.ui.choices import Choice, Data, Opening, switched
 from workbench.ui.event_loop import current_scheduler
+from workbench.ui.focus import Focus
 from workbench.ui.jobs import Job, Ticket
 from workbench.ui.lazy import while_shown
 
-STEPS = ("vote", "smoothing", "crf")
 RUNS_REMEMBERED = 8
-SELECTION = ("items", "label", "pair", "only")
-"""The parameters that make up `State.selection`."""
 CURRENCY = ("study", "settings", "opening", "settled")
 """The parameters that `State.is_current` depends on."""
 
-_NO_SELECTION = dict.fromkeys(("item", "pixel", "items", "label", "pair")) | {"why": False}
 
-
-class Pixel(NamedTuple):
-    """A place in a test photograph, and the segment that stands for it."""
-
-    photo: int
-    x: float
-    y: float
-    item: int
-
-
-class State(param.Parameterized):
+class State(Focus):
     """One for each visitor. Views read it, `follow` it, and change it through its methods.
 
     >>> state = State("scenes")
@@ -47,32 +31,20 @@ class State(param.Parameterized):
 
     `study` and `settings` are what was asked for, and belong together. `result` is what there is
     to show; it lags behind them, even by a data set, so draw from the result alone.
-    The selection may be assigned to directly. It indexes into `result.source`, and is cleared in
-    the same update that brings a result with other items. No method raises for a user's mistake:
-    it sets `message`, and the last result stays.
+    `Focus` has that result and the selection in it. No method raises for a user's mistake: it sets
+    `message`, and the last result stays.
     """
 
     study = param.Parameter(None, doc="The open `Study`; None until the first is read.")
     settings = param.Parameter(None, doc="The `Settings` last asked for.")
     preset = param.String("default", doc="The preset that the settings started from.")
     opening = param.Parameter(None, doc="The `Opening` whose data is being read, or None.")
-    result = param.Parameter(None, doc="The latest `Result`, which may be provisional.")
     settled = param.Parameter(None, doc="The latest `Result` with scores.")
     previous = param.Parameter(None, doc="What was settled before that, on the same data set.")
     history = param.Parameter((), doc="The last few settled on this data set, the latest last.")
     pinned = param.Parameter(None, doc="A settled `Result` to compare with, on this data set.")
-    message = param.String("", doc="What went wrong, as plain text.")
     remedies = param.Dict({}, doc="Ways to read data that `message` refused, by their titles.")
 
-    item = param.Integer(None, allow_None=True, doc="An index into `result.source.items`.")
-    pixel = param.Parameter(None, doc="The `Pixel` that `item` stands for, if one was clicked.")
-    items = param.Parameter(None, doc="The lasso: a tuple of item indices, or None.")
-    label = param.Integer(None, allow_None=True, doc="An index into `result.classes`.")
-    photo = param.Integer(None, allow_None=True, doc="An index into the data set.")
-    pair = param.Parameter(None, doc="Two classes: a CRF cell, or (true, predicted) for classify.")
-    only: Any = param.Selector(default="all", objects=list(FILTERS))
-    step: Any = param.Selector(default=None, objects=[None, *STEPS], doc="None is the last step.")
-    why = param.Boolean(False, doc="Whether the panel that explains `item` is open.")
     page = param.String("Explore", doc="The title of the page on show. Assign to turn to another.")
 
     def __init__(self, data: Data | None = None, **settings: Any) -> None:
@@ -100,10 +72,6 @@ class State(param.Parameterized):
         if settled is None or self.opening is not None:
             return False
         return bool(settled.settings == self.settings and settled.dataset is self.study.dataset)
-
-    @property
-    def selection(self) -> Selection:
-        return Selection(self.items, self.label, self.pair, self.only)
 
     def open(
         self,
@@ -167,42 +135,6 @@ class State(param.Parameterized):
         self.job.cancel()
         self._go_back()
 
-    def select_item(self, item: int | None, explain: bool = True) -> None:
-        """Select an item and open its photograph. With `explain`, also open the "Why?" panel."""
-        if item is None or self.result is None:
-            self.param.update(item=None, pixel=None, why=False)
-        elif 0 <= item < len(self.result.source.items):
-            photo = int(self.result.source.items.origins[item])
-            self.param.update(item=int(item), pixel=None, photo=photo, why=explain or self.why)
-
-    def select_pixel(self, x: float, y: float, photo: int | None = None) -> None:
-        """Explain the overlay's label at a pixel.
-
-        Parameters
-        ----------
-        x, y : float
-            In the original's pixels. In a training photograph they select the item there.
-        photo : int, optional
-            An index into the data set. By default, the open photograph.
-        """
-        photo = self.photo if photo is None else photo
-        assert photo is not None
-        try:
-            at_pixel = self._at(self.result, photo, x, y)
-        except WorkbenchError as error:
-            self.message = str(error)
-        else:
-            self.param.update(**at_pixel, photo=photo, why=True)
-
-    def select_photo(self, photo: int) -> None:
-        """Open a photograph, with none of its segments selected."""
-        if self.result is not None and 0 <= photo < len(self.result.dataset):
-            self.param.update(photo=int(photo), item=None, why=False)
-
-    def is_showing(self, facts: Mapping[str, Any]) -> bool:
-        """Whether a click on a pane with these facts means the items of `result`."""
-        return self.result is not None and facts.get("source") == self.result.source.key
-
     def follow(self, callback: Callable[[], object], *names: str) -> None:
         """Call `callback()` now, and once after each update of the parameters named.
 
@@ -233,24 +165,9 @@ class State(param.Parameterized):
         self.param.update(study=None, result=None, settled=None, previous=None, pinned=None)
         self.history = ()
 
-    @param.depends("item", watch=True)
-    def _forget_pixel(self) -> None:
-        if self.pixel is not None and self.pixel.item != self.item:
-            self.pixel = None
-
-    @param.depends("step", watch=True)
-    def _follow_pixel(self) -> None:
-        if self.pixel is not None:
-            self.param.update(**self._at(self.result, *self.pixel[:3]))
-
     @param.depends("message", watch=True)
     def _forget_remedies(self) -> None:
         self.remedies = {}
-
-    def _at(self, result: Result, photo: int, x: float, y: float) -> dict[str, Any]:
-        item = Place.of(result, photo, x, y).item(self.step)
-        pixel = Pixel(photo, x, y, item) if photo in result.source.split.test else None
-        return {"item": item, "pixel": pixel}
 
     def _open(self, opening: Opening) -> None:
         def read(_: Ticket) -> Study | OptionNeeded:
@@ -315,18 +232,6 @@ class State(param.Parameterized):
                 changes["previous"] = self.settled
             changes["history"] = _with_latest(self.history, result)
         self.param.update(**changes)
-
-    def _changes_to_show(self, result: Result | None) -> dict[str, Any]:
-        if result is None:
-            return {"result": None, "photo": None, **_NO_SELECTION}
-        source = result.source
-        if self.result is not None and self.result.source.key == source.key:
-            return {"result": result} | (self._at(result, *self.pixel[:3]) if self.pixel else {})
-        photo = int(selected_pictures(result)["photo"][0]) if has_pictures(source) else None
-        same_data = self.result is not None and self.result.dataset is result.dataset
-        if same_data and self.photo in source.split.test:
-            photo = self.photo
-        return {"result": result, "photo": photo, **_NO_SELECTION}
 
     def _fail(self, message: str) -> None:
         """Settings that failed stay, to be mended. A data set that failed is given up."""

@@ -11,9 +11,10 @@ from workbench.plots import why as plots
 from workbench.plots.style import short
 from workbench.study.explain import Explanation, explain, explain_pixel
 from workbench.study.pictures import has_pictures
+from workbench.ui.focus import Pixel
 from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
-from workbench.ui.state import Pixel, State
+from workbench.ui.state import State
 from workbench.ui.style import card, column, row
 from workbench.ui.view import View
 

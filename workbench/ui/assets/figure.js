@@ -29,12 +29,14 @@ export function render({model}) {
   const [plot, ring, tooltip] = ["plot", "ring", "tooltip"].map((name) => part(root, name))
   ring.hidden = tooltip.hidden = true
   const post = messenger(model, root)
-  let drawn = null, shownFacts = {}, size = "", asked = 0, timer, pointer, queue = Promise.resolve()
+  let drawn = null, shownFacts = {}, size = "", asked = 0, timer, pointer, hovered, queue = Promise.resolve()
 
   // Plotly gives the nearest datum, which on a photograph is a few pixels off.
-  function placeOf({xaxis, yaxis}) {
+  function located(point) {
+    const {xaxis, yaxis} = point
     const along = (axis, pixels) => axis.p2l(Math.min(Math.max(pixels, 0.01), axis._length - 0.01))
-    return [along(xaxis, pointer[0] - xaxis._offset), along(yaxis, pointer[1] - yaxis._offset)]
+    const x = along(xaxis, pointer[0] - xaxis._offset), y = along(yaxis, pointer[1] - yaxis._offset)
+    return {...describe(point), pointer: [x, y]}
   }
 
   function placeRing() {
@@ -46,9 +48,17 @@ export function render({model}) {
   }
 
   function hideTooltip() {
+    hovered = null
+    tooltip.hidden = true
+    askWhenStill()
+  }
+
+  function askWhenStill() {
     clearTimeout(timer)
     asked += 1
-    tooltip.hidden = true
+    if (!hovered || !model.asks_on_hover) return
+    const message = {action: "hover", value: located(hovered), facts: shownFacts, asked}
+    timer = setTimeout(() => model.send_msg(message), HOVER_DELAY_MS)
   }
 
   function showTooltip(answer) {
@@ -62,9 +72,8 @@ export function render({model}) {
 
   function listen() {
     const send = (action, value) => post({action, value, facts: shownFacts})
-    const ask = (value) => model.send_msg({action: "hover", value, facts: shownFacts, asked})
     root.prepend(plotlyRules())
-    plot.on("plotly_click", ({points: [point]}) => send("click", {...describe(point), pointer: placeOf(point)}))
+    plot.on("plotly_click", ({points}) => send("click", located(points[0])))
     plot.on("plotly_deselect", () => send("select", null))
     plot.on("plotly_selected", (event) => {
       if (event?.lassoPoints || event?.range) {
@@ -74,9 +83,8 @@ export function render({model}) {
     plot.on("plotly_relayout", placeRing)
     plot.on("plotly_unhover", hideTooltip)
     plot.on("plotly_hover", ({points}) => {
-      clearTimeout(timer)
-      asked += 1
-      if (model.asks_on_hover) timer = setTimeout(ask, HOVER_DELAY_MS, describe(points[0]))
+      hovered = points[0]
+      askWhenStill()
     })
   }
 
@@ -87,6 +95,7 @@ export function render({model}) {
     if (!plot.hidden && (figure !== drawn || size !== `${width}×${height}`)) {
       const {data, layout} = JSON.parse(figure), first = drawn === null
       drawn = figure
+      hideTooltip()
       size = `${width}×${height}`
       await window.Plotly.react(plot, data, {...layout, width, height}, CONFIG)
       if (first) listen()
@@ -104,7 +113,8 @@ export function render({model}) {
     root.addEventListener(name, ({clientX, clientY}) => {
       const box = root.getBoundingClientRect()
       pointer = [clientX - box.left, clientY - box.top]
-    })
+      askWhenStill()
+    }, true)
   }
   root.addEventListener("pointerleave", hideTooltip)
   model.on("content", redraw)

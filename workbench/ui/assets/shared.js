@@ -11,11 +11,21 @@ function announce(element, facts) {
   }))
 }
 
+// In a notebook, Panel sends Python's updates back to it, where an old one would undo a newer one.
+function silenceEchoes(document) {
+  if (!document || document.silenced) return
+  const trigger = document._trigger_on_change.bind(document)
+  const isEcho = (event) => event.kind === "ModelChanged" && !event.sync
+  document._trigger_on_change = (event) => (event.events ?? [event]).every(isEcho) || trigger(event)
+  document.silenced = true
+}
+
 // Sends the visitor's actions. Python returns each one's receipt after the updates that it caused,
 // and until the last is back, those updates may be older than what the visitor did.
 function messenger(model, element, whenAnswered = () => {}) {
   const sender = Math.random()
   let sent = 0
+  silenceEchoes(model.document)
   model.on("msg:custom", ({receipt}) => {
     if (receipt?.[0] !== sender) return
     tell(element, "answered")

@@ -13,10 +13,11 @@ from workbench.study.models import MarginModel
 from workbench.study.pictures import has_pictures
 from workbench.ui import style
 from workbench.ui.explore.tooltips import item_tooltip
+from workbench.ui.focus import SELECTION
 from workbench.ui.markup import button, heading, segmented, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
-from workbench.ui.state import SELECTION, State
+from workbench.ui.state import State
 from workbench.ui.view import View
 
 _METHODS = {"pca": "PCA", "umap": "UMAP"}

@@ -12,10 +12,11 @@ from workbench.study.explain.naming import item_name
 from workbench.study.pictures import has_pictures, photo_thumbnail
 from workbench.study.selection import FAULTY, UNSURE, Selection, selected_pictures
 from workbench.ui import style
+from workbench.ui.focus import SELECTION
 from workbench.ui.markup import button, segmented, select, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.redraw import Redraw
-from workbench.ui.state import SELECTION, State
+from workbench.ui.state import State
 from workbench.ui.view import View
 
 _COLUMNS, _ROWS = 8, {"localize": 2, "classify": 4}

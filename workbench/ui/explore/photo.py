@@ -1,11 +1,12 @@
 """The open photograph, under its truth and under the prediction."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import panel as pn
 
-from workbench.plots.overlay import overlay_figure
+from workbench.plots.overlay import overlay_figure, overlay_note
 from workbench.plots.style import notice
 from workbench.study import LocalizeResult
 from workbench.study.explain.places import Place
@@ -29,8 +30,10 @@ class PhotoView(View):
         self.boxes = True
         actions: dict[str, Any] = {"view": self._set_view, "partition": self._set_partition}
         self.top = HtmlPane(actions | {"boxes": self._set_boxes})
-        self.truth = FigurePane(self._click, guard=self._is_showing)
-        self.prediction = FigurePane(self._click, guard=self._is_showing)
+        self.truth, self.prediction = (
+            FigurePane(self._click, on_hover=partial(self._hover, side), guard=self._is_showing)
+            for side in ("truth", "prediction")
+        )
         pair = style.row(self.truth, self.prediction, **style.share(1))
         self._column = style.column(self.top, pair, **style.room(layout))
         state.follow(self._refresh, "result", "photo", "item", "step")
@@ -48,19 +51,18 @@ class PhotoView(View):
             self._redraw_prediction.clear(self.prediction)
             return
         step, partition, boxes = state.step, self.partition, self.boxes
+        look: dict[str, Any] = {"item": item, "boxes": boxes, "hover": False}
         self._show_heading(result, photo)
 
         def truth() -> str:
-            drawn = overlay_figure(result, photo, "truth", item=item, boxes=boxes)
+            drawn = overlay_figure(result, photo, "truth", **look)
             return drawn.to_json(validate=False)
 
         def prediction() -> str:
             if partition is None and photo not in result.source.split.test:
                 return notice("A training image: nothing is predicted.").to_json(validate=False)
             view = "prediction" if partition is None else "segments"
-            drawn = overlay_figure(
-                result, photo, view, step, partition=partition or 0, item=item, boxes=boxes
-            )
+            drawn = overlay_figure(result, photo, view, step, partition=partition or 0, **look)
             return drawn.to_json(validate=False)
 
         name = result.dataset.photos[photo].name
@@ -124,6 +126,13 @@ class PhotoView(View):
         if not state.is_showing(facts) or state.photo is None:
             return False
         return bool(facts.get("photo") == state.result.dataset.photos[state.photo].name)
+
+    def _hover(self, side: str, point: dict[str, Any]) -> str:
+        state, partition, (x, y) = self._state, self.partition, point["pointer"]
+        assert state.photo is not None
+        view = "segments" if side == "prediction" and partition is not None else side
+        step = state.step
+        return overlay_note(state.result, state.photo, x, y, view, step, partition=partition or 0)
 
     def _click(self, point: dict[str, Any]) -> None:
         result, photo, (x, y) = self._state.result, self._state.photo, point["pointer"]
