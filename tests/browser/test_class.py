@@ -59,22 +59,27 @@ def test_two_students_sign_in_work_apart_and_sign_out(sign_in, tmp_path):
     reads(ada.view("message"), "leads outside the folders")
     ben.settled()
 
-    for name, app, off in (("ada", ada, "left"), ("ben", ben, "right")):
+    students = ("ada", ada, "left", "noise,right"), ("ben", ben, "right", "left,noise")
+    for name, app, off, kept in students:
         reads(app.page.locator(".account"), name)
         app.choose_data("data/tables")
         app.settled(data="tables")
         app.toggle(off)
+        app.settled(kernels=kept)
         app.press("Keep")
         for refused in (data / "run", data / "tables" / "run", "../ada-or-ben/run", private):
             app.enter(NAME_BOX, refused)
-            reads(app.view("save"), re.compile("leads outside|has not finished"))
-            app.settled()
+            reads(app.view("save", tone="bad"), f"{refused}: leads outside")
         app.page.get_by_placeholder(NAME_BOX).fill("first")
         app.page.get_by_role("button", name="Save", exact=True).dblclick()
         reads(app.view("save", tone="good"), str(runs / name / "first"))
-        assert off not in load_run(runs / name / "first").settings.kernels
+        assert ",".join(load_run(runs / name / "first").settings.kernels) == kept
     assert sorted(data.rglob("*")) == held
     assert sorted(path.name for path in runs.iterdir()) == ["ada", "ben"]
+
+    ada.press("Copy as Python")  # over plain HTTP
+    ada.page.get_by_placeholder(NAME_BOX).press("ControlOrMeta+v")
+    expect(ada.page.get_by_placeholder(NAME_BOX)).to_have_value(re.compile("kernels='noise,right'"))
 
     listed = ben.page.get_by_label("Runs on this server")
     expect(listed.locator("option")).to_have_text([re.compile("Runs"), "ben/first", "ada/first"])
