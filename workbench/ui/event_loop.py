@@ -8,6 +8,8 @@ from typing import Any
 import panel as pn
 from panel.io.state import set_curdoc
 
+from workbench.ui.outbox import send_every_update
+
 Call = Callable[[], object]
 Scheduler = Callable[[Call], object]
 
@@ -36,6 +38,7 @@ def current_scheduler() -> Scheduler:
 
 def _session_scheduler(document: Any) -> Scheduler:
     """Calls wait for the page to load, since Panel drops updates made while it is loading."""
+    send_every_update()
     loop = document.session_context.server_context.application_context.io_loop
     waiting: list[Call] = []
     loaded = threading.Event()
