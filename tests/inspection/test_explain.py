@@ -7,9 +7,9 @@ import pytest
 from sklearn.preprocessing import KernelCenterer
 
 from workbench import Study, WorkbenchError, dataset_from_arrays, explain
+from workbench.learn.nearest import EXACT_VOTERS
 from workbench.study.kernel_features import features_of
 from workbench.study.learners import LEARNERS
-from workbench.study.learners.model import EXACT_VOTERS
 
 CLASSES = ("ant", "bee", "cat")
 

@@ -116,6 +116,26 @@ def _sigmoid(decisions: Array, positive: Array) -> tuple[float, float] | None:
     return slope / spread, offset - slope * centre / spread
 
 
+def best_multiple(decisions: Array, y: Array, offsets: Array, shares: Array) -> float:
+    """The multiple of `offsets` that, added to held-out `decisions`, gives the best mean IoU.
+
+    Each class's items count as its entry of `shares`. A whole prior can silence a weak classifier:
+    it may then never be sure enough to name a rare class.
+    """
+    if len(y) == 0:
+        return 1.0
+    count = len(shares)
+    weights = shares[y] / np.bincount(y)[y]
+    true = np.bincount(y, weights, count)
+
+    def mean_iou(multiple: float) -> float:
+        chosen = (_class_scores(decisions) + multiple * offsets).argmax(axis=1)
+        right, given = (np.bincount(chosen, w, count) for w in (weights * (chosen == y), weights))
+        return float(np.mean(right[true > 0] / (true + given - right)[true > 0]))
+
+    return max((1.0, 0.75, 0.5, 0.25, 0.0), key=mean_iou)
+
+
 def probabilities(decisions: Array, temperature: float) -> Array:
     """The softmax (n, n_classes) of the decisions divided by the temperature."""
     return softmax(_class_scores(decisions) / temperature, axis=1)

@@ -10,13 +10,18 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks, parallel_map
 
+EXACT_VOTERS = 6000
+"""Among up to this many points, an exact search is quick enough."""
+SEARCH_EFFORT = 0.12
+
+_MOST_SEARCHED = 1600  # points, so that a search takes no longer among a million
 # A tile of distances is scanned while it is still in the cache.
 _TILE_ROWS, _TILE_COLUMNS = 384, 512
 _RUN = 64
 _NO_VOTER = int(np.float32(np.inf).view(np.int32)) << 32
 _CELL_SIZE = 192
 _LEAST_PROBES = 8
-_PROBING_ROWS = 3072
+_PROBING_ROWS, _MANY_PROBING_ROWS = 3072, 16384
 
 
 class NeighbourIndex:
@@ -98,8 +103,14 @@ class NeighbourIndex:
                     members, points = self._cells[cell]
                     best.offer(left[asking] @ points, asking, members)
 
-        parallel_map(search, blocks(len(left), _PROBING_ROWS))
+        size = _PROBING_ROWS if len(left) < _MANY_PROBING_ROWS else _MANY_PROBING_ROWS
+        parallel_map(search, blocks(len(left), size))
         return best.result()
+
+
+def effort_among(n_points: int) -> float:
+    """The `effort` of an approximate search: 12% of the points, and no more than 1,600 of them."""
+    return min(SEARCH_EFFORT, _MOST_SEARCHED / max(n_points, 1))
 
 
 def nearest(

@@ -12,6 +12,7 @@ RELATIONS = ("above", "below", "inside", "around")
 
 _CONTAINED = 0.85  # of a box's area
 _PSEUDO_COUNT = 2.0
+_MOST_SEGMENTS, _SPEAKERS = 256, 32
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Relations:
     def revise(self, probabilities: Array, boxes: Array, areas: Array, strength: float) -> Array:
         """Take one mean-field step, in which each segment hears the others in proportion to area.
 
+        Of more than 256 segments, only the 32 largest are heard.
+
         Parameters
         ----------
         probabilities : ndarray of shape (n_segments, n_classes)
@@ -72,22 +75,26 @@ class Relations:
         ndarray of shape (n_segments, n_classes)
             The revised distributions.
         """
-        linked = relate(boxes) == np.arange(len(RELATIONS))[:, None, None]
-        heard = linked.astype(np.float32) @ (probabilities * (areas / areas.sum())[:, None])
+        is_many = len(areas) > _MOST_SEGMENTS
+        speakers = np.argsort(-areas, kind="stable")[:_SPEAKERS] if is_many else slice(None)
+        linked = relate(boxes, boxes[speakers]) == np.arange(len(RELATIONS))[:, None, None]
+        say = areas[speakers] / areas[speakers].sum()
+        heard = linked.astype(np.float32) @ (probabilities[speakers] * say[:, None])
         potentials = self.potentials * (1 - np.eye(self.counts.shape[1]))
         revised = probabilities * np.exp(strength * (heard @ potentials.transpose(0, 2, 1)).sum(0))
         return (revised / revised.sum(axis=1, keepdims=True)).astype(probabilities.dtype)
 
 
-def relate(boxes: Array) -> Array:
-    """(n, n) indices into RELATIONS, of row to column, for corner boxes (n, 4). -1 is none."""
-    left, top, right, bottom = boxes.T.astype(np.float32)
-    widths = np.minimum.outer(right, right) - np.maximum.outer(left, left)
-    heights = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
-    areas = (right - left) * (bottom - top)
-    inside = widths.clip(0) * heights.clip(0) >= _CONTAINED * areas[:, None]
-    higher = np.less.outer(top + bottom, top + bottom)
-    return np.select([inside & inside.T, inside, inside.T, higher, higher.T], [-1, 2, 3, 0, 1], -1)
+def relate(boxes: Array, others: Array | None = None) -> Array:
+    """(n, m) indices into RELATIONS, of corner boxes to `others` or to themselves. -1 is none."""
+    left, top, right, bottom = boxes.T.astype(np.float32)[..., None]
+    lefts, tops, rights, bottoms = (boxes if others is None else others).T.astype(np.float32)
+    widths = np.minimum(right, rights) - np.maximum(left, lefts)
+    shared = widths.clip(0) * (np.minimum(bottom, bottoms) - np.maximum(top, tops)).clip(0)
+    inside = shared >= _CONTAINED * ((right - left) * (bottom - top))
+    around = shared >= _CONTAINED * ((rights - lefts) * (bottoms - tops))
+    above, below = top + bottom < tops + bottoms, top + bottom > tops + bottoms
+    return np.select([inside & around, inside, around, above, below], [-1, 2, 3, 0, 1], -1)
 
 
 def fit_relations(images: Iterable[tuple[Array, Array]], n_classes: int) -> Relations:

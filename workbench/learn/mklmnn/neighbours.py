@@ -6,14 +6,20 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.learn.checks import encode_groups
-from workbench.learn.nearest import nearest, nearest_by_tiles
+from workbench.learn.nearest import EXACT_VOTERS, effort_among, nearest, nearest_by_tiles
 
 # Among some items (None for all), the k nearest to each that bear another tag.
 _Search = Callable[[Array | None, Array, int], Array]
 
 
 def find_neighbours(
-    points: Array, y: Array, groups: Array | None, n_targets: int, n_impostors: int
+    points: Array,
+    y: Array,
+    groups: Array | None,
+    n_targets: int,
+    n_impostors: int,
+    *,
+    approximate: bool = False,
 ) -> tuple[Array, Array]:
     """Find each item's targets and impostors among points.
 
@@ -27,6 +33,9 @@ def find_neighbours(
         Items of one group are not each other's targets, unless their class has no other group.
     n_targets, n_impostors : int
         How many neighbours to find in an item's own class, and in the other classes.
+    approximate : bool, default=False
+        Among more than 6,000 points, look only in the clusters near each item. The time is then
+        nearly linear in the items, and an item deep within its class may get fewer impostors.
 
     Returns
     -------
@@ -45,7 +54,8 @@ def find_neighbours(
 
     def search(members: Array | None, tags: Array, k: int) -> Array:
         chosen = points if members is None else points[members]
-        return nearest(chosen, chosen, k, query_groups=tags, voter_groups=tags)[0]
+        effort = effort_among(len(chosen)) if approximate and len(chosen) > EXACT_VOTERS else 1.0
+        return nearest(chosen, chosen, k, query_groups=tags, voter_groups=tags, effort=effort)[0]
 
     return _find(search, y, groups, n_targets, n_impostors)
 

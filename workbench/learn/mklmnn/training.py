@@ -72,7 +72,8 @@ def learn_full_metric(
     options : MetricOptions
         The neighbourhoods, the objective and the solver.
     approximate : bool, default=False
-        Seek the neighbours along each kernel's 32 leading axes only, which suits many items.
+        Seek the neighbours along each kernel's 32 leading axes only, and among very many items
+        in the nearest clusters only.
     start, callback
         As in `solve_full`.
 
@@ -145,7 +146,8 @@ def _neighbours_among(
 ) -> tuple[Array, Array]:
     axes = _NEIGHBOUR_AXES if approximate else None
     points = np.hstack([each[:, :axes] for each in coordinates])
-    return find_neighbours(points, labels, groups, options.n_neighbors, options.n_impostors)
+    counts = options.n_neighbors, options.n_impostors
+    return find_neighbours(points, labels, groups, *counts, approximate=approximate)
 
 
 def _keywords(

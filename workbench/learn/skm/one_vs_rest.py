@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.learn.checks import check_shapes
-from workbench.learn.skm import newton, smo
+from workbench.learn.skm import linear, newton, smo
 from workbench.learn.skm.problem import Iterate, Problem, Work
 from workbench.learn.skm.schedule import run_in_lanes
 from workbench.learn.skm.solution import History, SvmSolution
@@ -65,6 +66,7 @@ def solve_one_vs_rest(
     class_weight: ArrayLike | str | None = None,
     folds: Array | None = None,
     callback: Callable[[SvmProgress], None] | None = None,
+    on_coordinates: bool = False,
 ) -> SvmSolution:
     """Solve the paper's problem (P) for each class against the rest.
 
@@ -99,6 +101,9 @@ def solve_one_vs_rest(
         without it, at the final η, and are returned as `held_out`.
     callback : callable, optional
         Gets an `SvmProgress` in this thread about 20 times a second. It cancels by raising.
+    on_coordinates : bool, default=False
+        Each of `kernels` is an X of shape (n, r), and stands for the kernel XXᵀ, which is never
+        formed. Time and memory are then linear in n, and `solver` is not read.
 
     Returns
     -------
@@ -127,20 +132,26 @@ def solve_one_vs_rest(
     """
     _check_settings(C, p, solver, tol)
     y, n, m = np.asarray(y), len(y), len(kernels)
-    check_shapes([f"K{j}" for j in range(m)], kernels, (n, n), "a row and a column for each label")
-    kernels = [np.require(K, np.float32, ["C", "W"]) for K in kernels]
+    items = linear.Coordinates(kernels, n) if on_coordinates else None
+    if items is None:
+        names = [f"K{j}" for j in range(m)]
+        check_shapes(names, kernels, (n, n), "a row and a column for each label")
+        kernels = [np.require(K, np.float32, ["C", "W"]) for K in kernels]
     checksums = np.array([K[0].sum(dtype=np.float64) for K in kernels])
     scales = 1 / per_kernel("d", d, m) ** 2
     positives = [1] if n_classes == 2 else range(n_classes)
     fixed = None if fixed_weights is None else _checked_mix(fixed_weights, len(positives), m)
     if start is not None and start.dual_coef.shape != (len(positives), n):
         start = None
-    solve = SOLVERS[solver if fixed is None else "newton"]
+    solve: Callable[..., Work[None]] = SOLVERS[solver if fixed is None else "newton"]
+    refit: Callable[..., Work[Array]] = _refit
+    if items is not None:
+        solve, refit = linear.solve, linear.refit
     paths: list[list[Iterate]] = [[] for _ in positives]
     outcomes: dict[int, _Outcome] = {}
 
     def lane(jobs: Iterator[int]) -> Work[None]:
-        svm = MixedSVM(n)
+        svm = items or MixedSVM(n)
         for job in jobs:
             signs = np.where(y == positives[job], 1.0, -1.0)
             limits = signs * C * _item_weights(class_weight, y, n_classes, signs)
@@ -149,12 +160,17 @@ def solve_one_vs_rest(
                 kernels, scales, signs, *box, p, None if fixed is None else fixed[job]
             )
             coef, weights = _starting_point(problem, checksums, start, job)
-            svm.forget()
+            if isinstance(svm, MixedSVM):
+                svm.forget()
             if _is_one_sided(problem):
                 paths[job].append(_constant_classifier(problem, weights))
             else:
                 yield from solve(problem, svm, coef, weights, tol, paths[job])
-            outcomes[job] = yield from _conclude(problem, svm, paths[job], folds)
+            outcome = _conclude(paths[job], tol)
+            if folds is not None:
+                held_out = yield from _held_out(problem, partial(refit, svm), outcome.best, folds)
+                outcome = replace(outcome, held_out=held_out)
+            outcomes[job] = outcome
             del paths[job][:-1]
 
     def report() -> None:
@@ -163,7 +179,8 @@ def solve_one_vs_rest(
             callback(SvmProgress(len(outcomes) / len(paths), gap))
 
     run_in_lanes(lane, len(paths), report)
-    return _assemble([outcomes[job] for job in range(len(paths))], scales, checksums)
+    solution = _assemble([outcomes[job] for job in range(len(paths))], scales, checksums)
+    return solution if items is None else items.uncentred(solution)
 
 
 def per_kernel(name: str, given: ArrayLike | None, m: int) -> Array:
@@ -244,14 +261,12 @@ def _constant_classifier(problem: Problem, weights: Array) -> Iterate:
 class _Outcome:
     best: Iterate
     history: History
-    held_out: Array | None
+    held_out: Array | None = None
 
 
-def _conclude(
-    problem: Problem, svm: MixedSVM, path: list[Iterate], folds: Array | None
-) -> Work[_Outcome]:
+def _conclude(path: list[Iterate], tol: float) -> _Outcome:
     """Settle on the best step, which is the last unless the solver ran out of steps."""
-    best = min(reversed(path), key=lambda point: point.error)
+    best = min(reversed(path), key=lambda point: (point.gap > tol, point.error))
     if best is not path[-1]:
         path.append(best)
     history = History(
@@ -259,13 +274,13 @@ def _conclude(
         np.array([point.objective for point in path]),
         np.array([point.gap for point in path]),
     )
-    held_out = None if folds is None else (yield from _held_out(problem, svm, best, folds))
-    return _Outcome(best, history, held_out)
+    return _Outcome(best, history)
 
 
-def _held_out(problem: Problem, svm: MixedSVM, best: Iterate, folds: Array) -> Work[Array]:
-    """Refit with each fold's α held at zero. The rows are already mixed, so it costs little."""
-    svm.use(best.weights * problem.scales)
+def _held_out(
+    problem: Problem, refit: Callable[..., Work[Array]], best: Iterate, folds: Array
+) -> Work[Array]:
+    """Refit with each fold's α held at zero. It starts near the answer, so it costs little."""
     decisions = np.zeros(len(folds))
     for fold in np.unique(folds[folds >= 0]):
         kept = folds != fold
@@ -273,11 +288,16 @@ def _held_out(problem: Problem, svm: MixedSVM, best: Iterate, folds: Array) -> W
         if _is_one_sided(rest):
             decisions[~kept] = _constant_classifier(rest, best.weights).intercept
             continue
-        coef = rest.feasible(best.coef)
-        outputs = yield from svm.outputs(rest, coef)
-        _, outputs = yield from svm.solve(rest, coef, outputs, _HELD_OUT_TOL)
+        outputs = yield from refit(rest, rest.feasible(best.coef), best.weights, _HELD_OUT_TOL)
         decisions[~kept] = outputs[~kept] + rest.best_intercept(rest.signs - outputs)
     return decisions[folds >= 0]
+
+
+def _refit(svm: MixedSVM, problem: Problem, coef: Array, weights: Array, tol: float) -> Work[Array]:
+    """Every item's output, less the intercept, from the SVM at these weights."""
+    svm.use(weights * problem.scales)
+    outputs = yield from svm.outputs(problem, coef)
+    return (yield from svm.solve(problem, coef, outputs, tol))[1]
 
 
 def _assemble(outcomes: list[_Outcome], scales: Array, checksums: Array) -> SvmSolution:

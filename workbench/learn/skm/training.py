@@ -26,6 +26,9 @@ class CalibratedSvms:
     """The same, but under Platt's method its `mixing` and `intercept` give log-odds."""
     temperature: float
     """Of the softmax over the calibrated decisions."""
+    held_out: Array
+    """The calibrated decisions that were made for some items without them."""
+    held_out_labels: Array
 
 
 def fit_calibrated_svms(
@@ -79,11 +82,12 @@ def fit_calibrated_svms(
         decisions = np.asarray(solution.held_out)
     held_out = decisions, labels[folds >= 0]
     if probabilities == "softmax":
-        return CalibratedSvms(solution, solution, fit_softmax_temperature(*held_out))
+        return CalibratedSvms(solution, solution, fit_softmax_temperature(*held_out), *held_out)
     # Each SVM is rescaled to give its own log-odds, which still split exactly by kernel.
     slopes, offsets = fit_sigmoids(*held_out)
     mixing, intercept = slopes[:, None] * solution.mixing, slopes * solution.intercept + offsets
-    return CalibratedSvms(solution, replace(solution, mixing=mixing, intercept=intercept), 1.0)
+    calibrated = replace(solution, mixing=mixing, intercept=intercept)
+    return CalibratedSvms(solution, calibrated, 1.0, slopes * decisions + offsets, held_out[1])
 
 
 def _cross_validate(
