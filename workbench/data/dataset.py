@@ -46,6 +46,13 @@ class Truth:
     """The labels were painted from boxes: good enough to train on, not to score pixels by."""
 
 
+class CocoIds(NamedTuple):
+    """What a COCO file calls a photograph, and each of the data set's classes."""
+
+    image: int | str
+    categories: tuple[int | str, ...]
+
+
 class _PixelHash(NamedTuple):
     """A hash of pixels, with what it was made for: `dataclasses.replace` copies it regardless."""
 
@@ -134,6 +141,8 @@ class Scene(Photo):
         Takes no arguments, and returns a `Truth`: `labels`, the class of each pixel, and `objects`.
     present : tuple of int, optional
         The classes shown, where the reader knows them without decoding a mask.
+    coco_ids : CocoIds, optional
+        For a photograph of a COCO file: its `image` id, and the ids of the `categories`.
 
     Examples
     --------
@@ -145,6 +154,7 @@ class Scene(Photo):
 
     truth: Callable[[], Truth]
     present: tuple[int, ...] | None = None
+    coco_ids: CocoIds | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,9 @@ class ReadOptions:
         The most photographs or rows. By default `$WORKBENCH_MAX_ITEMS`, or 200,000.
     confine_to : tuple of str, default=()
         Folders outside which no file is opened, by any link or name. Empty means anywhere.
+    ignore_instances : bool, default=False
+        Leave a folder `instances/` beside the masks unread. An object is then a connected region
+        of one class, as it is without that folder.
 
     Raises
     ------
@@ -66,6 +69,7 @@ class ReadOptions:
     max_classes: int | None = None
     max_items: int | None = None
     confine_to: tuple[str, ...] = ()
+    ignore_instances: bool = False
 
     def __post_init__(self) -> None:
         # JSON and YAML give lists, which would be unhashable; NumPy's values can't be saved.

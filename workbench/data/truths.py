@@ -62,6 +62,18 @@ def connected_objects(labels: Array, min_area: int = 1) -> Iterator[TrueObject]:
                 yield TrueObject(label, _box(place), mask)
 
 
+def numbered_objects(labels: Array, numbers: Array) -> Iterator[TrueObject]:
+    """The pixels of each class that share a number above 0, and then the regions that have none."""
+    is_numbered = (numbers != 0) & (labels >= 0)
+    pairs = labels[is_numbered].astype(np.int64) << 32 | numbers[is_numbered]
+    kinds, owners = np.unique(pairs, return_inverse=True)
+    regions = np.zeros(labels.shape, np.int32)
+    regions[is_numbered] = owners + 1
+    for number, place in enumerate(ndimage.find_objects(regions), 1):
+        yield TrueObject(int(kinds[number - 1] >> 32), _box(place), regions[place] == number)
+    yield from connected_objects(np.where(is_numbered, VOID, labels))
+
+
 def _area(thing: TrueObject) -> float:
     return thing.box[2] * thing.box[3] if thing.mask is None else int(thing.mask.sum())
 

@@ -10,6 +10,7 @@ TYPED_OPTIONS: dict[str, tuple[type, str]] = {
     "ignore_values": (str, "Mask values or #rrggbb colours that mean unlabelled, or none."),
     "background_values": (str, "Mask values or colours that show none of the classes."),
     "values_as_instances": (bool, "Read each mask value as one object."),
+    "ignore_instances": (bool, "Leave a folder instances/ beside the masks unread."),
     "label_column": (str, "The column or array that holds the labels."),
     "decimal": (str, "A table's decimal mark."),
     "encoding": (str, "Of tables and lists. UTF-8 by default."),

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -11,7 +11,7 @@ from typing import Any
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.coco_masks import decode_segmentation
-from workbench.data.dataset import Scene, SceneSet, Task, TrueObject, Truth
+from workbench.data.dataset import CocoIds, Scene, SceneSet, Task, TrueObject, Truth
 from workbench.data.json_fields import class_name, coordinates, malformed, stated_shape
 from workbench.data.names import natural_order, plain, scene_names, some
 from workbench.data.options import ReadOptions
@@ -29,6 +29,7 @@ _MAX_FILES = 20  # more than that are sidecars of single images, not COCO files
 class _Entry:
     file: Path
     image: Path
+    id: Any
     size: tuple[Any, Any]
     annotations: list[tuple[str, dict[str, Any]]]
     """Each with its class's name."""
@@ -60,15 +61,22 @@ def read(reading: Reading, source: Path) -> SceneSet:
     root = source.parent if source.is_file() else source
     root = root.parent if root.name.lower() == "annotations" else root
     categories: dict[str, str] = {}
+    ids: dict[Path, dict[str, Any]] = {}
     entries: list[_Entry] = []
     for file in _files(reading, source):
         with reading.noting_problems(), malformed(f"{file}: the file"):
             listed = reading.json(file)["categories"]
             named = {str(one["id"]): class_name(one["name"]) for one in listed}
             categories = {name: key for key, name in named.items()} | categories
+            ids[file] = {class_name(one["name"]): one["id"] for one in listed}
             entries += _entries(reading, root, file, named)
     classes = sorted(categories, key=lambda name: natural_order(categories[name]))
     labels = {name: label for label, name in enumerate(classes)}
+    anywhere = ChainMap(*ids.values())  # a file may leave out the classes that it doesn't show
+    category_ids = {
+        file: tuple(own.get(name, anywhere.get(name, 0)) for name in classes)
+        for file, own in ids.items()
+    }
     names = scene_names([entry.image for entry in entries])
     has_masks = any(one.get("segmentation") for entry in entries for _, one in entry.annotations)
 
@@ -77,7 +85,8 @@ def read(reading: Reading, source: Path) -> SceneSet:
         truth = partial(_truth, entry, things, has_masks, reading.options)
         content = json.dumps([entry.size, things, has_masks], sort_keys=True)
         present = [label for label, one in things if not _is_crowd(one)]
-        return reading.scene(entry.image, entry.file, truth, [content], present, names[entry.image])
+        made = reading.scene(entry.image, entry.file, truth, [content], present, names[entry.image])
+        return replace(made, coco_ids=CocoIds(entry.id, category_ids[entry.file]))
 
     scenes = reading.each(scene, entries)
     sides = scene_sides(reading, root, names)
@@ -108,7 +117,7 @@ def _entries(reading: Reading, root: Path, file: Path, categories: dict[str, str
             seen.add(key)
             path = _find_image(reading, folders, image["file_name"], file)
             size = image.get("height"), image.get("width")
-            entries.append(_Entry(file, path, size, by_image.get(key, [])))
+            entries.append(_Entry(file, path, image["id"], size, by_image.get(key, [])))
     if unknown := sorted(by_image.keys() - seen):
         reading.problem(file, f"annotates images whose ids it does not list: {some(unknown)}.")
     return entries
