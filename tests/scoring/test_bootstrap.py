@@ -23,7 +23,8 @@ def scenes(n_images=30, n_found=200):
 
     def tally():
         total = shown * rng.integers(1, 100, shown.shape)
-        return Tally(rng.binomial(total, 0.7), total)
+        right = rng.binomial(total, 0.7)
+        return Tally(right, total, right + np.roll(total - right, 1, axis=1))
 
     images, labels = rng.integers(n_images, size=n_found), rng.integers(4, size=n_found)
     outcomes = rng.choice([RIGHT, RIGHT, WRONG, IGNORED], n_found) * shown[images, labels]
@@ -31,7 +32,9 @@ def scenes(n_images=30, n_found=200):
     np.add.at(objects, (images, labels), outcomes == RIGHT)
     found = Boxes(images, labels, np.ones((n_found, 4)))
     tied_scores = rng.random(n_found).round(1)
-    return LocalizeScorecard(tally(), tally(), objects, found, tied_scores, outcomes)
+    by_iou = np.where((outcomes == RIGHT)[:, None] & np.tri(n_found, 10, dtype=bool), RIGHT, WRONG)
+    coco = by_iou, by_iou, np.ones(n_images, bool)
+    return LocalizeScorecard(tally(), tally(), objects, found, tied_scores, outcomes, *coco)
 
 
 @pytest.mark.parametrize(

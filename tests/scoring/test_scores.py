@@ -196,8 +196,9 @@ def test_amounts_count_as_repeated_items():
 
 def test_weights_need_not_be_whole_numbers():
     objects, found = np.ones((3, 1), int), Boxes(np.arange(3), np.zeros(3, int), np.ones((3, 4)))
-    tally, outcomes = Tally(objects, objects), np.array([WRONG, RIGHT, RIGHT])
-    card = LocalizeScorecard(tally, tally, objects, found, np.array([3, 2, 1.0]), outcomes)
+    tally, outcomes = Tally(objects, objects, objects), np.array([WRONG, RIGHT, RIGHT])
+    coco = [np.tile(outcomes[:, None], 10)] * 2 + [np.ones(3, bool)]
+    card = LocalizeScorecard(tally, tally, objects, found, np.array([3, 2, 1.0]), outcomes, *coco)
     assert card.metrics([1 / 16, 2 / 16, 1 / 16]) == pytest.approx(card.metrics([1, 2, 1]))
 
 

@@ -23,10 +23,11 @@ def scenes(n, right):
     """Each image has one object, of the classes 0 and 1 in turn."""
     images, labels = np.arange(n), np.arange(n) % 2
     objects = np.eye(2, dtype=int)[labels]
-    tally = Tally(500 * objects * right, 500 * objects)
+    tally = Tally(500 * objects * right, 500 * objects, 500 * (objects if right else 1 - objects))
     found = Boxes(images, labels, np.ones((n, 4)))
     outcomes = np.full(n, RIGHT if right else WRONG)
-    return LocalizeScorecard(tally, tally, objects, found, np.linspace(0.5, 1, n), outcomes)
+    coco = [np.tile(outcomes[:, None], 10)] * 2 + [np.ones(n, bool)]
+    return LocalizeScorecard(tally, tally, objects, found, np.linspace(0.5, 1, n), outcomes, *coco)
 
 
 def exact(k, n, level=0.95):

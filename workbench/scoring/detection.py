@@ -34,11 +34,17 @@ class Boxes:
     boxes: Array
 
 
-def box_iou(first: Array, second: Array) -> Array:
-    """Intersection over union of boxes (..., 4), broadcast against each other."""
+def shared_areas(first: Array, second: Array) -> Array:
+    """The intersection of boxes (..., 4), broadcast against each other."""
     lows = np.maximum(first[..., :2], second[..., :2])
     highs = np.minimum(first[..., :2] + first[..., 2:], second[..., :2] + second[..., 2:])
-    shared = (highs - lows).clip(0).prod(axis=-1)
+    sides = (highs - lows).clip(0)
+    return sides[..., 0] * sides[..., 1]
+
+
+def box_iou(first: Array, second: Array) -> Array:
+    """Intersection over union of boxes (..., 4), broadcast against each other."""
+    shared = shared_areas(first, second)
     union = first[..., 2:].prod(axis=-1) + second[..., 2:].prod(axis=-1) - shared
     return shared / np.maximum(union, 1e-12)
 

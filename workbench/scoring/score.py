@@ -21,7 +21,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.scoring.counts import Counts
 from workbench.scoring.tally import ratio
 
-_TALLIES = {"classify": ("items",), "localize": ("pixels", "segments", "detections")}
+_TALLIES = {"classify": ("items",), "localize": ("pixels", "segments", "detections", "masks")}
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Score:
         One sentence that says what it measures, shown as the tile's tooltip.
     task : {"classify", "localize"}
         The task whose runs have it.
-    tally : {"items", "pixels", "segments", "detections"}
+    tally : {"items", "pixels", "segments", "detections", "masks"}
         Which of the scorecard's tallies it is computed from. Classify has "items", and localize
-        has the other three.
+        has the others.
     by_class : callable, optional
         From `Counts` to an array (n_draws, n_classes). Leave it out if the score means nothing
         for one class.
@@ -55,6 +55,8 @@ class Score:
         of that count.
     worst : float, default=0.0
         The lowest value that it can take, such as -1 for a correlation.
+    has_tile : bool, default=True
+        Whether the app shows it above every page. All scores are in its tables.
 
     Raises
     ------
@@ -88,11 +90,12 @@ class Score:
     help: str
     _: KW_ONLY
     task: Literal["classify", "localize"]
-    tally: Literal["items", "pixels", "segments", "detections"]
+    tally: Literal["items", "pixels", "segments", "detections", "masks"]
     by_class: Callable[[Counts], Array] | None = None
     overall: Callable[[Counts], Array] | None = None
     rests_on: Literal["total", "predicted"] = "total"
     worst: float = 0.0
+    has_tile: bool = True
 
     def __post_init__(self) -> None:
         # A sweep's table is read back with its header in lower case.

@@ -164,6 +164,11 @@ class LocalizeScorecard(_Scored):
         Each detection's confidence.
     outcomes : ndarray of shape (n_found,)
         Whether each detection is `RIGHT`, `WRONG` or `IGNORED`: see `workbench.scoring.detection`.
+    box_outcomes, mask_outcomes : ndarray of shape (n_found, 10), optional
+        The same by COCO's rules, at each of its IoUs: see `workbench.scoring.coco`.
+    has_masks : ndarray of shape (n_images,), optional
+        Whether all of an image's objects have masks. The others' detections are `IGNORED` in
+        `mask_outcomes`.
 
     Examples
     --------
@@ -189,6 +194,9 @@ class LocalizeScorecard(_Scored):
     found: Boxes
     scores: Array
     outcomes: Array
+    box_outcomes: Array | None = None
+    mask_outcomes: Array | None = None
+    has_masks: Array | None = None
 
     def __len__(self) -> int:
         return len(self.objects)
@@ -196,11 +204,21 @@ class LocalizeScorecard(_Scored):
     @property
     def detections(self) -> Tally:
         """The right detections, the objects and all detections that count, as a tally."""
+        return self._tally(self.outcomes, self.objects)
+
+    @property
+    def masks(self) -> Tally:
+        """As `detections`, for masks at an IoU of 0.5, in the images that have them."""
+        if self.mask_outcomes is None or self.has_masks is None:
+            return self._tally(np.full(len(self.scores), IGNORED), 0 * self.objects)
+        return self._tally(self.mask_outcomes[:, 0], self.objects * self.has_masks[:, None])
+
+    def _tally(self, outcomes: Array, objects: Array) -> Tally:
         right, made = (
-            count_cells(self.found.images[kept], self.found.labels[kept], self.objects.shape)
-            for kept in (self.outcomes == RIGHT, self.outcomes != IGNORED)
+            count_cells(self.found.images[kept], self.found.labels[kept], objects.shape)
+            for kept in (outcomes == RIGHT, outcomes != IGNORED)
         )
-        return Tally(right, self.objects, made)
+        return Tally(right, objects, made)
 
 
 Scorecard = ClassifyScorecard | LocalizeScorecard

@@ -18,5 +18,11 @@ SCORES: dict[str, Score] = {
         "boxes:RECALL",
         "boxes:PRECISION",
         "accuracy:SEGMENT_ACCURACY",
+        "overlap:MIOU",
+        "overlap:DICE",
+        "coco:BOX_AP",
+        "coco:BOX_AP50",
+        "coco:MASK_AP",
+        "coco:MASK_AP50",
     )
 }
