@@ -16,13 +16,14 @@ from workbench.data.dataset import GivenSplit
 from workbench.study import kernels
 from workbench.study.catalog.groups import DESCRIPTORS
 from workbench.study.localize import smoothing
-from workbench.study.samples import samples_for, segmentation, segments
+from workbench.study.samples import samples_for, segment_items, segmentation
 from workbench.study.samples.vector_cache import Describer, Subject, read_vectors
 from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
+from workbench.vision.segments.segmentation import _SCALES
 
 TRAIN, TEST = ["b", "d", "f"], ["h", "j"]
 WITH_WORDS, WITHOUT_WORDS = ("sift", "ssim", "color"), ("phog", "boundary", "gist", "position")
-SETTINGS = {"segmenter": "ncuts", "model": "average", "calibrate": False}
+SETTINGS = {"n_automatic": 60, "segmenter": "ncuts", "model": "average", "calibrate": False}
 
 
 def write_scene(folder, name, right=20):
@@ -48,8 +49,8 @@ class Bench:
     def __init__(self, folder, patch):
         self.folder, self.patch, self.calls = folder, patch, []
         patch.setenv("WORKBENCH_CACHE", str(folder / "cache"))
-        patch.setattr(segments, "VOTERS_A_CLASS", 5)  # so that the draw leaves some out
-        patch.setattr(segmentation, "WORKING_SIDE", 40)
+        patch.setattr(segment_items, "VOTERS_A_CLASS", 5)  # so that the draw leaves some out
+        patch.setitem(_SCALES, "varied", _SCALES["varied"]._replace(side=40))
         patch.setattr(segmentation, "segment", self.counted("segment", segmentation.segment))
         for task, descriptors in DESCRIPTORS.items():
             counted = [replace(d, describe=self.counted(d.name, d.describe)) for d in descriptors]

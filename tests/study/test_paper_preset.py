@@ -23,7 +23,7 @@ from workbench.data.dataset import BACKGROUND, GivenSplit, Truth
 from workbench.data.scenes import generate_scenes
 from workbench.learn.calibration import fit_sigmoids
 from workbench.study import auto_tuning
-from workbench.study.samples import samples_for, segments
+from workbench.study.samples import samples_for, segment_items
 from workbench.study.samples.folds import deal
 from workbench.study.settings import OPTIONS
 
@@ -217,7 +217,7 @@ def with_background(dataset, keep):
 
 
 def test_the_papers_voters_are_all_segments_within_objects(scenes, monkeypatch):
-    monkeypatch.setattr(segments, "VOTERS_A_CLASS", 3)
+    monkeypatch.setattr(segment_items, "VOTERS_A_CLASS", 3)
     keep = [scenes.dataset.classes.index(name) for name in ("sky", "grass")]
     study = Study(with_background(scenes.dataset, keep))
     assert study.settings(preset="paper").voters == "objects"
@@ -246,6 +246,7 @@ def test_tuning_has_a_score_where_no_image_has_a_mask(scenes):
         for each in scenes.dataset.photos
     )
     study = Study(replace(scenes.dataset, photos=photos))
-    tuning = tune(study, study.settings(kernels="color", model="average"), {"n_votes": [900, 5]})
+    settings = study.settings(kernels="color", model="average", segmenter="varied")
+    tuning = tune(study, settings, {"n_votes": [900, 5]})
     assert tuning.table["mean"].notna().all()
     assert tuning.settings.n_votes == 5

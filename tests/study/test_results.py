@@ -11,9 +11,8 @@ from workbench import Study, WorkbenchError, dataset_from_arrays, load_run, save
 from workbench.cache import MEMORY
 from workbench.data.scenes import generate_scenes
 from workbench.plots.confusion import confusion_figure
-from workbench.study import results
+from workbench.study import items
 from workbench.study.learners import LEARNERS, klmnn, metric, svms, training, unlearned
-from workbench.study.samples import sample_set, segments
 from workbench.study.samples.segmentation import class_map
 
 
@@ -31,7 +30,7 @@ def table():
 
 @pytest.fixture
 def taken(monkeypatch, tmp_path):
-    """Lowers the caps to 90 and 40, and lists the sizes of the problems that the solvers get."""
+    """Lowers the cap on pairs to 40, and lists the sizes of the problems that the solvers get."""
     sizes = []
 
     def spy(module, name, size):
@@ -45,8 +44,6 @@ def taken(monkeypatch, tmp_path):
     spy(metric, "learn_diagonal_metric", lambda grams: len(grams[0]))
     spy(klmnn, "kernel_basis", len)
     spy(unlearned, "kernel_basis", len)
-    for module in (sample_set, segments, results):
-        monkeypatch.setattr(module, "MOST_FITTED", 90)
     monkeypatch.setattr(training, "MOST_PAIRED", 40)
     MEMORY.clear()
     yield sizes
@@ -63,16 +60,25 @@ def notes(result):
     [*({"model": model} for model in LEARNERS), {"model": "mklmnn", "structure": "diagonal"}],
 )
 def test_the_note_gives_what_the_solver_took(table, taken, changes, compress):
-    result = table.run(compress=compress, **changes)
+    result = table.run(compress=compress, n_fitted=90, **changes)
     (count,) = set(taken)
-    assert notes(result) == [f"The learner was fitted on {count} of the training items."]
+    expected = f"The learner was fitted on {count} of the training items."
+    if compress and changes["model"] in ("cka", "easymkl"):
+        expected = "The kernels' weights were fitted on 40 of the training items."
+    assert notes(result) == [expected]
 
 
-@pytest.mark.parametrize(("model", "count"), [("mklmnn", 90), ("svm", 40)])
+def test_exact_kernels_have_a_cap_of_their_own(table, taken, monkeypatch):
+    monkeypatch.setattr(items, "MOST_EXACT", 70)
+    table.run(compress=False, n_fitted=1000)
+    assert taken == [70]
+
+
+@pytest.mark.parametrize(("model", "count"), [("mklmnn", 90), ("svm", 90), ("klmnn", 40)])
 def test_scenes_and_reopened_runs_have_the_note(scenes, taken, tmp_path, model, count):
-    result = scenes.run(kernels="color", model=model)
+    result = scenes.run(kernels="color", model=model, n_fitted=90)
     save_run(result, tmp_path / "run")
-    assert taken == [count]
+    assert set(taken) == {count}
     for each in (result, load_run(tmp_path / "run").reopen(scenes)):
         assert notes(each) == [f"The learner was fitted on {count} of the training items."]
 

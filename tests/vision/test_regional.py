@@ -7,10 +7,11 @@ from workbench.base.progress import silent
 from workbench.data.scenes import generate_scenes
 from workbench.vision.colour import marginal_bins
 from workbench.vision.descriptor import FeatureOptions
+from workbench.vision.pooling import GridMeans
 from workbench.vision.regional import DESCRIPTORS
 from workbench.vision.regional.boundary import BOUNDARY
 from workbench.vision.regional.color import COLOR
-from workbench.vision.regional.gist import GIST, grid_means
+from workbench.vision.regional.gist import GIST
 from workbench.vision.regional.phog import PHOG
 from workbench.vision.regions import Regions, on_grid, with_masks
 
@@ -78,7 +79,7 @@ def test_grid_means_equal_direct_means():
     values = np.random.default_rng(0).random((40, 60, 5), np.float32)
     expected = values[8:24, 20:52].reshape(4, 4, 4, 8, 5).mean(axis=(1, 3))
     np.testing.assert_allclose(
-        grid_means(values, np.array([[20, 8, 52, 24]]), 4)[0], expected, 1e-5
+        GridMeans(values)(np.array([[20, 8, 52, 24]]), 4, 4)[0], expected, 1e-5
     )
 
 

@@ -5,7 +5,7 @@ from scipy.linalg import eigh
 
 from workbench.data.scenes import generate_scenes
 from workbench.vision.colour import to_lab
-from workbench.vision.segments import SEGMENTERS, ncuts, segment
+from workbench.vision.segments import FINE, SEGMENTERS, ncuts, segment
 from workbench.vision.segments.graph import build_graph
 from workbench.vision.segments.superpixels import superpixels
 
@@ -38,7 +38,16 @@ def test_a_cut_has_all_its_parts_even_where_the_spectrum_shows_fewer():
     assert set(ncuts._cut(two_directions, 4)) == {0, 1, 2, 3}
 
 
-@pytest.mark.parametrize("segmenter", SEGMENTERS)
+@pytest.mark.parametrize("segmenter", FINE)
+def test_no_fine_region_crosses_a_plain_edge(segmenter):
+    image, truth = quadrants()
+    cut = segment(image, segmenter)
+    for regions in cut.partitions[:, cut.superpixels]:
+        purest = [np.bincount(truth[regions == each]).max() for each in np.unique(regions)]
+        assert sum(purest) / truth.size > 0.95
+
+
+@pytest.mark.parametrize("segmenter", [name for name in SEGMENTERS if name not in FINE])
 def test_plain_regions_are_among_the_segments(segmenter):
     image, truth = quadrants()
     cut = segment(image, segmenter)

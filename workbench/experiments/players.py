@@ -43,7 +43,7 @@ class Players:
 
 def choose_players(study: StudyDesign, settings: Settings, players: str | Iterable[str]) -> Players:
     """`players` is "groups" or "kernels", for those that are on, or else names of either."""
-    catalog, paper = study.catalog, settings.descriptors == "paper"
+    catalog, family = study.catalog, (settings.descriptors == "paper", settings.is_fine)
     kernels: dict[str, tuple[str, ...]]
     players = players if isinstance(players, str) else [str(name) for name in players]
     if players == "kernels":
@@ -51,8 +51,8 @@ def choose_players(study: StudyDesign, settings: Settings, players: str | Iterab
     else:
         names = study.shorten(settings) if players == "groups" else players
         names = names.split(",") if isinstance(names, str) else names
-        chosen = [each for name in names if (each := catalog.select([name], paper))]
-        kernels = {catalog.shorten(each, paper)[0]: each for each in chosen}
+        chosen = [each for name in names if (each := catalog.select([name], *family))]
+        kernels = {catalog.shorten(each, *family)[0]: each for each in chosen}
     if not kernels:
         raise WorkbenchError("There is nothing to ablate. Switch on at least one kernel.")
     for first, second in combinations(kernels, 2):

@@ -19,6 +19,7 @@ from workbench.study.samples import SampleSet, SegmentSamples
 METHODS = ("pca", "umap")
 MOST_POINTS = 10_000
 
+_FINE_A_SIDE = 1500
 _AXES_A_KERNEL = 48
 _UMAP_INPUT_AXES = 40
 _FEWEST_FOR_UMAP = 8
@@ -40,7 +41,8 @@ def shown_items(samples: SampleSet, most: int = MOST_POINTS) -> Array:
     """Choose the items that an embedding shows.
 
     For classify, these are all the items. For scenes, they are the true training objects, and for
-    each test object the automatic segment that matches it best.
+    each test object the automatic segment that matches it best. Fine regions are too many for that,
+    and 1,500 of each side are shown, evenly from the classes.
 
     Parameters
     ----------
@@ -64,7 +66,11 @@ def shown_items(samples: SampleSet, most: int = MOST_POINTS) -> Array:
     """
     items = samples.items
     shown = np.arange(len(items))
-    if isinstance(samples, SegmentSamples):
+    if isinstance(samples, SegmentSamples) and samples.is_fine:
+        rng, test = np.random.default_rng(0), shown[items.test][items.labels[items.test] >= 0]
+        sides = items.fitted, test
+        shown = np.concatenate([s[even_sample(items.labels[s], _FINE_A_SIDE, rng)] for s in sides])
+    elif isinstance(samples, SegmentSamples):
         matches = [
             samples.span(photo).start + samples.truths[photo].best_segments
             for photo in samples.split.test.tolist()

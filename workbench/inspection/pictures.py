@@ -10,10 +10,11 @@ from workbench.study.samples import SampleSet, SegmentSamples
 from workbench.study.samples.segmentation import (
     class_map,
     resize_labels,
-    working_image,
     working_mask,
 )
 from workbench.vision.resize import resize
+from workbench.vision.segments import FINE
+from workbench.vision.segments.segmentation import working_image
 
 _OUTSIDE_BRIGHTNESS = 0.35
 _MARGIN = 0.12
@@ -79,17 +80,20 @@ def _extent(places: Array) -> slice:
 
 
 def _shown(samples: SampleSet, photo: int) -> _Shown:
+    segmenter = samples.segmenter if isinstance(samples, SegmentSamples) else "varied"
+
     def read() -> _Shown:
-        image = working_image(samples.dataset.photos[photo].read())
+        image = working_image(samples.dataset.photos[photo].read(), segmenter)
         if not isinstance(samples, SegmentSamples):
             return _Shown(image, None, [])
         truth = samples.dataset.photos[photo].truth()
         labels = resize_labels(class_map(truth, len(samples.classes)), image.shape[:2])
+        objects = () if segmenter in FINE else truth.objects  # no items among fine regions
         return _Shown(
-            image, labels, [working_mask(o, samples.segmentations[photo]) for o in truth.objects]
+            image, labels, [working_mask(each, samples.segmentations[photo]) for each in objects]
         )
 
-    return _PICTURES.get((samples.dataset.fingerprint, photo), read)
+    return _PICTURES.get((samples.dataset.fingerprint, photo, segmenter), read)
 
 
 # Apart from the main cache, so that browsing a gallery never pushes out a model.

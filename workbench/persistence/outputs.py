@@ -17,7 +17,9 @@ from workbench.base.output.kinds import SCORES
 from workbench.base.palette import class_colours
 from workbench.base.text import spreadsheet_csv
 from workbench.base.threads import parallel_map
+from workbench.persistence.coco import coco_files
 from workbench.persistence.saved.storage import run_files, run_key, run_key_in
+from workbench.scoring.bootstrap import Interval, intervals
 from workbench.study.localize.objects import Detections
 from workbench.study.results import ClassifyResult, LocalizeResult, Result
 
@@ -83,7 +85,7 @@ def _write_result(result: Result, folder: Path) -> None:
         (folder / "predictions.csv").write_bytes(spreadsheet_csv(table, index=False).encode())
     if isinstance(result, LocalizeResult):
         _write_scenes(result, folder)
-    metrics = {name: None if math.isnan(value) else value for name, value in result.metrics.items()}
+    metrics = {name: _number(value) for name, value in result.metrics.items()}
     path = result.model.convergence
     details = {
         "seconds": result.seconds,
@@ -92,7 +94,31 @@ def _write_result(result: Result, folder: Path) -> None:
         "settings": asdict(result.settings),
         "warnings": result.warnings,
     }
-    write_json(folder / "metrics.json", metrics | details)
+    write_json(folder / "metrics.json", metrics | _breakdown(result) | details)
+
+
+def _breakdown(result: Result) -> dict[str, Any]:
+    """Each score's 95% interval, and each class's scores with theirs."""
+    if result.scorecard is None:
+        return {}
+    found = intervals(result.scorecard)
+
+    def by_name(interval: Interval) -> dict[str, Any]:
+        rows = zip(result.classes, interval.value, interval.low, interval.high, strict=True)
+        keys = "score", "low", "high"
+        return {name: dict(zip(keys, map(_number, row), strict=True)) for name, *row in rows}
+
+    return {
+        "intervals": {
+            name: {"low": _number(each.low), "high": _number(each.high)}
+            for name, each in found.overall.items()
+        },
+        "by_class": {name: by_name(each) for name, each in found.by_class.items()},
+    }
+
+
+def _number(value: float | Array) -> float | None:
+    return None if math.isnan(value) else float(value)
 
 
 def write_classes(folder: Path, classes: Sequence[str]) -> None:
@@ -152,3 +178,7 @@ def _write_scenes(result: LocalizeResult, folder: Path) -> None:
 
     parallel_map(write, range(len(photos)))
     write_json(folder / "detections.json", coco_results(result.detections, names))
+    files = coco_files(samples, result.detections)
+    (folder / "coco").mkdir()
+    for name, content in vars(files).items():  # in ASCII, as pycocotools opens it in any encoding
+        (folder / "coco" / f"{name}.json").write_text(json.dumps(content) + "\n", "utf-8")

@@ -1,5 +1,7 @@
 """The kernels' weights: for each point, for each class and in total."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -12,6 +14,7 @@ from workbench.study import Result
 
 _MARGIN = {"l": 2, "r": 2, "t": 2, "b": 2}
 _NOTICE_LETTERS = 24  # in a line: these figures are narrow
+_MOST_ROWS = 2500
 _SATURATES_AT = 99  # percentile, so that one outlier doesn't bleach the rest
 
 
@@ -37,7 +40,8 @@ def point_weights_figure(
     Returns
     -------
     plotly.graph_objects.Figure
-        A heatmap with a column for each kernel. A cell's `customdata` is its item.
+        A heatmap with a column for each kernel. A cell's `customdata` is its item. Of more than
+        2,500 items, so many are drawn, at even steps.
 
     Examples
     --------
@@ -56,8 +60,9 @@ def point_weights_figure(
         return notice("None of these has a weight.")
     labels = result.samples.items.labels[table.index]
     order = np.lexsort((-table.sum(axis=1), labels))
+    order = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_ROWS)).round().astype(int)]
     values, items = table.to_numpy()[order], table.index.to_numpy(np.int32)[order]
-    classes, sizes = np.unique(labels, return_counts=True)
+    classes, sizes = np.unique(labels[order], return_counts=True)
     trace = heatmap(
         values,
         "weight %{z:.3g}",
@@ -76,7 +81,7 @@ def point_weights_figure(
     ]
     return figure(
         [trace],
-        xaxis=named_axis(list(table.columns)) | {"fixedrange": True},
+        xaxis=named_axis(_labels(table.columns)) | {"fixedrange": True},
         yaxis=named_axis([result.classes[label] for label in classes], rows=True),
         shapes=rules,
         margin=_MARGIN,
@@ -134,7 +139,7 @@ def class_weights_figure(
     chosen = np.flatnonzero(classes == selection.label).tolist()
     return figure(
         [trace],
-        xaxis=named_axis(columns) | {"fixedrange": True},
+        xaxis=named_axis(_labels(columns)) | {"fixedrange": True},
         yaxis=named_axis(rows, rows=True),
         shapes=[frame((row, row), (0, len(columns) - 1)) for row in chosen],
         margin=_MARGIN,
@@ -168,6 +173,7 @@ def kernel_totals_figure(result: Result) -> go.Figure:
     if reason := why_no_weights(result):
         return notice(reason, _NOTICE_LETTERS)
     totals = kernel_totals(result)
+    labels = _labels(totals.index)
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -188,9 +194,16 @@ def kernel_totals_figure(result: Result) -> go.Figure:
     return figure(
         [bars],
         xaxis={"visible": False, "fixedrange": True, "rangemode": "tozero"},
-        yaxis=named_axis(list(totals.index), rows=True) | rows,
-        margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * min(12, max(map(len, totals.index), default=0))},
+        yaxis=named_axis(labels, rows=True) | rows,
+        margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * min(12, max(map(len, labels), default=0))},
     )
+
+
+def _labels(kernels: Iterable[str]) -> list[str]:
+    """As on their chips, if all are kernels of fine regions."""
+    names = list(kernels)
+    is_fine = all(name.startswith("fine-") for name in names)
+    return [name.removeprefix("fine-") for name in names] if is_fine else names
 
 
 def _band_edges(sizes: Array) -> Array:

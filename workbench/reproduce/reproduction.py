@@ -348,6 +348,8 @@ def _run_all(
         report(number)
         try:
             settings = study.settings(preset=preset, seed=done.seed, **dict(changes))
+            if settings.is_fine:  # with a box for each fine region, any labels would recall all
+                settings = study.settings(settings, segmenter="varied")
             outcome = outcome_for(study, settings, folder, partial(report, number))
         except WorkbenchError as error:
             done.failures[benchmark, preset, changes] = str(error)

@@ -1,13 +1,16 @@
 """An open data set, with the kernels and the settings that it can have."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from workbench.data import Dataset, ReadOptions, ViewSet, load_dataset
+from workbench.data import Dataset, ReadOptions, SceneSet, ViewSet, load_dataset
 from workbench.study.catalog import Catalog
+from workbench.study.detail import detail_of
 from workbench.study.presets import PRESETS, preset_values
 from workbench.study.settings import Settings, option_named, tunable
+from workbench.vision.segments import FINE
 
 _open_datasets: WeakValueDictionary[tuple[object, ...], Dataset] = WeakValueDictionary()
 
@@ -39,6 +42,8 @@ class StudyDesign:
     ) -> Settings:
         """Make the settings that suit this data set, with some values changed. Nothing is trained.
 
+        For scenes, the first call looks at a few training photographs to choose the `segmenter`.
+
         Parameters
         ----------
         base : Settings, optional
@@ -48,7 +53,8 @@ class StudyDesign:
             what was changed in `base` from its own preset is changed in this one.
         **changes
             Fields of `Settings`. `kernels` takes names of groups and kernels, in a list or
-            separated by commas. A setting that is given a value is dropped from `auto_tune`.
+            separated by commas. A setting that is given a value is dropped from `auto_tune`. A
+            change to or from a fine `segmenter` brings the kernels and defaults that suit it.
 
         Returns
         -------
@@ -62,13 +68,16 @@ class StudyDesign:
         """
         for name in changes:
             option_named(name)
+        segmenter = changes.get("segmenter")
         if base is None:
-            values = preset_values(self.dataset, "default" if preset is None else preset)
+            seed = option_named("seed").checked(changes.get("seed", 0))
+            values = self._start("default" if preset is None else preset, seed, segmenter)
         else:
-            values = vars(base if preset is None else self._moved(base, preset))
+            base = base if preset is None else self._moved(base, preset)
+            values = vars(base) | self._going_with(base, segmenter)
         values = values | changes | self._left_to_tune(values, changes)
-        paper = values.get("descriptors") == "paper"
-        values["kernels"] = self.catalog.select(values["kernels"], paper)
+        family = values.get("descriptors") == "paper", values.get("segmenter") in FINE
+        values["kernels"] = self.catalog.select(values["kernels"], *family)
         return Settings(**values)
 
     def nearest_preset(self, settings: Settings) -> tuple[str, dict[str, Any]]:
@@ -86,7 +95,7 @@ class StudyDesign:
         changes : dict
             The values that differ from it, by name.
         """
-        by_preset = {each: settings.differences(self.settings(preset=each)) for each in PRESETS}
+        by_preset = {each: self._changes_from(each, settings) for each in PRESETS}
         preset = min(PRESETS, key=lambda each: len(by_preset[each]))
         changes = by_preset[preset]
         if self.settings(preset=preset, **changes).auto_tune != settings.auto_tune:
@@ -106,7 +115,33 @@ class StudyDesign:
         tuple of str
             The same kernels, with each whole group under its own name, such as ("app", "pi").
         """
-        return self.catalog.shorten(settings.kernels, settings.descriptors == "paper")
+        family = settings.descriptors == "paper", settings.is_fine
+        return self.catalog.shorten(settings.kernels, *family)
+
+    def _start(self, preset: str, seed: int, segmenter: str | None) -> dict[str, Any]:
+        """A preset's values. Unless it is given, the segmenter is chosen from the training side."""
+        dataset, may_be_fine = self.dataset, segmenter in (None, *FINE)
+        if preset != "default" or not isinstance(dataset, SceneSet) or not may_be_fine:
+            return preset_values(dataset, preset)
+        detail = detail_of(dataset, seed)
+        segmenter = segmenter or detail.segmenter
+        values = preset_values(dataset, preset, segmenter in FINE, detail.has_instances)
+        return values | {"segmenter": segmenter}
+
+    def _changes_from(self, preset: str, settings: Settings) -> dict[str, Any]:
+        """The seed and the segmenter decide other defaults, which then needn't be named."""
+        usual = self.settings(preset=preset, seed=settings.seed).segmenter
+        start = self.settings(preset=preset, seed=settings.seed, segmenter=settings.segmenter)
+        return settings.differences(replace(start, seed=Settings.seed, segmenter=usual))
+
+    def _going_with(self, base: Settings, segmenter: str | None) -> dict[str, Any]:
+        """The other segmenter's kernels, and its defaults for what `base` left at its own."""
+        if segmenter is None or (segmenter in FINE) == base.is_fine:
+            return {}
+        old, new = (self.settings(seed=base.seed, segmenter=s) for s in (base.segmenter, segmenter))
+        given = base.differences(old)
+        defaults = {name: each for name, each in new.differences(old).items() if name not in given}
+        return defaults | {"kernels": self.shorten(base)}
 
     def _left_to_tune(self, values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         """A value wins over `auto_tune`, whose settings wait at a preset's values.
@@ -117,7 +152,8 @@ class StudyDesign:
         names, reset = [name for name in asked if name not in changes], {}
         for name in tuple(names):
             default = getattr(Settings, name)
-            usual = [preset_values(self.dataset, each).get(name, default) for each in PRESETS]
+            fine = values.get("segmenter") in FINE
+            usual = [preset_values(self.dataset, each, fine).get(name, default) for each in PRESETS]
             if values.get(name, default) in (*usual, default):
                 continue
             if "auto_tune" in changes:

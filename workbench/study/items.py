@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Protocol
 
 import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.learn.sampling import even_sample
 
-MOST_FITTED = 6000
-"""A learner is fitted on at most this many items. Any further training items only vote."""
+MOST_EXACT = 6000
+"""On exact kernels a learner is fitted on at most this many items, whatever `n_fitted` is."""
 LANDMARKS = 1500
 """A compressed kernel's axes come from this many training items."""
 
@@ -34,6 +35,9 @@ class Items:
         The indices of the training items that the learner is fitted on.
     landmarks : ndarray of shape (n_landmarks,)
         The training items that every item is compared with: `fitted`, unless compressed.
+    shares : ndarray of shape (n_classes,), optional
+        Each class's share of the training pixels. Fine regions have it, since they are drawn
+        evenly from classes of very different sizes.
     """
 
     origins: Array
@@ -43,6 +47,7 @@ class Items:
     n_train: int
     fitted: Array
     landmarks: Array
+    shares: Array | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -54,6 +59,15 @@ class Items:
         ).hexdigest()
 
     @property
+    def prior(self) -> Array | None:
+        """How likely a model is to take each class to be, if the items have `shares`.
+
+        With the shares themselves the most pixels would be right, and with an even prior the class
+        mean would be best. Their roots lie between, near the best mean IoU.
+        """
+        return None if self.shares is None else np.sqrt(self.shares) / np.sqrt(self.shares).sum()
+
+    @property
     def train(self) -> slice:
         """The indices of the training items."""
         return slice(0, self.n_train)
@@ -62,6 +76,18 @@ class Items:
     def test(self) -> slice:
         """The indices of the test items."""
         return slice(self.n_train, len(self))
+
+
+class _Limits(Protocol):
+    @property
+    def n_fitted(self) -> int: ...
+    @property
+    def compress(self) -> bool: ...
+
+
+def most_fitted(settings: _Limits) -> int:
+    """How many items a learner may be fitted on."""
+    return settings.n_fitted if settings.compress else min(settings.n_fitted, MOST_EXACT)
 
 
 def choose_landmarks(training_labels: Array, fitted: Array, compress: bool, seed: int) -> Array:

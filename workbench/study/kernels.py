@@ -39,8 +39,11 @@ def kernels_for(
     items = samples.items
     common = samples.content_key, items.digest(), items.n_train, settings.of_stages("split")
     options = _VERSION, settings.compress, settings.sigma
+    ranks = {name: specs[name].rank or RANK for name in similarities}
     keys = {
-        name: cache_key("kernel", common, options, name, samples.vectors_key(name, settings), kind)
+        name: cache_key(
+            "kernel", common, options, name, samples.vectors_key(name, settings), kind, ranks[name]
+        )
         for name, kind in similarities.items()
     }
 
@@ -51,7 +54,8 @@ def kernels_for(
             described[:] = [each for each in list(keys)[number:] if not is_stored(keys[each])]
             samples.describe(described, settings, progress)
         report = batch_progress(progress, "Computing kernels", number, len(keys))
-        build = partial(_build, keys[name], samples, name, similarities[name], settings, report)
+        kernel = name, similarities[name], ranks[name]
+        build = partial(_build, keys[name], samples, *kernel, settings, report)
         return unpack(KernelFeatures, stored(keys[name], build))
 
     return {
@@ -61,7 +65,13 @@ def kernels_for(
 
 
 def _build(
-    key: str, samples: SampleSet, name: str, similarity: str, settings: Settings, progress: Progress
+    key: str,
+    samples: SampleSet,
+    name: str,
+    similarity: str,
+    rank: int,
+    settings: Settings,
+    progress: Progress,
 ) -> Arrays:
     items = samples.items
     progress("", 0.0)
@@ -74,7 +84,7 @@ def _build(
     else:
         kernel, gram = fit_kernel(similarity, references, sigma=settings.sigma)
     warning = kernel_warning(name, gram)
-    projection = kernel_basis(gram, RANK, seed=settings.seed)
+    projection = kernel_basis(gram, rank, seed=settings.seed)
     basis = Basis(kernel, projection, gram.mean(axis=0) @ projection)
     coordinates = np.empty((len(items), projection.shape[1]), np.float32)
     rows = None if settings.compress else np.empty((len(items), len(gram)), np.float32)

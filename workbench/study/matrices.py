@@ -54,7 +54,7 @@ def kernel_matrices(
 ) -> KernelMatrices:
     """Compute a data set's exact kernels, to use with an estimator or with another library.
 
-    For localize, the training items are the true objects, and the test items are the automatic
+    For localize, the training items are the true objects, and the test items are the large
     segments that lie mostly in one class. Of more than 6,000 training items, that many are taken,
     evenly from the classes.
 
@@ -88,7 +88,9 @@ def kernel_matrices(
     True
     """
     study = Study(data)
-    settings = study.settings(**{"n_automatic": 0, **changes, "compress": False})
+    start = study.settings(preset=changes.pop("preset", None), seed=changes.get("seed", 0))
+    large = {"segmenter": "varied"} if start.is_fine else {}
+    settings = study.settings(start, **{"n_automatic": 0, **large, **changes, "compress": False})
     with single_threaded_blas():
         samples = samples_for(study.dataset, settings, progress)
         rows = {name: s.rows for name, s in kernels_for(samples, settings, progress).items()}

@@ -18,6 +18,8 @@ from workbench.study.kernels import kernels_for
 from workbench.study.learners import Model, Training, fit_model, predict
 from workbench.study.learners.training import PREVIEW_ITEMS
 from workbench.study.localize.evaluation import evaluator_for
+from workbench.study.localize.labelling import LabelMap
+from workbench.study.localize.objects import Detections
 from workbench.study.localize.postprocessing import postprocessor_for
 from workbench.study.localize.smoothing import merged_for
 from workbench.study.results import ClassifyResult, LocalizeResult, Result
@@ -43,7 +45,7 @@ def run_pipeline(study: StudyDesign, settings: Settings, stages: Stages) -> Resu
         parts |= {"kernels": kernels, "model": model, "is_preview": is_preview}
         if not isinstance(samples, SegmentSamples):
             return ClassifyResult(**parts)
-        postprocessor = postprocessor_for(samples, settings)
+        postprocessor = postprocessor_for(samples, settings, kernels)
         return LocalizeResult(postprocessor=postprocessor, merged=merged, **parts)
 
     specs, n_classes = study.catalog.specs, len(samples.classes)
@@ -102,7 +104,13 @@ def _score_scenes(result: LocalizeResult, votes: Array, stages: Stages) -> Resul
         votes = stages.timed("smoothing", smooth)
     final = stages.timed("crf", lambda: postprocessor.in_context(evaluator.batch, votes))
     stages.progress("Scoring", 0.5)
-    painted, found = stages.timed("objects", lambda: postprocessor.label(evaluator.batch, final))
+
+    def label() -> tuple[LabelMap, Detections]:
+        features = features_of(result.kernels, result.samples.items.test)
+        boxes = postprocessor.boxes(features, evaluator.batch.segmentations)
+        return postprocessor.label(evaluator.batch, final, boxes)
+
+    painted, found = stages.timed("objects", label)
     scorecard = stages.timed("scores", lambda: evaluator.score(final, painted.labels, found))
     return replace(
         result, probabilities=final, label_map=painted, detections=found, scorecard=scorecard

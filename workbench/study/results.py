@@ -13,11 +13,12 @@ from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
 from workbench.data import Dataset
 from workbench.scoring.scorecard import Scorecard
+from workbench.scoring.scores import SCORES
 from workbench.study.confusion import confusion_table
 from workbench.study.design import StudyDesign
-from workbench.study.items import MOST_FITTED
+from workbench.study.items import most_fitted
 from workbench.study.kernel_features import KernelFeatures, features_of
-from workbench.study.learners import Model, predict, training
+from workbench.study.learners import MarginModel, Model, predict, training
 from workbench.study.localize.evaluation import evaluator_for
 from workbench.study.localize.labelling import LabelMap
 from workbench.study.localize.objects import Detections
@@ -48,7 +49,8 @@ class Result(ReadOnly):
     metrics : dict of str to float
         The test scores, each from 0 to 1. Classify has "accuracy", which is the mean over the
         classes, and "overall_accuracy". Localize has "pixel_accuracy", "class_pixel_accuracy",
-        "segment_accuracy", and "ap", "recall" and "precision" for the boxes.
+        "miou" and "dice" for the label maps, "segment_accuracy", "ap", "recall" and "precision" for
+        the boxes, and COCO's "box_ap", "box_ap50", "mask_ap" and "mask_ap50".
     primary_metric : str
         The key of `metrics` to go by: "accuracy" or "class_pixel_accuracy".
     warnings : list of str
@@ -145,7 +147,7 @@ class Result(ReadOnly):
             found.append(f"The solver stopped at a gap of {path.gap:.3g}, above tol={path.tol:g}.")
         taken = self._capped_count()
         if taken and self.kernels and not self.is_preview:
-            found.append(f"The learner was fitted on {taken:,} of the training items.")
+            found.append(f"{self._capped_part(taken)} fitted on {taken:,} of the training items.")
         settings = self.settings
         if settings.oi and settings.crf == "segments" and settings.crf_strength > _SAFE_STRENGTH:
             found.append(
@@ -157,18 +159,26 @@ class Result(ReadOnly):
             found.append(f"Too few training items to cross-validate {untuned}: nothing was chosen.")
         return [*self.dataset.warnings, *found]
 
+    def _capped_part(self, taken: int) -> str:
+        """A learner that weights the kernels on a subsample still gives its SVMs all the items."""
+        is_svm = isinstance(self.model, MarginModel) and not self.settings.reads("solver")
+        in_part = is_svm and taken < len(self.samples.items.fitted)
+        return "The kernels' weights were" if in_part else "The learner was"
+
     def _capped_count(self) -> int | None:
         """How many training items the learner took, if a cap left some out.
 
         It follows from the settings, and so is known for a reopened run too. The segments that
-        `n_automatic` leaves out are the user's choice, and no cap.
+        `n_automatic` leaves out are the user's choice, and fine regions are always a sample.
         """
         items, settings = self.samples.items, self.settings
         count, most = len(items.fitted), training.MOST_PAIRED
         if settings.compress and settings.learner.needs_gram(settings) and count > most:
             return most
-        is_capped = self.dataset.task == "classify" or count >= MOST_FITTED
-        return count if count < items.n_train and is_capped else None
+        if self.dataset.task == "classify":
+            return count if count < items.n_train else None
+        is_capped = not settings.is_fine and most_fitted(settings) <= count < items.n_train
+        return count if is_capped else None
 
     def class_scores(self) -> pd.DataFrame:
         """Break the test scores down by class.
@@ -239,7 +249,8 @@ class Result(ReadOnly):
 
     def __repr__(self) -> str:
         kernels = ",".join(self.study.shorten(self.settings))
-        scores = ", ".join(f"{name}={value:.3f}" for name, value in self.metrics.items())
+        shown = {name: value for name, value in self.metrics.items() if SCORES[name].has_tile}
+        scores = ", ".join(f"{name}={value:.3f}" for name, value in shown.items())
         return (
             f"<{self.settings.model} on {self.dataset.name} [{kernels}]: {scores or 'provisional'}>"
         )
@@ -365,12 +376,15 @@ class LocalizeResult(Result):
         """
         if photo not in self.samples.split.test:
             raise WorkbenchError(f"{self.samples.dataset.photos[photo].name} is not a test image.")
-        votes = predict(self.model, features_of(self.kernels, self.samples.span(photo)))
+        features = features_of(self.kernels, self.samples.span(photo))
+        votes = predict(self.model, features)
         rows = self.samples.test_rows(photo)
         smoothed = (
             self.merged.smooth(votes, rows, self.model, self.kernels) if self.merged else None
         )
-        return self.postprocessor.scene(self.samples.segmentations[photo], votes, smoothed)
+        return self.postprocessor.scene(
+            self.samples.segmentations[photo], votes, smoothed, features
+        )
 
     def ceiling(self) -> dict[str, float]:
         """Score the label map that the segments would give if each had its true label.

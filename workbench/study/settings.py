@@ -9,12 +9,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
 from workbench.study.learners import LEARNERS, REMOVED, Learner
 from workbench.study.options import STAGES, Option
 from workbench.study.settings_help import list_settings
+from workbench.vision.segments import FINE
 
 Class = TypeVar("Class", bound=type)
 
@@ -30,6 +32,7 @@ POSITIONAL = (
 )
 """The first release's fields, in its order. Any other is keyword-only, and moves none of these."""
 
+_OF_LARGE_SEGMENTS = ("n_automatic", "voters")
 _OF_LEARNERS = dict.fromkeys(option for learner in LEARNERS.values() for option in learner.reads)
 
 
@@ -76,6 +79,8 @@ class Settings:
         The kernels that the learner combines, which is `kernels` without "oi".
     oi : bool
         Whether object interactions, that is the CRF, are on.
+    is_fine : bool
+        Whether scenes are cut into fine regions, and not into large segments.
     learner : Learner
         The declaration of the learner that `model` names.
     auto_tuned : tuple of str
@@ -132,21 +137,29 @@ class Settings:
         "varied",
         "items",
         "stable: the paper's 54 normalised cuts, chosen for stability. ncuts: the same without "
-        "that choice. varied: ncuts and finer segments from merge trees.",
-        choices=("varied", "ncuts", "stable"),
+        "that choice. varied: ncuts and smaller segments from merge trees. fine: a hierarchy down "
+        "to 1,200 superpixels, with kernels to suit. finer: to 3,000, for large photographs. A "
+        "study chooses among the last three from its training masks.",
+        choices=("varied", "ncuts", "stable", *FINE),
         task="localize",
     )
     n_automatic: int = _setting(
         60,
         "items",
-        "Automatic segments a class that the learner is fitted on, besides the true objects. "
-        "All but a full MKLMNN take at most 2,500 segments in all.",
+        "Large segments a class that the learner is fitted on, besides the true objects.",
         task="localize",
+    )
+    n_fitted: int = _setting(
+        6000,
+        "items",
+        "The most items that the learner is fitted on. Any more only vote. Above 6,000, the "
+        "kernels have to be compressed.",
+        bounds=(2, inf),
     )
     voters: str = _setting(
         "capped",
         "items",
-        "The automatic segments that vote. capped: up to 1,000 a class, background included. "
+        "The large segments that vote. capped: up to 1,000 a class, background included. "
         "all: every one within an object, as in the paper, and of background only those that the "
         "learner is fitted on. objects: the same with no background, as in the paper on VOC.",
         choices=("capped", "all", "objects"),
@@ -221,8 +234,9 @@ class Settings:
     objects: str = _setting(
         "vote",
         "labels",
-        "vote: connected regions of the label map. overlap: the paper's merged segments.",
-        choices=("vote", "overlap"),
+        "vote: connected regions of the label map. instances: the same, parted by the boxes that "
+        "their segments have learned to predict. overlap: the paper's merged segments.",
+        choices=("vote", "overlap", "instances"),
         task="localize",
     )
 
@@ -262,6 +276,11 @@ class Settings:
         return OI in self.kernels
 
     @property
+    def is_fine(self) -> bool:
+        """Whether scenes are cut into fine regions, and not into large segments."""
+        return self.segmenter in FINE
+
+    @property
     def base_kernels(self) -> tuple[str, ...]:
         """The kernels that the learner combines, which is `kernels` without "oi"."""
         return tuple(kernel_of(entry) for entry in self.kernels if entry != OI)
@@ -277,9 +296,10 @@ class Settings:
         Returns
         -------
         bool
-            False for another learner's setting, and for the CRF's while it is off.
+            False for another learner's or segmenter's setting, and for the CRF's while it is off.
         """
         is_off = name.startswith("crf") and not self.oi
+        is_off |= self.is_fine and name in _OF_LARGE_SEGMENTS
         return self._suits_learner(option_named(name)) and not is_off
 
     def relevant(self, task: str) -> list[str]:
@@ -336,6 +356,8 @@ class Settings:
             return f"{name} has no effect on {task}"
         if not self._suits_learner(option):
             return f"{name} has no effect on {self.model}"
+        if self.is_fine and name in _OF_LARGE_SEGMENTS:
+            return f"{name} has no effect on fine regions"
         return None if self.reads(name) else f"{name} has no effect while oi is off"
 
     def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:

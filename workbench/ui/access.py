@@ -19,6 +19,7 @@ from workbench.persistence.saved import SavedRun, load_run, run_from_zip, save_r
 from workbench.persistence.saved.documents import INDEX
 from workbench.study import Settings, Study
 from workbench.ui.client_trust import visitor_is_host
+from workbench.vision.network import DESCRIPTOR_NAMES
 
 UPLOAD_MB = {"host": 2000, "visitor": 100}
 UNPACKED_SHARE = 5
@@ -188,7 +189,7 @@ class Access:
 
     def _checked(self, run: SavedRun) -> SavedRun:
         if self.confined:
-            _check_network(run.settings, "deep" in run.recognizer.descriptors)
+            _check_network(run.settings, run.recognizer.uses_network)
         return run
 
     @property
@@ -214,7 +215,7 @@ class _VisitorsStudy(Study):
     def settings(self, base: Settings | None = None, **changes: Any) -> Settings:
         settings, descriptor_of = super().settings(base, **changes), self.catalog.descriptor_of
         used = [descriptor_of[name].name for name in settings.kernels if name in descriptor_of]
-        _check_network(settings, "deep" in used)
+        _check_network(settings, not DESCRIPTOR_NAMES.isdisjoint(used))
         return settings
 
 

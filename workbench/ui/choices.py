@@ -7,7 +7,6 @@ from typing import Any
 from workbench.base.errors import WorkbenchError
 from workbench.data import Dataset, ReadOptions
 from workbench.study import Settings, Study
-from workbench.study.catalog import members
 
 Data = str | Path | Dataset | Study
 
@@ -85,5 +84,5 @@ def switched(study: Study, settings: Settings, name: str, on: bool) -> list[str]
         For `Study.settings`.
     """
     groups = study.catalog.groups
-    meant = members(groups[name]) if name in groups else (name,)
+    meant = groups[name].entries if name in groups else (name,)
     return [each for each in settings.kernels if each not in meant] + [name] * on

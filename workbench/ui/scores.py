@@ -15,6 +15,7 @@ from workbench.ui.redraw import facts_of
 from workbench.ui.state import CURRENCY, State
 from workbench.ui.view import View
 
+_FIRST = ("miou", "dice")
 _PIN_HELP = "Compare every later run with this one, instead of with the run before it."
 
 
@@ -40,9 +41,9 @@ class Scores(View):
             self.pane.show(tag("div.scores", tag("h1", "MKL workbench")), view="scores")
             return
         before = {} if baseline is None or baseline is settled else baseline.metrics
-        tiles = [
-            _tile(SCORES[name], value, before.get(name)) for name, value in settled.metrics.items()
-        ]
+        metrics = settled.metrics
+        names = sorted((n for n in metrics if SCORES[n].has_tile), key=lambda n: n not in _FIRST)
+        tiles = [_tile(SCORES[name], metrics[name], before.get(name)) for name in names]
         is_stale = not state.is_current
         pressed = state.pinned is not None
         pin = button(

@@ -296,9 +296,11 @@ class State(Focus):
         def read(_: Ticket) -> Study | OptionNeeded:
             assert not isinstance(opening.source, Study)
             try:
-                return self.access.open_study(opening.source, opening.options)
+                study = self.access.open_study(opening.source, opening.options)
             except OptionNeeded as question:
                 return question
+            study.settings()  # it looks at some photographs, which mustn't hold up the page
+            return study
 
         if isinstance(opening.source, Study):
             self._train(opening.choice_on(opening.source))

@@ -6,8 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.scoring.scorecard import METRIC_TITLES
-from workbench.study.catalog import members
+from workbench.scoring.scores import SCORES
 from workbench.study.learners import LEARNERS
 from workbench.ui.event_loop import UPDATING
 from workbench.ui.state import State
@@ -76,7 +75,7 @@ class Controls(widgets.VBox):
             self.model.options = [(each.title, name) for name, each in learners.items()]
             self.model.value = settings.model
             for name, group in groups.items():
-                self.toggles[name].value = any(each in settings.kernels for each in members(group))
+                self.toggles[name].value = any(each in settings.kernels for each in group.entries)
         finally:
             self._mirroring = False
 
@@ -94,6 +93,7 @@ class Controls(widgets.VBox):
     def _report(self) -> None:
         state = self._state
         metrics = state.settled.metrics if state.settled else {}
-        scores = " · ".join(f"{METRIC_TITLES[name]} {each:.1%}" for name, each in metrics.items())
+        shown = (SCORES[name] for name in metrics if SCORES[name].has_tile)
+        scores = " · ".join(f"{each.title} {metrics[each.name]:.1%}" for each in shown)
         words = f"{state.job.stage}…" if state.job.running else state.message or scores
         self.status.value = html.escape(words)

@@ -30,6 +30,12 @@ class KernelSpec:
         Its weight within the group under the `fixed` model.
     in_paper : bool, default=True
         False for an addition to one of the papers' groups, which the paper preset leaves out.
+    segments : {"any", "large", "fine"}, default="any"
+        The segments that it is made for. With a fine segmenter, a group stands for its kernels
+        that aren't "large", and with the other segmenters for those that aren't "fine". Any kernel
+        can still be chosen by its own name.
+    rank : int, optional
+        How many of its principal coordinates are kept, if fewer than the usual 256 will do.
 
     Examples
     --------
@@ -45,6 +51,8 @@ class KernelSpec:
     summary: str
     fixed_weight: float = 1.0
     in_paper: bool = True
+    segments: str = "any"
+    rank: int | None = None
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,9 @@ from workbench.vision.architectures import TWO_TOWERS, require_verified
 from workbench.vision.descriptor import FeatureOptions, ImageReader
 from workbench.vision.resize import resize
 
+DESCRIPTOR_NAMES = frozenset({"deep", "fine-deep"})
+"""The descriptors that run a network."""
+
 _IMAGENET_MEAN = (0.485, 0.456, 0.406)
 _IMAGENET_STD = (0.229, 0.224, 0.225)
 _NOT_LOADED = (

@@ -192,10 +192,12 @@ def cell_moments(cells: Array, n_cells: int) -> tuple[Array, Array]:
 
 def union_boxes(boxes: Array, members: Array) -> Array:
     """(n_regions, 4): the box around each region, from its cells' `boxes` (n_cells, 4)."""
-    inside = members[:, None, :]
-    lows = np.where(inside, boxes.T[:2], 2**30).min(axis=2)
-    highs = np.where(inside, boxes.T[2:], 0).max(axis=2)
-    return np.hstack([lows, highs]).astype(np.int32)
+    regions, cells = np.nonzero(members)
+    lows, highs = np.full((2, len(members)), 2**30, np.int32), np.zeros((2, len(members)), np.int32)
+    for axis in range(2):
+        np.minimum.at(lows[axis], regions, boxes[cells, axis])
+        np.maximum.at(highs[axis], regions, boxes[cells, axis + 2])
+    return np.column_stack([*lows, *highs])
 
 
 def with_masks(cells: Array, members: Array, masks: list[Array]) -> tuple[Array, Array]:

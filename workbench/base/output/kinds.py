@@ -37,18 +37,19 @@ def matches(pattern: str, name: str) -> bool:
     return re.fullmatch(pattern, name, re.IGNORECASE | re.DOTALL) is not None
 
 
-SUBFOLDERS = ("labels", "rows", "runs")
+SUBFOLDERS = ("labels", "coco", "rows", "runs")
 TABLES = "scores|classes|weights|class_weights|settings|repaired|broken|importance|subsets"
 LAST = ("run.json", "predictions.csv", "detections.json", "report.html", "metrics.json")
 """These arrive last and leave first, so that whoever finds one finds all that it speaks of."""
 
 _PREDICTED = r"classes\.txt|predictions\.csv|detections\.json|labels(/.*\.png)?"
+_SCORED = rf"{_PREDICTED}|coco(/(results|instances)\.json)?"
 _RUN = r"run\.json|metrics\.json"
 _MODEL = r"model-[0-9a-f]{12}\.npz"
 
 SAVED_RUN = Kind("a run", r"run\.json", _RUN, index="run.json", indexed=_MODEL)
-SCORES = Kind("a run", rf"metrics\.json|{_PREDICTED}", _RUN)
-RUN = Kind("a run", f"{_RUN}|{_PREDICTED}", _RUN, index="run.json", indexed=_MODEL)
+SCORES = Kind("a run", rf"metrics\.json|{_SCORED}", _RUN)
+RUN = Kind("a run", f"{_RUN}|{_SCORED}", _RUN, index="run.json", indexed=_MODEL)
 PREDICTIONS = Kind("predictions", rf"images\.json|{_PREDICTED}")
 DOCUMENT = Kind("a report", rf"report\.html|script\.py|({TABLES})\.(csv|tex)")
 SWEEP = Kind(

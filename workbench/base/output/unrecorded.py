@@ -86,6 +86,15 @@ def _is_detections(path: Path) -> bool:
     return all(list(each) == ["image_id", "category_id", "bbox", "score"] for each in _json(path))
 
 
+def _is_coco_results(path: Path) -> bool:
+    keys = ["image_id", "category_id", "bbox", "score", "segmentation"]
+    return all(list(each) == keys for each in _json(path))
+
+
+def _is_coco_truth(path: Path) -> bool:
+    return _json(path)["info"]["description"].startswith("The test photographs of ")
+
+
 def _is_image_list(path: Path) -> bool:
     is_list = all(isinstance(each, str) for each in _json(path).values())
     return is_list and any(map(_is_label_map, path.parent.glob("labels/*.png")))
@@ -126,6 +135,7 @@ def _is_table(path: Path) -> bool:
 
 
 _SCENES: Tests = {r"detections\.json": _is_detections, r"labels/.*\.png": _is_label_map}
+_COCO: Tests = {r"coco/results\.json": _is_coco_results, r"coco/instances\.json": _is_coco_truth}
 _CLASSES: Tests = {r"classes\.txt": _is_class_list}
 _OUTPUTS: tuple[Tests, ...] = (
     {
@@ -137,7 +147,7 @@ _OUTPUTS: tuple[Tests, ...] = (
         r"predictions\.csv": partial(_has_header, "item,label,predicted"),
         **_CLASSES,
     },
-    {r"metrics\.json": _is_metrics, **_SCENES, **_CLASSES},
+    {r"metrics\.json": _is_metrics, **_SCENES, **_CLASSES, **_COCO},
     {r"images\.json": _is_image_list, **_SCENES, **_CLASSES},
     {r"predictions\.csv": _is_unlabelled_table, **_CLASSES},
     {

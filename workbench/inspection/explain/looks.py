@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import cv2
@@ -13,6 +14,7 @@ from workbench.base.read_only import ReadOnly
 from workbench.inspection.pictures import item_mask, photograph
 from workbench.study.results import Result
 from workbench.study.samples import ImageSamples, SegmentSamples
+from workbench.vision.regional.fine.windows import WINDOWS
 from workbench.vision.regions import Regions
 
 Key = TypeVar("Key")
@@ -52,20 +54,30 @@ class Look(ReadOnly):
 
 
 def _box_mask(region: Regions, boxes: Array) -> Array:
-    left, top, right, bottom = boxes[0]
+    left, top, right, bottom = boxes[0].clip(0).round().astype(int)
     mask = np.zeros(region.cells.shape, bool)
     mask[top:bottom, left:right] = True
     return mask
 
 
+def _window_mask(kernels: tuple[str, ...], region: Regions) -> Array:
+    return np.any([_box_mask(region, WINDOWS[name].boxes(region)) for name in kernels], axis=0)
+
+
+_WINDOWS = {
+    "the cells beside it": ("fine-ring", "fine-hog"),
+    "the wider windows": ("fine-column", "fine-grid", "fine-surround", "fine-scene", "fine-layout"),
+}
 _PARTS: dict[str, Callable[[Regions], Array]] = {
     "the segment": lambda region: region.masks()[0],
     "the boundary ring": lambda region: region.rings()[0],
     "the enlarged box": lambda region: _box_mask(region, region.neighbourhoods()),
     _PLACE: lambda region: _box_mask(region, region.boxes),
+    **{title: partial(_window_mask, kernels) for title, kernels in _WINDOWS.items()},
 }
 _PART_OF_GROUP = {"pi": "the boundary ring", "ri": "the enlarged box"}
-_PART_OF_KERNEL = {"deep-around": "the boundary ring", "position": _PLACE}
+_PART_OF_KERNEL = {"deep-around": "the boundary ring", "position": _PLACE, "fine-position": _PLACE}
+_PART_OF_KERNEL |= {name: title for title, kernels in _WINDOWS.items() for name in kernels}
 
 
 def looks_at(result: Result, item: int) -> list[Look]:

@@ -30,9 +30,10 @@ def recognizer_of(result: Result) -> Recognizer:
             result.merged.merger if result.merged else None,
         )
     bases = {name: kernel.basis for name, kernel in result.kernels.items()}
-    if result.model.encoder.on_rows:
-        bases = {name: without_axes(basis) for name, basis in bases.items()}
-    return Recognizer(descriptors, views, bases, result.model, postprocessor, merger)
+    fitted = Recognizer(descriptors, views, bases, result.model, postprocessor, merger)
+    if fitted.needs_axes:
+        return fitted
+    return replace(fitted, bases={name: without_axes(basis) for name, basis in bases.items()})
 
 
 def without_axes(basis: Basis) -> Basis:

@@ -17,7 +17,8 @@ from workbench.study.localize.postprocessing import Postprocessor, ScenePredicti
 from workbench.study.localize.smoothing import Merger, merged_regions
 from workbench.study.samples.described import Describer
 from workbench.study.samples.sample_set import Vectors
-from workbench.study.samples.segmentation import ImageSegmentation, segment_image, working_image
+from workbench.study.samples.segmentation import ImageSegmentation, segment_image
+from workbench.vision.network import DESCRIPTOR_NAMES
 from workbench.vision.regions import Regions
 
 
@@ -64,6 +65,17 @@ class Recognizer:
     merger: Merger | None
     """With smoothing."""
 
+    @property
+    def needs_axes(self) -> bool:
+        """Whether it reads the kernels' coordinates, and not only their exact rows."""
+        regression = self.postprocessor and self.postprocessor.box_regression
+        return not self.model.encoder.on_rows or regression is not None
+
+    @property
+    def uses_network(self) -> bool:
+        """Whether one of its descriptors runs a pretrained network."""
+        return not DESCRIPTOR_NAMES.isdisjoint(self.descriptors)
+
     def probabilities(self, vectors: Mapping[str, Vectors], count: int) -> Array:
         """(count, n_classes), from that many rows for each kernel."""
         return predict(self.model, features_from(self.bases, vectors, count))
@@ -73,15 +85,16 @@ class Recognizer:
         assert self.postprocessor is not None
         segmentation = segment_image(image, self.postprocessor.settings.segmenter)
         cut = segmentation.working
-        regions = Regions(working_image(image), cut.superpixels, cut.members)
+        regions = Regions(segmentation.working_image(image), cut.superpixels, cut.members)
         vectors = describe(describers, regions)
-        votes, tempered = self.probabilities(vectors, len(regions)), None
+        features = features_from(self.bases, vectors, len(regions))
+        votes, tempered = predict(self.model, features), None
         if self.merger is not None:
             owners, merged = merge(self.merger, image, segmentation, vectors, describers)
             tempered = votes
             if count := owners.max() + 1:
                 tempered = self.merger.smoothed(votes, owners, self.probabilities(merged, count))
-        prediction = self.postprocessor.scene(segmentation, votes, tempered)
+        prediction = self.postprocessor.scene(segmentation, votes, tempered, features)
         painted, found = prediction.labelled()
         return LabelledScene(
             segmentation.full_size(painted.labels.astype(np.int16)), found, prediction

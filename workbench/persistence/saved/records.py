@@ -23,6 +23,7 @@ from workbench.persistence.saved.run import SavedRun
 from workbench.persistence.saved.tables import FittedView
 from workbench.study.kernel_features import Basis
 from workbench.study.learners.model import Convergence, Encoder, MarginModel, VoteModel
+from workbench.study.localize.box_regression import BoxRegression
 from workbench.study.localize.context import Context
 from workbench.study.localize.postprocessing import Postprocessor
 from workbench.study.localize.smoothing import Merger
@@ -48,13 +49,15 @@ RECORDS: dict[str, tuple[type, str]] = {
     "convergence": (Convergence, "objectives gaps tol"),
     "vote": (
         VoteModel,
-        "encoder convergence voters voter_labels class_weights n_votes temperature floor diagonals",
+        "encoder convergence voters voter_labels class_weights n_votes temperature floor diagonals "
+        "effort",
     ),
     "margin": (
         MarginModel,
         "encoder convergence intercept temperature dual_coef kernel_weights mixing",
     ),
-    "finisher": (Postprocessor, "settings context shares background"),
+    "finisher": (Postprocessor, "settings context shares background box_regression"),
+    "box_regression": (BoxRegression, "encoder intercept"),
     "context": (Context, "counts potentials relations maximises"),
     "potentials": (Potentials, "single pair"),
     "relations": (Relations, "counts"),

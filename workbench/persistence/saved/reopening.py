@@ -68,7 +68,7 @@ def _equal(first: Any, second: Any) -> bool:
 
 def _has_saved_bases(fitted: Recognizer, kernels: Mapping[str, KernelFeatures]) -> bool:
     bases = {name: kernel.basis for name, kernel in kernels.items()}
-    if fitted.model.encoder.on_rows:
+    if not fitted.needs_axes:
         bases = {name: without_axes(basis) for name, basis in bases.items()}
     return _equal(bases, fitted.bases)
 
@@ -107,7 +107,7 @@ def _in_saved_bases(
 
     def kernel(name: str) -> KernelFeatures:
         basis, placed = bases[name], coordinates[name]
-        if fitted.model.encoder.on_rows:  # its axes were not saved, and are only for show
+        if not fitted.needs_axes:  # its axes were not saved, and are only for show
             gram = rows[name][samples.items.landmarks]
             projection = kernel_basis(gram, RANK, seed=settings.seed)
             basis = replace(basis, projection=projection, centre=gram.mean(axis=0) @ projection)

@@ -111,7 +111,7 @@ class SavedRun(ReadOnly):
             found += [
                 f"This run's CRF has a fault: it samples equation 19, which adds noise. {kept}"
             ] * (not postprocessor.context.maximises)
-        if "deep" in self.recognizer.descriptors and settings.deep_model != Settings.deep_model:
+        if self.recognizer.uses_network and settings.deep_model != Settings.deep_model:
             try:
                 network.check(settings.deep_model)
             except WorkbenchError as error:
@@ -272,7 +272,8 @@ class SavedRun(ReadOnly):
         ReadOptions
             Those that open it in the same way again.
         """
-        return ReadOptions(**self.data.read_options)
+        # The first release had no such option, and never read instances/.
+        return replace(ReadOptions(ignore_instances=True), **self.data.read_options)
 
     def _of_photographs(self, new: Any) -> Array:
         describers = self.describers()

@@ -45,7 +45,9 @@ class Group:
     summary : str
         A sentence on what it measures.
     kernels : tuple of KernelSpec
-        Its members. The group "oi" stands for the CRF, and has none.
+        Its members, for segments of any size. The group "oi" stands for the CRF, and has none.
+    entries : tuple of str
+        Their entries in `Settings.kernels`. `members` says which of them the toggle switches on.
     unavailable : str or None
         Why it can't be used here, such as a package that is missing.
 
@@ -54,7 +56,7 @@ class Group:
     >>> from workbench import Study
     >>> group = Study("scenes").catalog.groups["pi"]
     >>> group.title, [kernel.name for kernel in group.kernels]
-    ('PI', ['boundary'])
+    ('PI', ['boundary', 'fine-ring', 'fine-hog'])
     """
 
     name: str
@@ -62,6 +64,11 @@ class Group:
     summary: str
     kernels: tuple[KernelSpec, ...]
     unavailable: str | None = None
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        """The entries of `Settings.kernels` that belong to it."""
+        return tuple(entry_of(spec.name) for spec in self.kernels) or (self.name,)
 
 
 class Catalog:
@@ -119,7 +126,9 @@ class Catalog:
         ordered = [name for name in known if name in names] + names
         return {name: self._group(name, name in known) for name in dict.fromkeys(ordered)}
 
-    def select(self, selection: str | Iterable[str], paper: bool = False) -> tuple[str, ...]:
+    def select(
+        self, selection: str | Iterable[str], paper: bool = False, fine: bool = False
+    ) -> tuple[str, ...]:
         """Find the entries of `Settings.kernels` that some names stand for.
 
         Parameters
@@ -129,6 +138,8 @@ class Catalog:
             spaces matter only where they tell two names apart.
         paper : bool, default=False
             Whether a group stands for only those of its kernels that the paper has.
+        fine : bool, default=False
+            Whether a group stands for its kernels for fine regions, and not for large segments.
 
         Returns
         -------
@@ -141,8 +152,8 @@ class Catalog:
             If a name is unknown, or can be read in two ways.
         """
         groups = self.groups
-        order = [name for group in groups.values() for name in members(group)]
-        meanings = {name: members(group, paper) for name, group in groups.items()}
+        order = [name for group in groups.values() for name in group.entries]
+        meanings = {name: members(group, paper, fine) for name, group in groups.items()}
         meanings |= {name: (name,) for name in order if name not in groups}
         names = [name for name in meanings if name in groups or name in self.specs]
         chosen: set[str] = set()
@@ -153,7 +164,9 @@ class Catalog:
                 chosen.update(meanings[_closest(token, names)])
         return tuple(name for name in order if name in chosen)
 
-    def shorten(self, kernels: Iterable[str], paper: bool = False) -> tuple[str, ...]:
+    def shorten(
+        self, kernels: Iterable[str], paper: bool = False, fine: bool = False
+    ) -> tuple[str, ...]:
         """Name some kernels as briefly as possible. This is the inverse of `select`.
 
         Parameters
@@ -162,6 +175,8 @@ class Catalog:
             Entries of `Settings.kernels`.
         paper : bool, default=False
             Whether a group is whole with only those of its kernels that the paper has.
+        fine : bool, default=False
+            Whether it is whole with its kernels for fine regions, and not for large segments.
 
         Returns
         -------
@@ -171,9 +186,10 @@ class Catalog:
         chosen = set(kernels)
         tokens: list[str] = []
         for group in self.groups.values():
-            whole_group = members(group, paper) if chosen >= set(members(group, paper)) else ()
+            meant = members(group, paper, fine)
+            whole_group = meant if chosen >= set(meant) else ()
             tokens += [group.name] * bool(whole_group)
-            tokens += [name for name in members(group) if name in chosen - set(whole_group)]
+            tokens += [name for name in group.entries if name in chosen - set(whole_group)]
         return tuple(tokens)
 
     def _group(self, name: str, known: bool) -> Group:
@@ -206,7 +222,7 @@ def descriptors_for(task: str) -> list[Descriptor[Any]]:
     return [*DESCRIPTORS[task], *own_descriptors(task)]
 
 
-def members(group: Group, paper: bool = False) -> tuple[str, ...]:
+def members(group: Group, paper: bool = False, fine: bool = False) -> tuple[str, ...]:
     """List the entries of `Settings.kernels` that a group's toggle stands for.
 
     Parameters
@@ -215,6 +231,8 @@ def members(group: Group, paper: bool = False) -> tuple[str, ...]:
         One of a catalog's `groups`.
     paper : bool, default=False
         Whether to keep only the kernels that the paper has, if the group has any of those.
+    fine : bool, default=False
+        Whether to take the kernels for fine regions, in place of those for large segments.
 
     Returns
     -------
@@ -228,8 +246,10 @@ def members(group: Group, paper: bool = False) -> tuple[str, ...]:
     >>> members(Study("scenes").catalog.groups["app"])
     ('sift', 'ssim', 'color', 'phog')
     """
-    original = [spec for spec in group.kernels if spec.in_paper or not paper]
-    return tuple(entry_of(spec.name) for spec in original or group.kernels) or (group.name,)
+    unsuited = "large" if fine else "fine"
+    suited = [spec for spec in group.kernels if spec.segments != unsuited] or list(group.kernels)
+    original = [spec for spec in suited if spec.in_paper or not paper]
+    return tuple(entry_of(spec.name) for spec in original or suited) or (group.name,)
 
 
 def _alike(token: str, names: list[str]) -> list[str]:

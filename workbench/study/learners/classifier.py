@@ -45,6 +45,7 @@ class OwnClassifier:
         with self._blaming_the_estimator():
             fitted = self._fitted(training, X, y, np.arange(len(y)))
             temperature = self._temperature(training, X, y) if _decides_only(fitted) else None
+        factors = training.prior_factors()
         lock = threading.Lock()  # few estimators are written for threads
 
         def classify(features: FeatureBatch) -> Array:
@@ -53,7 +54,10 @@ class OwnClassifier:
                 rows = inputs(features, block)
                 with lock, self._blaming_the_estimator():
                     found[block, present] = _probabilities(fitted, rows, len(present), temperature)
-            return found
+            if training.items.prior is None:
+                return found
+            found *= factors
+            return found / found.sum(axis=1, keepdims=True)
 
         as_given = {
             name: np.eye(min(_SHOWN_AXES, kernel.coordinates.shape[1]), dtype=np.float32)

@@ -24,5 +24,9 @@ def _fit_geometric(training: Training, **options: Any) -> MarginModel:
     return fit_svms(training, weights / weights.sum(), rescale=False, **options)
 
 
-SVM = Learner("svm", "SVM on the average kernel", _fit_average, SVM_OPTIONS)
-FIXED = Learner("fixed", "SVM with fixed weights", _fit_geometric, SVM_OPTIONS)
+SVM = Learner(
+    "svm", "SVM on the average kernel", _fit_average, SVM_OPTIONS, needs_gram=lambda _: False
+)
+FIXED = Learner(
+    "fixed", "SVM with fixed weights", _fit_geometric, SVM_OPTIONS, needs_gram=lambda _: False
+)

@@ -11,6 +11,7 @@ from workbench.cache import MEMORY
 from workbench.learn.basis import kernel_basis
 from workbench.learn.mklmnn import MetricStep
 from workbench.learn.mklmnn.inputs import TrainingKernels
+from workbench.learn.mklmnn.truncation import widest_columns
 from workbench.study.kernel_features import RANK
 from workbench.study.learners.learner import Learner
 from workbench.study.learners.metric import (
@@ -33,26 +34,39 @@ N_AXES = Option(
     for_preview=partial(min, 32),
 )
 
+N_DIMENSIONS = Option(
+    "n_dimensions",
+    None,
+    "The most dimensions that a full W's space keeps, the widest first. Fewer vote more quickly.",
+    kind=int,
+    positive=True,
+)
 
-def _fit(training: Training, *, structure: str, n_axes: int, **options: Any) -> VoteModel:
+
+def _fit(
+    training: Training, *, structure: str, n_axes: int, n_dimensions: int | None, **options: Any
+) -> VoteModel:
     if structure == "diagonal":
         return _fit_diagonal(training, **options)
     if training.is_preview:
         training, _ = training.subsample()
     elif training.exact and n_axes < RANK:
-        return _fit_on_rows(training, n_axes, **options)
+        return _fit_on_rows(training, n_axes, n_dimensions, **options)
     kernels, fitted = training.kernels, training.items.fitted
     shrink = {name: np.float32(scale**-0.5) for name, scale in training.scales.items()}
 
     def project_each(step: MetricStep) -> Metric:
-        maps = {name: each * shrink[name] for name, each in zip(kernels, step.factors, strict=True)}
+        factors = widest_columns(step.factors, coordinates, n_dimensions)
+        maps = {name: each * shrink[name] for name, each in zip(kernels, factors, strict=True)}
         return Encoder(maps, on_rows=False, summed=False), None
 
     coordinates = [kernels[name].coordinates[fitted, :n_axes] * shrink[name] for name in kernels]
     return learn_metric(training, coordinates, False, project_each, **options)
 
 
-def _fit_on_rows(training: Training, rank: int, **options: Any) -> VoteModel:
+def _fit_on_rows(
+    training: Training, rank: int, n_dimensions: int | None, **options: Any
+) -> VoteModel:
     """Find each exact kernel's axes at this rank, as the estimator does.
 
     Eigenvectors are found approximately, so the first few of the stored axes differ from these.
@@ -71,7 +85,8 @@ def _fit_on_rows(training: Training, rank: int, **options: Any) -> VoteModel:
     kernels = TrainingKernels(names, grams, items, normalize, rank, seed, bases)
 
     def project_each(step: MetricStep) -> Metric:
-        maps = dict(zip(names, kernels.maps(step.factors), strict=True))
+        factors = widest_columns(step.factors, kernels.coordinates, n_dimensions)
+        maps = dict(zip(names, kernels.maps(factors), strict=True))
         return Encoder(maps, on_rows=True, summed=False), None
 
     return learn_metric(training, kernels.coordinates, False, project_each, **options)
@@ -97,6 +112,6 @@ MKLMNN = Learner(
     "mklmnn",
     "MKLMNN",
     _fit,
-    reads=(STRUCTURE, N_AXES, *METRIC_OPTIONS),
+    reads=(STRUCTURE, N_AXES, N_DIMENSIONS, *METRIC_OPTIONS),
     needs_gram=lambda settings: settings.structure == "diagonal",
 )

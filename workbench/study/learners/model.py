@@ -11,13 +11,9 @@ from workbench.base.arrays import Array
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import blocks, parallel_map
 from workbench.learn import calibration
-from workbench.learn.nearest import NeighbourIndex
+from workbench.learn.nearest import EXACT_VOTERS, SEARCH_EFFORT, NeighbourIndex
 from workbench.learn.vote import Vote
 from workbench.study.kernel_features import FeatureBatch
-
-EXACT_VOTERS = 6000
-SEARCH_EFFORT = 0.12
-"""Among more voters than that, only this share of their clusters is searched."""
 
 _BLOCK = 1024
 
@@ -90,6 +86,8 @@ class VoteModel(Vote, _Encoded):
         As in `workbench.learn.vote.Vote`, whose methods take the vote.
     diagonals : dict of str to ndarray of shape (n_fitted,), optional
         For a diagonal W: each kernel's weights over the fitted items.
+    effort : float, default=0.12
+        Among more than 6,000 voters, only this share of their clusters is searched.
 
     Examples
     --------
@@ -100,11 +98,12 @@ class VoteModel(Vote, _Encoded):
     """
 
     diagonals: dict[str, Array] | None = None
+    effort: float = SEARCH_EFFORT
 
     @cached_property
     def index(self) -> NeighbourIndex:
         """The voters, laid out for a search that is approximate among very many."""
-        return NeighbourIndex(self.voters, SEARCH_EFFORT if len(self.voters) > EXACT_VOTERS else 1)
+        return NeighbourIndex(self.voters, self.effort if len(self.voters) > EXACT_VOTERS else 1)
 
 
 @dataclass(frozen=True)
@@ -243,6 +242,8 @@ def predict(model: Model, features: FeatureBatch, progress: Progress = silent) -
             return model.classify(part).astype(np.float32)
         return model.probabilities(model.encoder(part)).astype(np.float32)
 
-    return np.concatenate(
-        parallel_map(vote, blocks(features.count, 2 * _BLOCK), progress, "Voting")
-    )
+    if isinstance(model, VoteModel):
+        _ = model.index  # laid out on all cores, before they are shared out
+    # A search among many voters is quicker for many items at once.
+    size = max(2 * _BLOCK, min(features.count // 16, 16 * _BLOCK))
+    return np.concatenate(parallel_map(vote, blocks(features.count, size), progress, "Voting"))

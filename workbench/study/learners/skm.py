@@ -23,4 +23,10 @@ SOLVER = Option(
     for_preview=lambda _: "newton",
 )
 
-SKM = Learner("skm", "SKM", fit_svms, reads=(*SVM_OPTIONS, P, SOLVER))
+SKM = Learner(
+    "skm",
+    "SKM",
+    fit_svms,
+    reads=(*SVM_OPTIONS, P, SOLVER),
+    needs_gram=lambda settings: settings.solver == "smo",
+)

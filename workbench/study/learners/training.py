@@ -121,6 +121,29 @@ class Training:
             grams.append(kernel.gram(self.items.fitted))
         return grams
 
+    def coordinates(self) -> list[Array]:
+        """The fitted items in each kernel's feature space, which takes no matrix of pairs.
+
+        Returns
+        -------
+        list of ndarray of shape (n_fitted, rank)
+            Float32, and not divided by the roots of `scales`.
+        """
+        return [kernel.coordinates[self.items.fitted] for kernel in self.kernels.values()]
+
+    def prior_factors(self) -> Array:
+        """What to multiply a model's probabilities by, to give them the prior of the `items`.
+
+        Returns
+        -------
+        ndarray of shape (n_classes,)
+            The prior over each class's share of the fitted items. All ones if there is no prior.
+        """
+        if self.items.prior is None:
+            return np.ones(self.n_classes)
+        counts = np.bincount(self.labels, minlength=self.n_classes)
+        return np.where(counts > 0, self.items.prior * len(self.labels) / counts.clip(1), 1.0)
+
     def for_preview(self) -> "Training":
         """The same problem, to be solved roughly and on few items.
 

@@ -1,8 +1,11 @@
 """What the learners that vote share: the vote's settings, its fit and the average kernel."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.learn.nearest import effort_among
 from workbench.learn.vote import fit_vote
 from workbench.study.kernel_features import features_of
 from workbench.study.learners.model import Encoder, VoteModel
@@ -80,7 +83,10 @@ def fit_vote_model(
         fitted=items.fitted,
         seed=training.settings.seed,
     )
-    return VoteModel(encoder, None, **vars(vote), diagonals=diagonals)
+    if calibrate and items.prior is not None:
+        vote = replace(vote, class_weights=vote.class_weights * items.prior)
+    effort = effort_among(items.n_train)
+    return VoteModel(encoder, None, **vars(vote), diagonals=diagonals, effort=effort)
 
 
 def average_gram(training: Training) -> Array:

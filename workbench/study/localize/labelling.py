@@ -29,11 +29,8 @@ class LabelMap:
     confidences: Array
 
 
-def label_map(
-    batch: SuperpixelBatch, probabilities: Array, shares: Array, settings: Settings
-) -> LabelMap:
+def label_map(steps: dict[str, Array]) -> LabelMap:
     """The class with the most belief after the last of `belief_steps`."""
-    steps = belief_steps(batch, probabilities, shares, settings)
     labels = list(steps.values())[-1].argmax(axis=1)
     return LabelMap(labels, steps[POOLED][np.arange(len(labels)), labels])
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from workbench.base.arrays import Array
@@ -15,8 +15,8 @@ SMALLEST_SHARE = 0.004
 """A region of the label map is no object if it covers less of its photograph."""
 SAME_OBJECT_IOU = 0.9
 
-_SURE = 0.85  # of the region's mean confidence
-_FRAGMENT_POWER = 0.3
+SURE = 0.85  # of the region's mean confidence
+FRAGMENT_POWER = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,17 @@ class Detections(Boxes):
         x, y, width and height, in pixels of the original photograph.
     scores : ndarray of shape (n_objects,)
         Confidences from 0 to 1, by which average precision ranks the objects.
+    members : sparse array of shape (n_objects, n_superpixels), optional
+        The objects' masks: true for their superpixels, numbered through all the photographs.
     """
 
     scores: Array
+    members: csr_array | None = None
 
     def where(self, kept: Array) -> "Detections":
         """The objects that a boolean mask, or an array of indices, picks out."""
-        return Detections(*(each[kept] for each in vars(self).values()))
+        columns = self.images[kept], self.labels[kept], self.boxes[kept], self.scores[kept]
+        return Detections(*columns, None if self.members is None else self.members[kept])
 
 
 def objects_by_vote(batch: SuperpixelBatch, painted: LabelMap) -> Detections:
@@ -50,16 +54,17 @@ def objects_by_vote(batch: SuperpixelBatch, painted: LabelMap) -> Detections:
     """
     first, second = batch.edges.T
     joined = batch.edges[painted.labels[first] == painted.labels[second]]
-    regions = _components(joined, len(batch.areas))
+    regions = components(joined, len(batch.areas))
     areas = np.bincount(regions, batch.areas)
     confidences = np.bincount(regions, batch.areas * painted.confidences) / areas
     images, labels = _one_each(regions, batch.images), _one_each(regions, painted.labels)
-    sure = painted.confidences >= _SURE * confidences[regions]
+    sure = painted.confidences >= SURE * confidences[regions]
     boxes = _united(regions[sure], batch.boxes[sure])
     kin = images * (labels.max() + 1) + labels
     shares = areas / np.bincount(batch.images, batch.areas)[images]
-    scores = confidences * (areas / np.bincount(kin, areas)[kin]) ** _FRAGMENT_POWER
-    found = Detections(images, labels, boxes, scores)
+    scores = confidences * (areas / np.bincount(kin, areas)[kin]) ** FRAGMENT_POWER
+    members = membership(regions, np.arange(len(regions)), (len(areas), len(regions)))
+    found = Detections(images, labels, boxes, scores, members)
     return found.where((shares >= SMALLEST_SHARE) & (boxes[:, 2] > 0))
 
 
@@ -104,16 +109,25 @@ def objects_by_overlap(batch: SuperpixelBatch, probabilities: Array) -> Detectio
         links.append(
             np.argwhere(coincide & np.equal.outer(labels[span], labels[span])) + span.start
         )
-    objects = _components(np.vstack(links), len(labels))
+    objects = components(np.vstack(links), len(labels))
     scores = np.zeros(objects.max() + 1)
     np.maximum.at(scores, objects, probabilities.max(axis=1))
     sizes = [span.stop - span.start for span in batch.segment_spans]
     images = _one_each(objects, np.repeat(np.arange(len(sizes)), sizes))
     boxes = _united(objects, np.vstack([each.segment_boxes for each in batch.segmentations]))
-    return Detections(images, _one_each(objects, labels), boxes, scores).where(boxes[:, 2] > 0)
+    superpixels, segments = batch.cover.tocoo().coords
+    members = membership(objects[segments], superpixels, (len(scores), len(batch.areas)))
+    found = Detections(images, _one_each(objects, labels), boxes, scores, members)
+    return found.where(boxes[:, 2] > 0)
 
 
-def _components(links: Array, count: int) -> Array:
+def membership(objects: Array, superpixels: Array, shape: tuple[int, int]) -> csr_array:
+    """`Detections.members`, from pairs of an object and one of its superpixels."""
+    return csr_array((np.ones(len(objects), bool), (objects, superpixels)), shape)
+
+
+def components(links: Array, count: int) -> Array:
+    """Number the connected sets among `count` nodes, given the (n_links, 2) pairs that touch."""
     graph = coo_array((np.ones(len(links), bool), links.T), shape=(count, count))
     return connected_components(graph, directed=False)[1]
 

@@ -1,13 +1,17 @@
 """Everything after the votes and the smoothing: the CRF, the label map and the objects."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.cache.memory import SHARED
+from workbench.study.kernel_features import FeatureBatch, KernelFeatures
+from workbench.study.localize.box_regression import BoxRegression, box_regression_for
 from workbench.study.localize.context import Context, context_for
-from workbench.study.localize.labelling import LabelMap, label_map
+from workbench.study.localize.instances import objects_by_instance
+from workbench.study.localize.labelling import BALANCED, POOLED, LabelMap, belief_steps, label_map
 from workbench.study.localize.objects import Detections, objects_by_overlap, objects_by_vote
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples import SegmentSamples
@@ -29,12 +33,15 @@ class Postprocessor:
         Each class's share of the training pixels.
     background : int
         The class that is never an object, or -1.
+    box_regression : BoxRegression or None
+        What tells objects apart, if `settings.objects` is "instances".
     """
 
     settings: Settings
     context: Context = field(metadata=SHARED)
     shares: Array
     background: int
+    box_regression: BoxRegression | None = field(default=None, metadata=SHARED)
 
     def in_context(self, batch: SuperpixelBatch, probabilities: Array) -> Array:
         """Revise (n_segments, n_classes) distributions by the CRF, if it is on."""
@@ -54,24 +61,43 @@ class Postprocessor:
             shares[self.background] = np.median(np.delete(shares, self.background))
         return shares
 
-    def label(self, batch: SuperpixelBatch, probabilities: Array) -> tuple[LabelMap, Detections]:
-        """The label map and the objects, from (n_segments, n_classes) distributions."""
-        painted = label_map(batch, probabilities, self.balancing_shares, self.settings)
-        if self.settings.objects == "vote":
+    def boxes(
+        self, features: FeatureBatch, segmentations: Sequence[ImageSegmentation]
+    ) -> Array | None:
+        """The box that each of some photographs' segments predicts, if objects need those."""
+        regression = self.box_regression
+        return None if regression is None else regression.boxes(features, segmentations)
+
+    def label(
+        self, batch: SuperpixelBatch, probabilities: Array, boxes: Array | None = None
+    ) -> tuple[LabelMap, Detections]:
+        """The label map and the objects, from the segments' distributions and `boxes`."""
+        steps = belief_steps(batch, probabilities, self.balancing_shares, self.settings)
+        painted = label_map(steps)
+        if self.settings.objects == "overlap":
+            found = objects_by_overlap(batch, probabilities)
+        elif boxes is None:
             found = objects_by_vote(batch, painted)
         else:
-            found = objects_by_overlap(batch, probabilities)
+            beliefs = steps.get(BALANCED, steps[POOLED])
+            beliefs = beliefs / beliefs.sum(axis=1, keepdims=True)
+            found = objects_by_instance(batch, probabilities, beliefs, boxes, self.background)
         return painted, found.where(found.labels != self.background)
 
     def scene(
-        self, segmentation: ImageSegmentation, votes: Array, smoothed: Array | None
+        self,
+        segmentation: ImageSegmentation,
+        votes: Array,
+        smoothed: Array | None,
+        features: FeatureBatch | None = None,
     ) -> "ScenePrediction":
-        """One photograph's steps, from its segments' votes and any smoothing of them."""
+        """One photograph's steps, from its segments' votes, any smoothing, and their features."""
         steps = {"vote": votes} | ({} if smoothed is None else {"smoothing": smoothed})
         batch = SuperpixelBatch.of([segmentation])
         if self.settings.oi:
             steps["crf"] = self.in_context(batch, list(steps.values())[-1])
-        return ScenePrediction(segmentation, steps, batch, self)
+        boxes = None if features is None else self.boxes(features, [segmentation])
+        return ScenePrediction(segmentation, steps, batch, self, boxes)
 
 
 @dataclass(frozen=True)
@@ -83,15 +109,21 @@ class ScenePrediction:
     """The segments' distributions after "vote", and "smoothing" and "crf" where those are on."""
     batch: SuperpixelBatch
     postprocessor: Postprocessor
+    boxes: Array | None = None
+    """The corners that each segment predicts for its object, if objects are instances."""
 
     def labelled(self, step: str | None = None) -> tuple[LabelMap, Detections]:
         """The superpixels' labels and the objects, had the pipeline ended at `step`."""
-        return self.postprocessor.label(self.batch, self.steps[step or list(self.steps)[-1]])
+        probabilities = self.steps[step or list(self.steps)[-1]]
+        return self.postprocessor.label(self.batch, probabilities, self.boxes)
 
 
-def postprocessor_for(samples: SegmentSamples, settings: Settings) -> Postprocessor:
+def postprocessor_for(
+    samples: SegmentSamples, settings: Settings, kernels: Mapping[str, KernelFeatures]
+) -> Postprocessor:
     """Fit what comes after the votes to the training photographs."""
     background = len(samples.classes) - 1 if samples.dataset.has_background else -1
+    regression = box_regression_for(samples, kernels) if settings.objects == "instances" else None
     return Postprocessor(
-        settings, context_for(samples, settings), samples.pixel_shares(), background
+        settings, context_for(samples, settings), samples.pixel_shares(), background, regression
     )

@@ -17,7 +17,7 @@ from workbench.learn.superseded import padded_geometric_mean
 from workbench.study.kernel_features import KernelFeatures, features_from
 from workbench.study.learners import Model, predict
 from workbench.study.samples import SegmentSamples
-from workbench.study.samples.segmentation import ImageSegmentation, working_image
+from workbench.study.samples.segmentation import ImageSegmentation
 from workbench.study.samples.vector_cache import Describer, Subject, describe_missing, read_vectors
 from workbench.study.settings import Settings
 from workbench.vision.regions import Regions
@@ -86,7 +86,7 @@ def merged_regions(image: Array, segmentation: ImageSegmentation, owners: Array)
     """The working image, with a region for each object that `owners` numbers."""
     members = segmentation.working.members
     unions = np.array([members[owners == owner].any(axis=0) for owner in range(owners.max() + 1)])
-    return Regions(working_image(image), segmentation.working.superpixels, unions)
+    return Regions(segmentation.working_image(image), segmentation.working.superpixels, unions)
 
 
 def merged_for(samples: SegmentSamples, settings: Settings, progress: Progress) -> Merged:

@@ -10,7 +10,7 @@ from workbench.base.arrays import Array
 from workbench.cache.memory import SHARED
 from workbench.study.samples.segmentation import ImageSegmentation
 
-_SMALL_SEGMENT_POWER = 0.75
+_SMALL_SEGMENT_POWER = {False: 0.75, True: 0.4}  # among large segments, and among fine ones
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,15 @@ class SuperpixelBatch:
         bonds = np.concatenate([cut.bonds for cut in cuts])
         one_way = csr_array((bonds, edges.T), shape=(firsts[-1], firsts[-1]))
 
-        holders = np.vstack(
-            [cut.partitions.T + start for cut, start in zip(cuts, starts, strict=False)]
+        holders = np.concatenate(
+            [cut.partitions.T.ravel() + start for cut, start in zip(cuts, starts, strict=False)]
         )
         segment_areas = np.concatenate([each.segment_areas for each in segmentations])
-        say = (segment_areas**-_SMALL_SEGMENT_POWER)[holders]
-        say /= say.sum(axis=1, keepdims=True)
-        pointers = np.arange(0, holders.size + 1, holders.shape[1])
+        say = (segment_areas ** -_SMALL_SEGMENT_POWER[bool(segmentations[0].is_fine)])[holders]
+        # A small picture has fewer levels, so the rows differ in length.
+        depths = np.repeat([len(cut.partitions) for cut in cuts], sizes)
+        pointers = np.r_[0, np.cumsum(depths)]
+        say /= np.repeat(np.add.reduceat(say, pointers[:-1]), depths)
         return cls(
             segmentations=segmentations,
             segment_spans=list(map(slice, starts[:-1].tolist(), starts[1:].tolist())),
@@ -72,5 +74,15 @@ class SuperpixelBatch:
             boxes=np.vstack([each.boxes for each in segmentations]),
             edges=edges,
             bonds=one_way + one_way.T,
-            cover=csr_array((say.ravel(), holders.ravel(), pointers), (firsts[-1], starts[-1])),
+            cover=csr_array((say, holders, pointers), (firsts[-1], starts[-1])),
         )
+
+    def best_labels(self, pixels: Array | csr_array) -> Array:
+        """The superpixels' labels if every segment were given the class that most of it shows.
+
+        `pixels` is (n_superpixels, n_classes), and counts the true pixels.
+        """
+        covers = self.cover.copy() > 0  # comparing sorts a sparse matrix in place
+        shown = (covers.T @ csr_array(pixels)).toarray()
+        perfect = np.eye(shown.shape[1], dtype=np.float32)[shown.argmax(axis=1)]
+        return (self.cover @ perfect).argmax(axis=1)

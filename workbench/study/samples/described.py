@@ -215,13 +215,17 @@ class DescribedSamples(SampleSet):
         order = np.argsort(self.items.origins, kind="stable")
         return order, self.items.origins[order]
 
+    def _vocabulary_size(self) -> object:
+        """What decides the size at which `vocabulary_reader` gives a photograph."""
+        return None
+
     def _vocabulary(self, seed: int) -> tuple[list[int], str]:
         """The photographs that descriptors are fitted on, and a hash of their pixels."""
 
         def choose() -> tuple[list[int], str]:
             photos = self.vocabulary_photos(seed).tolist()
             pixels = [self.dataset.photos[photo].pixel_fingerprint for photo in photos]
-            return photos, cache_key("pixels", pixels)
+            return photos, cache_key("pixels", pixels, self._vocabulary_size())
 
         return MEMORY.get((self.key, "vocabulary", seed), choose)
 

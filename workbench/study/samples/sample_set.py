@@ -13,7 +13,7 @@ from workbench.base.progress import Progress
 from workbench.cache.memory import SHARED
 from workbench.data import Dataset, ImageSet, Split, ViewSet
 from workbench.learn.sampling import even_sample
-from workbench.study.items import MOST_FITTED, Items, choose_landmarks
+from workbench.study.items import Items, choose_landmarks, most_fitted
 from workbench.study.settings import Settings
 
 Vectors: TypeAlias = Array | csr_array
@@ -183,7 +183,7 @@ class WholeItemSamples(SampleSet):
         origins = np.concatenate([split.train, split.test])
         labels = dataset.labels[origins]
         rng = np.random.default_rng(settings.seed)
-        fitted = even_sample(labels[: len(split.train)], MOST_FITTED, rng)
+        fitted = even_sample(labels[: len(split.train)], most_fitted(settings), rng)
         items = Items(
             origins=origins,
             segments=np.zeros(len(origins), np.int64),

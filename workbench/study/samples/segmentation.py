@@ -6,15 +6,15 @@ from hashlib import sha256
 
 import cv2
 import numpy as np
+from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array
 from workbench.data.dataset import BACKGROUND, VOID, TrueObject, Truth
 from workbench.vision.histograms import count_bins
 from workbench.vision.regions import cell_boxes, union_boxes
-from workbench.vision.resize import to_working_size
-from workbench.vision.segments import Segmentation, segment
-
-WORKING_SIDE = 320
+from workbench.vision.resize import resize
+from workbench.vision.segments import FINE, Segmentation, segment
+from workbench.vision.segments.segmentation import working_image
 
 VERSION = 3
 """Of the segments and the choice of items: change it when they change."""
@@ -34,11 +34,16 @@ class ImageSegmentation:
     """Of each superpixel: left, top, right and bottom."""
     segment_areas: Array
     segment_boxes: Array
+    is_fine: bool = False
 
     def shared_areas(self) -> Array:
         """(n_segments, n_segments) pixels in common."""
         members = self.working.members.astype(np.float32)
         return (members * self.areas) @ members.T
+
+    def working_image(self, image: Array) -> Array:
+        """The photograph, at the size at which it was segmented."""
+        return resize(image, *self.working.superpixels.shape)
 
     def full_size(self, values: Array) -> Array:
         """Paint one value for each superpixel over the original's pixels."""
@@ -63,18 +68,17 @@ class SegmentTruth:
     difficult: Array
     best_segments: Array
     """The segment that matches the object best."""
-    shapes_digest: str = ""
+    shapes_digest: str
     """A hash of where the objects lie, whatever their classes. Their vectors are filed under it."""
-
-
-def working_image(image: Array) -> Array:
-    """The image at the size at which it is segmented and described."""
-    return to_working_size(image, WORKING_SIDE)
+    covered: csr_array
+    """(n_objects, n_superpixels) pixels that an object has in a superpixel."""
+    has_masks: bool
+    """Whether every object is known by its mask, and none by its box alone."""
 
 
 def segment_image(image: Array, segmenter: str) -> ImageSegmentation:
     """Segment an RGB image of any size."""
-    segmentation = segment(working_image(image), segmenter)
+    segmentation = segment(working_image(image, segmenter), segmenter)
     members = segmentation.members
     cells = resize_labels(segmentation.superpixels, image.shape[:2]).astype(np.int32)
     # A superpixel of an enlarged image may hold no original pixel, yet needs some weight.
@@ -82,14 +86,20 @@ def segment_image(image: Array, segmenter: str) -> ImageSegmentation:
     boxes = cell_boxes(cells, len(areas))
     size = np.array(image.shape[:2])
     return ImageSegmentation(
-        segmentation, size, areas, boxes, members @ areas, union_boxes(boxes, members)
+        segmentation,
+        size,
+        areas,
+        boxes,
+        members @ areas,
+        union_boxes(boxes, members),
+        segmenter in FINE,
     )
 
 
 def segment_truth(segmentation: ImageSegmentation, truth: Truth, n_classes: int) -> SegmentTruth:
     """Lay a photograph's truth over its segments. `n_classes` counts background too."""
     cells = resize_labels(segmentation.working.superpixels, segmentation.size).astype(np.int32)
-    members, n_cells = segmentation.working.members.astype(np.float32), len(segmentation.areas)
+    members, n_cells = csr_array(segmentation.working.members), len(segmentation.areas)
     labels = class_map(truth, n_classes)
     counts = count_bins(cells, labels - VOID, n_cells, n_classes + 1)[:, 1:]
     covered = np.zeros((n_cells, len(truth.objects)), np.float32)
@@ -107,6 +117,8 @@ def segment_truth(segmentation: ImageSegmentation, truth: Truth, n_classes: int)
         difficult=np.array([each.difficult for each in truth.objects], bool),
         best_segments=(shared / unions).argmax(axis=0),
         shapes_digest=_shapes_digest(truth.objects),
+        covered=csr_array(covered.T),
+        has_masks=not truth.boxes_only and all(each.mask is not None for each in truth.objects),
     )
 
 

@@ -28,6 +28,7 @@ from workbench.study.samples.vector_cache import batch_progress
 Record = TypeVar("Record")
 
 _BATCH = 48
+_TRUTH_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def segmented_scenes(
     batches = [scenes[block] for block in blocks(len(scenes), _BATCH)]
     for number, batch in enumerate(batches):
         content = [(scene.pixel_fingerprint, scene.fingerprint) for scene in batch]
-        key = cache_key("segmented-scenes", VERSION, content, n_classes, segmenter)
+        key = cache_key("segmented-scenes", VERSION, _TRUTH_VERSION, content, n_classes, segmenter)
         report = batch_progress(progress, "Segmenting images", number, len(batches))
         gather = partial(_gather, batch, n_classes, segmenter, report)
         found += unpack(tuple[SegmentedScene, ...], stored(key, gather))
@@ -65,7 +66,7 @@ def _gather(scenes: Sequence[Scene], n_classes: int, segmenter: str, progress: P
         if (segmentation := _read(ImageSegmentation, key)) is None:
             segmentation = segment_image(scene.read(), segmenter)
             new[key] = deflated(pack(segmentation))
-        key = cache_key("segment-truth", key, scene.fingerprint, n_classes)
+        key = cache_key("segment-truth", _TRUTH_VERSION, key, scene.fingerprint, n_classes)
         if (truth := _read(SegmentTruth, key)) is None:
             truth = segment_truth(segmentation, scene.truth(), n_classes)
             new[key] = deflated(pack(truth))

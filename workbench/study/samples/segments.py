@@ -6,20 +6,17 @@ from functools import cached_property, partial
 import numpy as np
 
 from workbench.base.arrays import Array
-from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.cache import cache_key
 from workbench.cache.memory import SHARED
 from workbench.data import SceneSet, Split
 from workbench.data.dataset import Scene
-from workbench.learn.sampling import even_sample, some_of_each
-from workbench.study.items import MOST_FITTED, Items, choose_landmarks
 from workbench.study.samples.described import DescribedSamples, naming_every_bad_file
+from workbench.study.samples.segment_items import fine_items, large_items, training_segments
 from workbench.study.samples.segmentation import VERSION as VERSION
 from workbench.study.samples.segmentation import (
     ImageSegmentation,
     SegmentTruth,
-    working_image,
     working_mask,
 )
 from workbench.study.samples.segmentation_cache import segmentation_key, segmented_scenes
@@ -27,18 +24,17 @@ from workbench.study.samples.vector_cache import Subject
 from workbench.study.settings import Settings
 from workbench.vision.descriptor import ImageReader
 from workbench.vision.regions import Regions, with_masks
-
-VOTERS_A_CLASS = 1000
-"""Automatic training segments beyond this are left out: grass and sky would only repeat."""
+from workbench.vision.segments import FINE
+from workbench.vision.segments.segmentation import working_image
 
 
 @dataclass(frozen=True, eq=False)
 class SegmentSamples(DescribedSamples):
     """The segments of a `SceneSet`'s photographs under one split.
 
-    The training items are the true objects, and a sample of the automatic segments that lie
-    mostly in one class. The test items are all the automatic segments of the test photographs,
-    whose truth serves only to score them. `samples_for` makes one.
+    The training items are a sample of the automatic segments that lie mostly in one class and,
+    unless the regions are fine, the true objects. The test items are all the automatic segments
+    of the test photographs, whose truth serves only to score them. `samples_for` makes one.
 
     Parameters
     ----------
@@ -52,7 +48,7 @@ class SegmentSamples(DescribedSamples):
         The data set's classes, and then background if it has any.
     items : Items
         The training segments, and then the test segments, photograph by photograph.
-    segmenter : {"varied", "ncuts", "stable"}
+    segmenter : {"varied", "ncuts", "stable", "fine", "finer"}
         How the photographs were segmented.
     segmentations : dict of int to ImageSegmentation
         Each photograph's segments, by its index in the data set.
@@ -117,8 +113,16 @@ class SegmentSamples(DescribedSamples):
             found = segmented_scenes(scenes, len(classes), settings.segmenter, progress)
         segmentations = {p: each.segmentation for p, each in zip(photos, found, strict=True)}
         truths = {photo: each.truth for photo, each in zip(photos, found, strict=True)}
-        items = _choose_items(truths, split, len(classes), dataset.has_background, settings)
+        if settings.is_fine:
+            items = fine_items(segmentations, truths, split, dataset.has_background, settings)
+        else:
+            items = large_items(truths, split, len(classes), dataset.has_background, settings)
         return cls(key, dataset, split, classes, items, settings.segmenter, segmentations, truths)
+
+    @property
+    def is_fine(self) -> bool:
+        """Whether the segments are a hierarchy that reaches down to the superpixels."""
+        return self.segmenter in FINE
 
     def span(self, photo: int) -> slice:
         """Find a photograph's items, which lie together.
@@ -186,14 +190,17 @@ class SegmentSamples(DescribedSamples):
 
     def vocabulary_reader(self, photo: int) -> ImageReader:
         # The image at working size.
-        return lambda: working_image(self.dataset.photos[photo].read())
+        return lambda: working_image(self.dataset.photos[photo].read(), self.segmenter)
+
+    def _vocabulary_size(self) -> object:
+        return self.is_fine and self.segmenter
 
     def _cached_subject(self, photo: int) -> Subject:
         scene, truth, span = self.dataset.photos[photo], self.truths[photo], self.span(photo)
         segments, chosen, shapes = self.items.segments[span], None, ""
-        if span.start < self.items.n_train:
+        if span.start < self.items.n_train and not self.is_fine:
             # Which segments are drawn depends on every other mask, so all that could be are kept.
-            drawn, segments = segments, _training_segments(truth)
+            drawn, segments = segments, training_segments(truth)
             chosen, shapes = (segments[:, None] == drawn).any(axis=1), truth.shapes_digest
         key = cache_key(
             "regions", segmentation_key(scene, self.segmenter), shapes, segments.tobytes()
@@ -213,57 +220,4 @@ def _regions(scene: Scene, segmentation: ImageSegmentation, segments: Array) -> 
     masks = [working_mask(objects[-1 - each], segmentation) for each in segments[segments < 0]]
     members = segmentation.working.members[segments[segments >= 0]]
     cells = with_masks(segmentation.working.superpixels, members, masks)
-    return Regions(working_image(scene.read()), *cells)
-
-
-def _choose_items(
-    truths: dict[int, SegmentTruth],
-    split: Split,
-    n_classes: int,
-    background: bool,
-    settings: Settings,
-) -> Items:
-    rng = np.random.default_rng(settings.seed)
-    train = np.vstack([_training_rows(photo, truths[photo]) for photo in split.train.tolist()])
-    if not (train[:, 1] < 0).any():
-        raise WorkbenchError("The training images hold no labelled object.")
-
-    def with_automatic(rows: Array, quota: int | Array) -> Array:
-        automatic = np.flatnonzero(rows[:, 1] >= 0)
-        drawn = automatic[some_of_each(rows[automatic, 2], quota, rng)]
-        return np.union1d(np.flatnonzero(rows[:, 1] < 0), drawn)
-
-    quotas = np.full(n_classes, settings.n_automatic)
-    if background:  # it has no true objects, so it gets as many segments as a class has objects
-        quotas[-1] += -(-np.count_nonzero(train[:, 1] < 0) // (n_classes - 1))
-    voters = np.full(n_classes, max(VOTERS_A_CLASS, settings.n_automatic))
-    if settings.voters != "capped":
-        voters[:] = len(train)
-        if background:
-            voters[-1] = quotas[-1] if settings.voters == "all" else 0
-    train = train[with_automatic(train, voters)]
-    fitted = with_automatic(train, quotas)
-    fitted = fitted[even_sample(train[fitted, 2], MOST_FITTED, rng)]
-    test = [_automatic_rows(photo, truths[photo]) for photo in split.test.tolist()]
-    origins, segments, labels = np.vstack([train, *test]).T.copy()
-    landmarks = choose_landmarks(train[:, 2], fitted, settings.compress, settings.seed)
-    return Items(origins, segments, labels, origins, len(train), fitted, landmarks)
-
-
-def _automatic_rows(photo: int, truth: SegmentTruth) -> Array:
-    """(n, 3): photograph, segment and label."""
-    labels = truth.segment_labels
-    return np.column_stack([np.full(len(labels), photo), np.arange(len(labels)), labels])
-
-
-def _training_rows(photo: int, truth: SegmentTruth) -> Array:
-    """As `_automatic_rows`, for `_training_segments`."""
-    segments = _training_segments(truth)
-    labels = truth.labels[~truth.difficult], truth.segment_labels[truth.segment_labels >= 0]
-    return np.column_stack([np.full(len(segments), photo), segments, np.concatenate(labels)])
-
-
-def _training_segments(truth: SegmentTruth) -> Array:
-    """All that may be trained on: true objects, and then segments that lie mostly in one class."""
-    objects = np.flatnonzero(~truth.difficult)
-    return np.concatenate([-1 - objects, np.flatnonzero(truth.segment_labels >= 0)])
+    return Regions(segmentation.working_image(scene.read()), *cells)

@@ -15,6 +15,7 @@ from workbench.base.threads import parallel_stream
 from workbench.cache import cache_key, is_stored, read_entry, write_entry
 from workbench.study.samples.sample_set import Vectors
 from workbench.vision.descriptor import Descriptor, FeatureOptions
+from workbench.vision.network import DESCRIPTOR_NAMES
 
 _LONG = 256
 _FAINT = 0.01
@@ -55,7 +56,7 @@ class Subject:
 
 def descriptor_identity(descriptor: Descriptor[Any], options: FeatureOptions) -> object:
     """A descriptor's code and the options that it may read, as part of a key."""
-    network = options.deep_model if descriptor.name == "deep" else None
+    network = options.deep_model if descriptor.name in DESCRIPTOR_NAMES else None
     code = descriptor.name, descriptor.version, descriptor.fit_version
     return code, options.paper, options.seed, network
 

@@ -135,7 +135,8 @@ class PhotoView(View):
         self.top.show(tag("div.halves", halves))
 
     def _set_view(self, view: str | None) -> None:
-        self.partition = 3 if view == "segments" else None
+        is_fine = self._state.result is not None and self._state.result.settings.is_fine
+        self.partition = (1 if is_fine else 3) if view == "segments" else None
         self._state.step = None if view == "segments" else view
         self._refresh()
 

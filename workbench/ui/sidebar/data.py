@@ -149,11 +149,16 @@ class DataPicker(View):
         options = [f"{name}={each}" for name, each in typed_read_options(study.options).items()]
         split, notes = result.samples.split, result.warnings
         scored = result.settings.evaluate_on
+        n_classes = len(result.dataset.classes)
         sizes = f"{len(split.train):,} train, {len(split.test):,} {scored}"
         sizes += ", by a seeded split" * (result.dataset.given_split is None)
         count = tag("summary", f"{len(notes)} note{'s' * (len(notes) != 1)}: {notes and notes[0]}")
         return (
-            tag("p.muted", f"{len(result.dataset.classes)} classes · {sizes}", title=split.note),
+            tag(
+                "p.muted",
+                f"{n_classes} class{'es' * (n_classes != 1)} · {sizes}",
+                title=split.note,
+            ),
             bool(options) and tag("p.muted", f"Read with {', '.join(options)}"),
             bool(notes) and tag("details.notes", count, [tag("p", note) for note in notes]),
         )

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from workbench.study import Settings
 from workbench.study.catalog import Group, members
 from workbench.ui.markup import button, tag
 from workbench.ui.panes import HtmlPane
@@ -59,13 +60,15 @@ class KernelToggles(View):
         study, settings = self._state.study, self._state.settings
         if study is None:
             return
-        groups = [_group(each, settings.kernels) for each in study.catalog.groups.values()]
+        groups = [_group(each, settings) for each in study.catalog.groups.values()]
         markup = tag("div.stack", tag("h3", "Kernels"), groups)
         self.pane.show(markup, view="toggles", kernels=",".join(settings.kernels))
 
 
-def _group(group: Group, kernels: tuple[str, ...]) -> Markup:
-    is_on = any(name in kernels for name in members(group))
+def _group(group: Group, settings: Settings) -> Markup:
+    kernels = settings.kernels
+    is_on = any(name in kernels for name in group.entries)
+    offered = {*members(group, fine=settings.is_fine), *kernels}
     switch = tag(
         "input.switch",
         type="checkbox",
@@ -80,14 +83,15 @@ def _group(group: Group, kernels: tuple[str, ...]) -> Markup:
     words = tag("b.clipped", group.title), tag("span.muted.clipped", gist)
     chips = [
         button(
-            spec.name.removeprefix(f"{group.name}-"),
+            spec.name.removeprefix("fine-" if settings.is_fine else f"{group.name}-"),
             "kernel",
             spec.name,
             "toggle",
             title=f"{spec.name}: {spec.summary}",
             aria_pressed=str(spec.name in kernels).lower(),
         )
-        for spec in group.kernels
+        for spec, entry in zip(group.kernels, group.entries, strict=False)
+        if entry in offered
     ]
     return tag(
         "div",

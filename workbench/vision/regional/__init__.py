@@ -17,4 +17,7 @@ DESCRIPTORS: tuple[Descriptor[Regions], ...] = declared(
     "gist:GIST",
     "position:POSITION",
     "deep:DEEP",
+    "fine.filters:FILTERS",
+    "fine.codes:CODES",
+    "fine.deep:DEEP",
 )

@@ -57,6 +57,14 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
 
 BOUNDARY = Descriptor(
     "boundary",
-    (KernelSpec("boundary", "pi", "chi2", "The colours in a ring just outside the segment."),),
+    (
+        KernelSpec(
+            "boundary",
+            "pi",
+            "chi2",
+            "The colours in a ring just outside the segment.",
+            segments="large",
+        ),
+    ),
     describe,
 )

@@ -46,7 +46,11 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
 
 COLOR = Descriptor(
     "color",
-    (KernelSpec("color", "app", "chi2", "Colour: L*a*b* histograms of the segment."),),
+    (
+        KernelSpec(
+            "color", "app", "chi2", "Colour: L*a*b* histograms of the segment.", segments="large"
+        ),
+    ),
     describe,
     fit,
 )

@@ -45,8 +45,20 @@ def _pooled(tokens: Array, masks: Array) -> Array:
 DEEP = Descriptor(
     "deep",
     (
-        KernelSpec("deep-segment", "deep", "gaussian", "A network's tokens inside the segment."),
-        KernelSpec("deep-around", "deep", "gaussian", "A network's tokens just outside it."),
+        KernelSpec(
+            "deep-segment",
+            "deep",
+            "gaussian",
+            "A network's tokens inside the segment.",
+            segments="large",
+        ),
+        KernelSpec(
+            "deep-around",
+            "deep",
+            "gaussian",
+            "A network's tokens just outside it.",
+            segments="large",
+        ),
     ),
     describe,
     network.fit,

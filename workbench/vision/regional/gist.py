@@ -15,6 +15,7 @@ from scipy import fft
 from workbench.base.arrays import Array, Arrays
 from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
 from workbench.vision.histograms import normalised
+from workbench.vision.pooling import GridMeans
 from workbench.vision.regions import Regions
 
 _SIDE = 112  # the image is filtered at this size, with a margin that fills a fast FFT
@@ -31,23 +32,8 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
     size = max(_GRID, round(width * shrink)), max(_GRID, round(height * shrink))
     energy = _filter_energy(cv2.resize(regions.lab, size, interpolation=cv2.INTER_AREA))
     boxes = regions.neighbourhoods() * np.tile(np.divide(size, (width, height)), 2)
-    return {"gist": normalised(grid_means(energy, boxes, _GRID).reshape(len(regions), -1))}
-
-
-def grid_means(values: Array, boxes: Array, grid: int) -> Array:
-    """(n_boxes, grid, grid, d): means of (height, width, d) values on a grid over each box."""
-    integral = cv2.integral(values, sdepth=cv2.CV_64F)
-
-    def cuts(low: Array, high: Array, limit: int) -> tuple[Array, Array]:
-        lines = np.rint(np.linspace(low, high, grid + 1, axis=1)).astype(int)
-        starts = lines[:, :-1].clip(0, limit - 1)
-        return starts, np.maximum(lines[:, 1:], starts + 1)
-
-    left, right = (x[:, None, :] for x in cuts(boxes[:, 0], boxes[:, 2], values.shape[1]))
-    top, bottom = (y[:, :, None] for y in cuts(boxes[:, 1], boxes[:, 3], values.shape[0]))
-    sums = integral[bottom, right] - integral[top, right] - integral[bottom, left]
-    sums += integral[top, left]
-    return sums.clip(0) / ((bottom - top) * (right - left))[..., None]
+    means = GridMeans(energy)(boxes, _GRID, _GRID).clip(0)
+    return {"gist": normalised(means.reshape(len(regions), -1))}
 
 
 def _filter_energy(lab: Array) -> Array:
@@ -79,6 +65,14 @@ def _gabor_bank(shape: tuple[int, int]) -> Array:
 
 GIST = Descriptor(
     "gist",
-    (KernelSpec("gist", "ri", "chi2", "Layout: the GIST of an enlarged box around the segment."),),
+    (
+        KernelSpec(
+            "gist",
+            "ri",
+            "chi2",
+            "Layout: the GIST of an enlarged box around the segment.",
+            segments="large",
+        ),
+    ),
     describe,
 )

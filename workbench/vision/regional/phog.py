@@ -55,6 +55,14 @@ def _finest_level(
 
 PHOG = Descriptor(
     "phog",
-    (KernelSpec("phog", "app", "chi2", "Shape: edge directions on a pyramid over the segment."),),
+    (
+        KernelSpec(
+            "phog",
+            "app",
+            "chi2",
+            "Shape: edge directions on a pyramid over the segment.",
+            segments="large",
+        ),
+    ),
     describe,
 )

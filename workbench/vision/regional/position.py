@@ -19,6 +19,15 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
 
 POSITION = Descriptor(
     "position",
-    (KernelSpec("position", "ri", "gaussian", "The segment's place and size.", in_paper=False),),
+    (
+        KernelSpec(
+            "position",
+            "ri",
+            "gaussian",
+            "The segment's place and size.",
+            in_paper=False,
+            segments="large",
+        ),
+    ),
     describe,
 )

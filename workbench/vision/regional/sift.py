@@ -74,13 +74,16 @@ def _neighbourhood_vlads(regions: Regions, points: Array, centres: Array) -> Arr
 SIFT = Descriptor(
     "sift",
     (
-        KernelSpec("sift", "app", "chi2", "Texture: SIFT words inside the segment."),
+        KernelSpec(
+            "sift", "app", "chi2", "Texture: SIFT words inside the segment.", segments="large"
+        ),
         KernelSpec(
             "surround",
             "ri",
             "gaussian",
             "What is nearby: SIFT pooled over an enlarged box around the segment.",
             in_paper=False,
+            segments="large",
         ),
     ),
     describe,

@@ -36,7 +36,15 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
 
 SSIM = Descriptor(
     "ssim",
-    (KernelSpec("ssim", "app", "chi2", "Pattern: how patches resemble their own surroundings."),),
+    (
+        KernelSpec(
+            "ssim",
+            "app",
+            "chi2",
+            "Pattern: how patches resemble their own surroundings.",
+            segments="large",
+        ),
+    ),
     describe,
     fit,
 )

@@ -1,5 +1,5 @@
 """Candidate segments of a photograph, each a union of superpixels."""
 
-from workbench.vision.segments.segmentation import SEGMENTERS, Segmentation, segment
+from workbench.vision.segments.segmentation import FINE, SEGMENTERS, Segmentation, segment
 
-__all__ = ["SEGMENTERS", "Segmentation", "segment"]
+__all__ = ["FINE", "SEGMENTERS", "Segmentation", "segment"]

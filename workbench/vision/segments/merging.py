@@ -1,33 +1,46 @@
 """Finer partitions, by merging the most alike neighbouring regions again and again."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numba import njit
 
 from workbench.base.arrays import Array
 from workbench.vision.segments.graph import SuperpixelGraph
 
-# Each tree: the weights of colour, texture and border contrast, and the sizes it is cut at.
-_TREES = (
-    ((1.0, 0.3, 0.02), (4, 8, 16, 28)),
-    ((0.4, 1.0, 0.05), (6, 12, 22)),
-)
+# Each tree's weights of colour, texture and border contrast.
+_BY_COLOUR, _BY_TEXTURE = (1.0, 0.3, 0.02), (0.4, 1.0, 0.05)
+_LEVEL_RATIO = 4
 _SIZE_POWER = 0.5  # small regions merge first, so that no part of the image stays in crumbs
 
 
 def merged_partitions(graph: SuperpixelGraph) -> list[Array]:
     """Seven partitions of up to 28 segments. Each gives every superpixel its segment's label."""
-    partitions = []
-    for (colour, texture, contrast), sizes in _TREES:
-        histograms = np.hstack([graph.colours * (colour / 3), graph.textures * texture])
-        merges = _merge_order(
-            histograms,
-            graph.areas.copy(),
-            graph.edges.copy(),
-            graph.lengths.copy(),
-            graph.contrasts * graph.lengths * np.float32(contrast),
-        )
-        partitions += [_cut_tree(merges, len(graph.areas), size) for size in sizes]
-    return partitions
+    return _cuts(graph, _BY_COLOUR, (4, 8, 16, 28)) + _cuts(graph, _BY_TEXTURE, (6, 12, 22))
+
+
+def hierarchy(graph: SuperpixelGraph) -> list[Array]:
+    """Partitions from about a dozen segments to the superpixels, each four times as fine.
+
+    The two trees take turns, so that one's wrong merge is not repeated at every coarser level.
+    """
+    sizes = [len(graph.areas)]
+    while sizes[-1] >= 8 * _LEVEL_RATIO:
+        sizes.append(sizes[-1] // _LEVEL_RATIO)
+    cuts = _cuts(graph, _BY_COLOUR, sizes[1::2]) + _cuts(graph, _BY_TEXTURE, sizes[2::2])
+    return sorted([*cuts, np.arange(sizes[0])], key=lambda each: len(np.unique(each)))
+
+
+def _cuts(graph: SuperpixelGraph, weights: Sequence[float], sizes: Sequence[int]) -> list[Array]:
+    colour, texture, contrast = weights
+    merges = _merge_order(
+        np.hstack([graph.colours * (colour / 3), graph.textures * texture]),
+        graph.areas.copy(),
+        graph.edges.copy(),
+        graph.lengths.copy(),
+        graph.contrasts * graph.lengths * np.float32(contrast),
+    )
+    return [_cut_tree(merges, len(graph.areas), size) for size in sizes]
 
 
 def _cut_tree(merges: Array, n: int, size: int) -> Array:

@@ -2,25 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.vision.colour import to_lab
+from workbench.vision.resize import to_working_size
 from workbench.vision.segments.graph import SuperpixelGraph, build_graph
-from workbench.vision.segments.merging import merged_partitions
+from workbench.vision.segments.merging import hierarchy, merged_partitions
 from workbench.vision.segments.ncuts import rotating_cuts, stable_cuts
-from workbench.vision.segments.superpixels import superpixels
+from workbench.vision.segments.superpixels import superpixels, with_usual_contrast
 
 SEGMENTERS: dict[str, tuple[Callable[[SuperpixelGraph], list[Array]], ...]] = {
     "varied": (rotating_cuts, merged_partitions),
     "ncuts": (rotating_cuts,),
     "stable": (stable_cuts,),
+    "fine": (hierarchy,),
+    "finer": (hierarchy,),
 }
 """The ways to partition an image, by the names that `segment` takes."""
 
-_SUPERPIXELS = 400
-_PIXELS_A_SUPERPIXEL = 90  # small pictures get fewer
+FINE = ("fine", "finer")
+"""The segmenters whose smallest segments are the superpixels themselves."""
+
+
+class _Scale(NamedTuple):
+    side: int
+    superpixels: int
+    least_area: int  # of a superpixel on average, so that small pictures get fewer
+
+
+_SCALES = dict.fromkeys(SEGMENTERS, _Scale(320, 400, 90))
+_SCALES |= {"fine": _Scale(480, 1200, 40), "finer": _Scale(800, 3000, 40)}
 
 
 @dataclass(frozen=True)
@@ -78,6 +92,11 @@ class Segmentation:
         return sizes
 
 
+def working_image(image: Array, segmenter: str = "varied") -> Array:
+    """The image at the size at which it is segmented and described."""
+    return to_working_size(image, _SCALES[segmenter].side)
+
+
 def segment(image: Array, segmenter: str = "varied") -> Segmentation:
     """Cut a photograph into superpixels, and group those into segments in several ways.
 
@@ -85,11 +104,12 @@ def segment(image: Array, segmenter: str = "varied") -> Segmentation:
     ----------
     image : ndarray of shape (height, width, 3)
         RGB as uint8, at working size.
-    segmenter : {"varied", "ncuts", "stable"}, default="varied"
+    segmenter : {"varied", "ncuts", "stable", "fine", "finer"}, default="varied"
         "ncuts" makes nine normalised cuts, into 2 to 10 segments. "stable" makes nine too, but
         for each size chooses the mix of colour and texture that best survives noise, as the
         MKLMNN paper does. "varied" adds to "ncuts" seven partitions of up to 28 segments, made by
-        merging neighbours that look alike.
+        merging neighbours that look alike. "fine" merges in that way alone, and keeps every level
+        from about 1,200 superpixels up to a dozen or two segments. "finer" starts from 3,000.
 
     Returns
     -------
@@ -122,8 +142,9 @@ def segment(image: Array, segmenter: str = "varied") -> Segmentation:
     True
     """
     lab = to_lab(image)
-    count = np.clip(lab[..., 0].size // _PIXELS_A_SUPERPIXEL, 16, _SUPERPIXELS)
-    labels = superpixels(lab, int(count))
+    scale = _SCALES[segmenter]
+    count = np.clip(lab[..., 0].size // scale.least_area, 16, scale.superpixels)
+    labels = superpixels(with_usual_contrast(lab) if segmenter in FINE else lab, int(count))
     graph = build_graph(lab, labels)
     partitions = [partition for cut in SEGMENTERS[segmenter] for partition in cut(graph)]
     return Segmentation(labels.astype(np.int16), _numbered(partitions), graph.edges, _bonds(graph))
@@ -133,8 +154,8 @@ def _numbered(partitions: list[Array]) -> Array:
     numbers: dict[bytes, int] = {}
     numbered = np.empty((len(partitions), len(partitions[0])), np.int16)
     for row, partition in zip(numbered, partitions, strict=True):
-        for part in np.unique(partition):
-            inside = partition == part
+        by_part = np.argsort(partition, kind="stable")
+        for inside in np.split(by_part, np.flatnonzero(np.diff(partition[by_part])) + 1):
             row[inside] = numbers.setdefault(inside.tobytes(), len(numbers))
     return numbered
 

@@ -16,6 +16,18 @@ from workbench.base.arrays import Array
 _COMPACTNESS = 12.0
 _ROUNDS = 5
 _CHROMA_GAIN = np.array([1.0, 1.5, 1.5], np.float32)  # shading moves L* far more than a* and b*
+_USUAL_STEP, _STRIDE, _MOST_GAIN = 12.0, 6, 8.0
+
+
+def with_usual_contrast(lab: Array) -> Array:
+    """The image, stretched until pixels a few apart differ by as much as in a sunny street.
+
+    Superpixels weigh colour against distance, and in a dim or faint image would be a plain grid.
+    """
+    lifted = np.dstack([40 * np.log(lab[..., 0] + 8), lab[..., 1:]])
+    sampled = cv2.GaussianBlur(lifted, (0, 0), 1.5)[::_STRIDE, ::_STRIDE] * _CHROMA_GAIN
+    step = np.linalg.norm(sampled[1:, 1:] - sampled[:-1, :-1], axis=2).mean()
+    return lifted * np.float32(_USUAL_STEP / max(step, _USUAL_STEP / _MOST_GAIN))
 
 
 def superpixels(lab: Array, count: int) -> Array:

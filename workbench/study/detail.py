@@ -1,0 +1,104 @@
+"""How fine a data set's regions have to be, judged from a few of its training photographs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import silent
+from workbench.base.threads import parallel_map
+from workbench.cache import MEMORY
+from workbench.data import SceneSet, split_dataset
+from workbench.data.dataset import Scene
+from workbench.data.truths import connected_objects
+from workbench.study.localize.superpixel_batch import SuperpixelBatch
+from workbench.study.samples.segmentation_cache import SegmentedScene, segmented_scenes
+
+_PHOTOGRAPHS = 24
+_ENOUGH_IOU = 0.82
+_MOSTLY_LABELLED = 0.3
+_OFTEN = 0.05
+_LARGE_SIDE = 720
+_MOST_FINER_PHOTOS = 200
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What a set's annotations ask of its regions.
+
+    Attributes
+    ----------
+    large_iou : float
+        The mean IoU of the label maps that large segments would give if each had its true label.
+    labelled : float
+        The share of the pixels that have a label.
+    merged : float
+        The share of the objects that no label map could show, since they touch another of their
+        class or are known by a box alone.
+    side : float
+        The median of the photographs' longer sides, in pixels.
+    n_photos : int
+        How many photographs the whole set has.
+    """
+
+    large_iou: float = 1.0
+    labelled: float = 1.0
+    merged: float = 0.0
+    side: float = 0.0
+    n_photos: int = 0
+
+    @property
+    def has_instances(self) -> bool:
+        """Whether objects have to be told apart by more than their class."""
+        return self.merged >= _OFTEN
+
+    @property
+    def segmenter(self) -> str:
+        """The cheapest that is good enough. Sparse labels can't show that large segments are."""
+        is_sparse = self.labelled < _MOSTLY_LABELLED
+        if self.large_iou >= _ENOUGH_IOU and not is_sparse and not self.has_instances:
+            return "varied"
+        is_affordable = self.side >= _LARGE_SIDE and self.n_photos <= _MOST_FINER_PHOTOS
+        return "finer" if is_affordable and not self.has_instances else "fine"
+
+
+def detail_of(dataset: SceneSet, seed: int) -> Detail:
+    """Measure up to 24 photographs, all from the training side of this seed's split."""
+
+    def measure() -> Detail:
+        train = split_dataset(dataset, seed=seed).train
+        chosen = np.random.default_rng(seed).permutation(train)[:_PHOTOGRAPHS]
+        scenes = [dataset.photos[photo] for photo in np.sort(chosen)]
+        n_classes = len(dataset.classes) + dataset.has_background
+        segmented = segmented_scenes(scenes, n_classes, "varied", silent)
+        labelled = [each.truth.counts.sum() / each.segmentation.size.prod() for each in segmented]
+        merged, objects = np.sum(parallel_map(_merged_objects, scenes), axis=0)
+        return Detail(
+            large_iou=_best_iou(segmented),
+            labelled=float(np.mean(labelled)),
+            merged=float(merged / max(objects, 1)),
+            side=float(np.median([each.segmentation.size.max() for each in segmented])),
+            n_photos=len(dataset),
+        )
+
+    try:
+        return MEMORY.get((dataset.fingerprint, dataset.has_background, "detail", seed), measure)
+    except WorkbenchError:  # the run meets the same fault, and reports all such files at once
+        return Detail()
+
+
+def _best_iou(scenes: list[SegmentedScene]) -> float:
+    pixels = np.vstack([each.truth.counts for each in scenes])
+    labels = SuperpixelBatch.of([each.segmentation for each in scenes]).best_labels(pixels)
+    right = np.bincount(labels, pixels[np.arange(len(labels)), labels], pixels.shape[1])
+    true, given = pixels.sum(axis=0), np.bincount(labels, pixels.sum(axis=1), pixels.shape[1])
+    seen = true > 0
+    return float(np.mean(right[seen] / (true + given - right)[seen])) if seen.any() else 1.0
+
+
+def _merged_objects(scene: Scene) -> tuple[int, int]:
+    """How many of a scene's objects are not regions of its label map, and how many it has."""
+    truth = scene.truth()
+    count = len(truth.objects)
+    regions = 0 if truth.boxes_only else sum(1 for _ in connected_objects(truth.labels))
+    return max(count - regions, 0), count
