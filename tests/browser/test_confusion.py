@@ -4,6 +4,19 @@ from playwright.sync_api import expect
 from workbench import Study
 
 
+def test_the_scores_by_class_are_the_runs_own(visit):
+    app = visit()
+    mean = app.settled()["Mean IoU"]
+    app.press("By class")
+    rows = app.view("class-scores").locator("tbody tr")
+    assert float(rows.first.locator("td").nth(1).evaluate("e => e.firstChild.data")) == mean
+    assert app.layout_faults() == []
+    rows.nth(1).click()
+    app.view("class-scores").locator("tr.chosen").wait_for()
+    app.press("Co-occurrence")
+    app.view("counts")
+
+
 def test_scenes_have_a_confusion_of_pixels_and_one_of_segments(visit):
     app, result = visit("?kernels=color"), Study("scenes").run(kernels="color")
     app.press("Confusion")

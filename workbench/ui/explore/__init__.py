@@ -1,10 +1,12 @@
 """The first page: what did this toggle change?"""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
 
 from workbench.ui import style
+from workbench.ui.explore.class_scores import ClassScoresView
 from workbench.ui.explore.embedding import EmbeddingView
 from workbench.ui.explore.gallery import Gallery
 from workbench.ui.explore.matrices import ConfusionView, ContextView
@@ -18,6 +20,7 @@ from workbench.ui.view import View
 from workbench.ui.why import WhyPanel
 
 __all__ = [
+    "ClassScoresView",
     "ConfusionView",
     "ContextView",
     "EmbeddingView",
@@ -61,7 +64,7 @@ class Explore(View):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self._swapped = state, False
+        self._state, self._card = state, "context"
         self.embedding = EmbeddingView(state, **style.share(42))
         self.photo = Lazy(lambda: PhotoView(state, **style.share(1, gap="2px")), **style.share(1))
         self.gallery = Gallery(state, **style.share(1))
@@ -78,13 +81,14 @@ class Explore(View):
     def _lower_row(self) -> pn.Row:
         state = self._state
         self.weights = WeightsView(state, **style.share(54))
-        self.context = Lazy(
-            lambda: ContextView(state, self._swap, **style.share(1)), **style.share(46)
+        to_context, to_confusion, to_scores = (
+            partial(self._swap, card) for card in ("context", "confusion", "scores")
         )
-        self.confusion = Lazy(
-            lambda: ConfusionView(state, self._swap, **style.share(1)), **style.share(46)
-        )
-        return style.row(self.weights, self.context, self.confusion, **style.share(1))
+        whole, part = style.share(1), style.share(46)
+        self.context = Lazy(lambda: ContextView(state, to_confusion, to_scores, **whole), **part)
+        self.confusion = Lazy(lambda: ConfusionView(state, to_context, **whole), **part)
+        self.class_scores = Lazy(lambda: ClassScoresView(state, to_context, **whole), **part)
+        return style.row(self.weights, self.context, self.confusion, self.class_scores, **whole)
 
     def _why_panel(self) -> pn.Column:
         corner: dict[str, Any] = {"position": "absolute", "top": "10px", "right": "8px"}
@@ -98,9 +102,9 @@ class Explore(View):
         close.show(button("✕", "close", kind="quiet", aria_label="Back to the weights"))
         return style.column(WhyPanel(self._state), close, **style.share(1))
 
-    def _swap(self) -> None:
-        """Scenes have two matrices, and room for one."""
-        self._swapped = not self._swapped
+    def _swap(self, card: str) -> None:
+        """Scenes have two matrices and a table, and room for one."""
+        self._card = card
         self._arrange()
 
     def _arrange(self) -> None:
@@ -110,5 +114,7 @@ class Explore(View):
         self.why.show(self._state.why)
         self.photo.show(has_scenes)
         if self.lower.content is not None:
-            self.context.show(has_scenes and not self._swapped)
-            self.confusion.show(not has_scenes or self._swapped)
+            card = self._card if has_scenes else "confusion"
+            self.context.show(card == "context")
+            self.confusion.show(card == "confusion")
+            self.class_scores.show(card == "scores")

@@ -35,6 +35,8 @@ class ContextView(View):
         What to show.
     swap : callable, optional
         Shows the confusion in this card's place. With it, the card has a button for that.
+    to_scores : callable, optional
+        Likewise, for the scores by class.
     **layout
         The card's size.
 
@@ -56,12 +58,20 @@ class ContextView(View):
     'scenes'
     """
 
-    def __init__(self, state: State, swap: Callable[[], None] | None = None, **layout: Any) -> None:
+    def __init__(
+        self,
+        state: State,
+        swap: Callable[[], None] | None = None,
+        to_scores: Callable[[], None] | None = None,
+        **layout: Any,
+    ) -> None:
         super().__init__()
         self._state, self._redraw = state, Redraw(state)
         self._swap = [button("Confusion", "swap", kind="quiet")] if swap else []
+        self._swap += [button("By class", "scores", kind="quiet")] if to_scores else []
         self.relation: str | None = None
-        self.top = HtmlPane({"relation": self._set_relation, "swap": lambda _: swap and swap()})
+        others = {"swap": lambda _: swap and swap(), "scores": lambda _: to_scores and to_scores()}
+        self.top = HtmlPane({"relation": self._set_relation, **others})
         self.counts, self.potentials = (
             FigurePane(partial(_choose_cell, state), guard=state.is_showing, **style.share(share))
             for share in (56, 44)
@@ -79,10 +89,15 @@ class ContextView(View):
             self.top.show(heading("Co-occurrence"))
             self._redraw.clear(self.counts, self.potentials)
             return
-        caption = "Click a cell" if result.settings.oi else "Unused while OI is off."
-        tools = select("relation", _KINDS, relation, aria_label="Potentials of")
+        caption = "" if result.settings.oi else "Unused while OI is off."
+        tools = select(
+            "relation", _KINDS, relation, aria_label="Potentials of", style="max-width:104px"
+        )
         learned = "Learned: ", tag("span.attracts", "likely"), ", ", tag("span.repels", "unlikely")
-        titles = tag("h3", "Counted", style="flex:56"), tag("h3", learned, style="flex:44")
+        titles = (
+            tag("h3", "Counted: click a cell", style="flex:56"),
+            tag("h3", learned, style="flex:44"),
+        )
         self.top.show(
             heading("Co-occurrence", caption, tools, self._swap), tag("div.titles", titles)
         )
