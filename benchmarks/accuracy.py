@@ -15,6 +15,7 @@ from workbench.study.settings import FOLDS
 from workbench.vision import network
 
 EVERYTHING = "app,pi,ri,oi"
+_QUICK_FIT = {"n_automatic": 60, "n_dimensions": None}
 NO_NETWORK = "pmk,spk,spk-rgb,spk-chi2,phog,ssim,fisher"
 
 
@@ -62,7 +63,7 @@ def controls() -> Iterator[dict]:
     ]
     scores = pd.DataFrame(
         {"case": str(case), "fold": f"{fold}, {seed}"}
-        | study.run(evaluate_on=fold, seed=seed, **case).metrics
+        | study.run(evaluate_on=fold, seed=seed, **_QUICK_FIT, **case).metrics
         for seed in range(3)
         for fold in FOLDS
         for case in cases
@@ -99,10 +100,8 @@ def caltech() -> Iterator[dict]:
 
 
 def others() -> Iterator[dict]:
-    for name in ("voc2007", "inria-crops", "scenes", "digits"):
+    for name in ("inria-crops", "scenes", "digits"):
         yield from _test_split(name, {"model": "mklmnn"}, {"model": "skm"})
-    if not network.unavailable():
-        yield from _test_split("voc2007", {"kernels": f"{EVERYTHING},deep"})
 
 
 def descriptors() -> Iterator[dict]:

@@ -126,6 +126,23 @@ def toggles() -> Iterator[dict]:
         yield _summary("MSRC", "cancel", [_cancel(app, seed) for seed in range(5)], "≤ 0.3")
 
 
+def fine() -> Iterator[dict]:
+    """Toggles on CamVid, whose test photographs have 350,000 regions."""
+    study = Study("camvid")
+    everything = study.run().settings
+    with _served() as (visit, _):
+        _, app = _first_screen(visit, "?data=camvid")
+        flip = partial(_flip, app, study, set(everything.kernels))
+        for model in ("MKLMNN", "SKM"):
+            if model == "SKM":
+                _click(app, partial(app.press, model), [{"view": "scores", "model": "skm"}])
+            names = "app", "pi", "ri", "fine-sift", "fine-grid"
+            new, _ = zip(*((flip(name), flip(name)) for name in names), strict=True)
+            work = f"CamVid, {model}"
+            yield _summary(work, "a new subset: first answer", [a for a, _ in new], "≤ 1")
+            yield _summary(work, "a new subset: scores", [b for _, b in new], "≤ 8")
+
+
 def _choose_data(app: App, title: str) -> None:
     app.page.evaluate("window.clicked = performance.now()")
     app.page.get_by_label("Data", exact=True).select_option(label=title)
@@ -212,7 +229,7 @@ def endurance(count: int = 500) -> Iterator[dict]:
                 yield row("scenes", f"memory after {number} toggles", _resident_mb(pid), "MB")
 
 
-PARTS = {part.__name__: part for part in (toggles, starts, points, visitors, endurance)}
+PARTS = {part.__name__: part for part in (toggles, fine, starts, points, visitors, endurance)}
 
 
 def measure() -> Iterator[dict]:

@@ -20,6 +20,7 @@ from workbench.study.kernel_features import features_of
 from workbench.study.learners import predict
 from workbench.study.localize import smoothing as merging
 from workbench.study.pipeline import scored
+from workbench.study.stages import Stages
 
 LOCAL, EVERYTHING = "app,pi,ri", "app,pi,ri,oi"
 
@@ -52,10 +53,12 @@ def unsmoothed() -> Iterator[dict]:
 def chance() -> Iterator[dict]:
     """The paper's score for labels drawn at random."""
     for name, preset in product(("msrc", "voc2007"), ("paper", "default")):
-        result = Study(name).run(preset=preset, kernels=LOCAL, smoothing=False, objects="overlap")
+        changes = {"segmenter": "varied"} if preset == "default" else {}
+        changes |= {"kernels": LOCAL, "smoothing": False, "objects": "overlap"}
+        result = Study(name).run(preset=preset, **changes)
         votes = np.random.default_rng(0).random(result.probabilities.shape, np.float32)
         votes[:, len(result.dataset.classes) :] = 0
-        random = scored(result, votes / votes.sum(axis=1, keepdims=True), silent)
+        random = scored(result, votes / votes.sum(axis=1, keepdims=True), Stages(silent))
         yield _gain(name, f"{preset} mklmnn over random labels", random, result)
 
 
