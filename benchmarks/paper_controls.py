@@ -92,7 +92,9 @@ def smoothing() -> Iterator[dict]:
     vectors = merging._describe(samples, owners, describers, silent)
     votes = predict(result.model, features_of(result.kernels, samples.items.test))
     ideal = scored(
-        replace(result, merged=replace(merged, owners=owners, vectors=vectors)), votes, silent
+        replace(result, merged=replace(merged, owners=owners, vectors=vectors)),
+        votes,
+        Stages(silent),
     )
     for metric in ("recall", "class_pixel_accuracy"):
         yield _gain("msrc", "smoothing as printed", plain, result, metric)
