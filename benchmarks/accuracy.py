@@ -81,7 +81,8 @@ def context() -> Iterator[dict]:
     """What PI, RI and OI add to hand-made appearance, and to a pretrained network's."""
     study = Study("msrc")
     for base in ("app", "deep-segment", "app,deep")[: 1 if network.unavailable() else None]:
-        without, full = study.run(kernels=base), study.run(kernels=f"{base},pi,ri,oi")
+        without = study.run(kernels=base, segmenter="varied")
+        full = study.run(without.settings, kernels=f"{base},pi,ri,oi")
         yield _mean_row("msrc", {"kernels": base}, [without])
         yield _mean_row("msrc", {"kernels": f"{base},pi,ri,oi"}, [full])
         for name, each in compare(without, full).scores().iterrows():

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from urllib.parse import parse_qs
 
 import numpy as np
 import pytest
@@ -22,12 +23,16 @@ from workbench import (
     score_intervals,
 )
 from workbench.base.errors import WorkbenchError
+from workbench.export import scripts
 from workbench.inspection.embedding import embed
 from workbench.inspection.weights import class_weights
 from workbench.persistence.outputs import write_outputs
 from workbench.plots.overlay import overlay_figure
+from workbench.study import design
 from workbench.study.detail import Detail, detail_of
 from workbench.study.learners import LEARNERS
+from workbench.ui.address import asked_for, query_of
+from workbench.ui.choices import Opening
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +77,27 @@ def test_the_training_masks_choose_the_regions_and_the_objects(study):
     ],
 )
 def test_the_cheapest_segmenter_that_will_do_is_chosen(detail, segmenter):
-    assert detail.segmenter == segmenter
+    assert detail.segmenter() == segmenter
+
+
+def test_a_network_brings_fine_regions_only_to_a_fresh_start(study, monkeypatch):
+    monkeypatch.setattr(design, "detail_of", lambda *_: Detail(0.89))
+    plain, fresh = study.settings(), study.settings(kernels="app,deep")
+    assert (plain.segmenter, fresh.segmenter) == ("varied", "fine")
+    assert study.shorten(fresh) == ("app", "deep")
+    assert study.settings(kernels=iter(["app", "deep"])) == fresh
+    switched = study.settings(plain, kernels="app,deep")
+    assert switched.differences(plain).keys() == {"kernels"}
+    for named in ("deep-segment", "sift,deep"):
+        assert study.settings(kernels=named).segmenter == "varied"
+    assert Study("scenes").settings(kernels="deep").segmenter == "varied"
+    for settings in (fresh, switched):
+        assert study.settings(**scripts._changes(study, settings)) == settings
+        asked = asked_for(parse_qs(query_of(study, settings)[1:]))
+        del asked["data"], asked["options"]
+        assert Opening(study, changes=asked).choice_on(study).settings == settings
+    monkeypatch.setattr(design, "detail_of", lambda *_: Detail(0.97))
+    assert study.settings(kernels="deep").segmenter == "varied"
 
 
 def test_no_test_photograph_has_a_say_in_the_choice(study):

@@ -77,7 +77,10 @@ def _reminder(settings: Settings) -> str:
 def _changes(study: StudyDesign, settings: Settings) -> dict[str, Any]:
     names = study.shorten(settings)
     kernels = list(names) if any("," in name for name in study.catalog.specs) else ",".join(names)
-    return changes_from_preset(study, settings) | {"kernels": kernels}
+    changes: dict[str, Any] = changes_from_preset(study, settings) | {"kernels": kernels}
+    if study.settings(**changes).segmenter != settings.segmenter:  # `deep` can bring a finer one
+        changes["segmenter"] = settings.segmenter
+    return changes
 
 
 def _budget(ablation: Ablation) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """An open data set, with the kernels and the settings that it can have."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,8 @@ class StudyDesign:
         """Make the settings that suit this data set, with some values changed. Nothing is trained.
 
         For scenes, the first call looks at a few training photographs to choose the `segmenter`.
+        Without a `base`, asking for the group `deep` may bring a finer one. With a `base`, other
+        kernels never change it.
 
         Parameters
         ----------
@@ -68,10 +71,13 @@ class StudyDesign:
         """
         for name in changes:
             option_named(name)
+        if isinstance(changes.get("kernels"), Iterator):  # it is read twice
+            changes["kernels"] = list(changes["kernels"])
         segmenter = changes.get("segmenter")
         if base is None:
             seed = option_named("seed").checked(changes.get("seed", 0))
-            values = self._start("default" if preset is None else preset, seed, segmenter)
+            preset = "default" if preset is None else preset
+            values = self._start(preset, seed, segmenter, changes.get("kernels"))
         else:
             base = base if preset is None else self._moved(base, preset)
             values = vars(base) | self._going_with(base, segmenter)
@@ -118,15 +124,24 @@ class StudyDesign:
         family = settings.descriptors == "paper", settings.is_fine
         return self.catalog.shorten(settings.kernels, *family)
 
-    def _start(self, preset: str, seed: int, segmenter: str | None) -> dict[str, Any]:
+    def _start(self, preset: str, seed: int, segmenter: str | None, kernels: Any) -> dict[str, Any]:
         """A preset's values. Unless it is given, the segmenter is chosen from the training side."""
         dataset, may_be_fine = self.dataset, segmenter in (None, *FINE)
         if preset != "default" or not isinstance(dataset, SceneSet) or not may_be_fine:
             return preset_values(dataset, preset)
         detail = detail_of(dataset, seed)
-        segmenter = segmenter or detail.segmenter
+        segmenter = segmenter or detail.segmenter(self._frees_the_network(kernels))
         values = preset_values(dataset, preset, segmenter in FINE, detail.has_instances)
         return values | {"segmenter": segmenter}
+
+    def _frees_the_network(self, kernels: Any) -> bool:
+        """Whether `deep` is asked for, and no kernel by a name that ties it to large segments."""
+        if kernels is None or self.dataset.format == "built-in":  # those keep to their lessons
+            return False
+        specs = self.catalog.specs
+        meant = [specs[name] for name in self.catalog.select(kernels, fine=True) if name in specs]
+        is_tied = any(spec.segments == "large" for spec in meant)
+        return not is_tied and any(spec.name == "fine-deep" for spec in meant)
 
     def _changes_from(self, preset: str, settings: Settings) -> dict[str, Any]:
         """The seed and the segmenter decide other defaults, which then needn't be named."""

@@ -15,7 +15,7 @@ from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples.segmentation_cache import SegmentedScene, segmented_scenes
 
 _PHOTOGRAPHS = 24
-_ENOUGH_IOU = 0.82
+_ENOUGH_IOU, _ENOUGH_FOR_A_NETWORK = 0.82, 0.95
 _MOSTLY_LABELLED = 0.3
 _OFTEN = 0.05
 _LARGE_SIDE = 720
@@ -52,11 +52,14 @@ class Detail:
         """Whether objects have to be told apart by more than their class."""
         return self.merged >= _OFTEN
 
-    @property
-    def segmenter(self) -> str:
-        """The cheapest that is good enough. Sparse labels can't show that large segments are."""
+    def segmenter(self, with_network: bool = False) -> str:
+        """The cheapest that is good enough. Sparse labels can't show that large segments are.
+
+        A network labels so many segments rightly that their outlines are most of its error.
+        """
         is_sparse = self.labelled < _MOSTLY_LABELLED
-        if self.large_iou >= _ENOUGH_IOU and not is_sparse and not self.has_instances:
+        enough = _ENOUGH_FOR_A_NETWORK if with_network else _ENOUGH_IOU
+        if self.large_iou >= enough and not is_sparse and not self.has_instances:
             return "varied"
         is_affordable = self.side >= _LARGE_SIDE and self.n_photos <= _MOST_FINER_PHOTOS
         return "finer" if is_affordable and not self.has_instances else "fine"

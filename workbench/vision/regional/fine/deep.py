@@ -11,12 +11,14 @@ from workbench.vision.regional.fine.windows import as_rows, fine_kernel, softly_
 from workbench.vision.regions import Regions, on_grid
 
 _LONGEST_SIDE = 672
+_SMALL_PHOTO, _SIDE_IF_SMALL = 320, 448  # enlarged further, it would only take longer
 _STEP = 2
 
 
 def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Arrays:
     """The direction of each region's mean token, with the tokens enlarged bilinearly."""
-    _, tokens = network.image_tokens(regions.image, options.deep_model, _LONGEST_SIDE)
+    side = _SIDE_IF_SMALL if max(regions.cells.shape) <= _SMALL_PHOTO else _LONGEST_SIDE
+    _, tokens = network.image_tokens(regions.image, options.deep_model, side)
     down, across = map(_enlargement, tokens.shape[:2], regions.cells.shape)
     weights = sampled_pixels(regions, _STEP) @ kron(down, across, "csr")
     means = weights @ tokens.reshape(-1, tokens.shape[2])
