@@ -40,6 +40,7 @@ N_DIMENSIONS = Option(
     "The most dimensions that a full W's space keeps, the widest first. Fewer vote more quickly.",
     kind=int,
     positive=True,
+    for_preview=lambda most: most and min(most, 32),
 )
 
 
