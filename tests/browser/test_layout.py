@@ -1,5 +1,7 @@
 """No control is covered and no heading clipped, on any page, at the sizes of common windows."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.files import link
@@ -20,7 +22,7 @@ def test_every_page_with_tables(visit, tables, sweep, tmp_path):
     use_every_page(app, tables, sweep, tmp_path, lambda: assert_fits_every_window(app))
 
 
-def test_the_pages_with_scenes_and_their_six_scores(visit, sweep):
+def test_the_pages_with_scenes_and_their_eight_scores(visit, sweep):
     app = visit("?kernels=color,oi")
     app.toggle("pi")
     app.settled(kernels="color,boundary,oi")
@@ -44,6 +46,19 @@ def test_the_pages_with_scenes_and_their_six_scores(visit, sweep):
     for view in ("gain-grid", "sweep-figure"):
         expect(app.view(view)).to_be_visible()
     assert_fits_every_window(app)
+
+
+def test_scores_with_long_changes_fit_on_both_sides_of_where_the_tabs_wrap(visit):
+    app = visit("?kernels=position")
+    app.settled()
+    app.toggle("app")
+    expect(app.view("scores", stale=False).locator(".score").first).to_contain_text(
+        re.compile(r"\+\d\d\.\d")
+    )
+    for width in range(1180, 1700, 40):
+        app.page.set_viewport_size({"width": width, "height": 800})
+        app.page.wait_for_timeout(150)
+        assert app.layout_faults() == [], width
 
 
 def test_the_check_sees_a_covered_control_and_a_clipped_heading(visit, tables):

@@ -22,6 +22,13 @@ SEED = int(os.environ.get("WORKBENCH_WALK_SEED", 0))
 PAGES = ["Explore", "Explore", "Compare", "Ablate", "Keep", "Playground"]
 SWITCHES = {"scenes": ["pi", "oi"], "tables": ["left", "noise", "right"]}
 VALUES = {"n_train": ["6", "12", "", "many", "-1"], "C": ["0.5", "3", "lots", "0"]}
+TILES = {
+    "scenes": [
+        *("miou", "dice", "pixel_accuracy", "class_pixel_accuracy"),
+        *("ap", "recall", "precision", "segment_accuracy"),
+    ],
+    "tables": ["accuracy", "overall_accuracy"],
+}
 REFUSED = ("many", "-1", "lots", "0")
 
 
@@ -128,9 +135,10 @@ class Walk:
                 "model": settings.model,
                 "source": result.samples.key,
             }
+            tiles = {name: result.metrics[name] for name in TILES[self.data]}
             scores = app.view("scores", stale=False, kernels=kernels, **shown).locator(".score b")
-            expect(scores).to_have_text([f"{100 * each:.1f}%" for each in result.metrics.values()])
-            assert list(app.settled()) == [METRIC_TITLES[name] for name in result.metrics]
+            expect(scores).to_have_text([f"{100 * each:.1f}%" for each in tiles.values()])
+            assert list(app.settled()) == [METRIC_TITLES[name] for name in tiles]
             if self.page == "Explore":
                 base = ",".join(settings.base_kernels)
                 app.view("embedding", preview=False, kernels=base, **shown)

@@ -16,6 +16,7 @@ from workbench.ui.state import CURRENCY, State
 from workbench.ui.view import View
 
 _FIRST = ("miou", "dice")
+_TILE_WIDTH, _PIN_WIDTH = 104, 116
 _PIN_HELP = "Compare every later run with this one, instead of with the run before it."
 
 
@@ -25,7 +26,7 @@ class Scores(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.pane = HtmlPane({"pin": self._pin})
+        self.pane = HtmlPane({"pin": self._pin}, styles=_room_for(8))
         state.follow(self._show, *CURRENCY, "result", "pinned")
 
     def __panel__(self) -> HtmlPane:
@@ -44,6 +45,7 @@ class Scores(View):
         metrics = settled.metrics
         names = sorted((n for n in metrics if SCORES[n].has_tile), key=lambda n: n not in _FIRST)
         tiles = [_tile(SCORES[name], metrics[name], before.get(name)) for name in names]
+        self.pane.styles = _room_for(len(tiles))
         is_stale = not state.is_current
         pressed = state.pinned is not None
         pin = button(
@@ -67,6 +69,10 @@ class Scores(View):
             return None
         words = f"against the {'pinned' if self._state.pinned else 'last'} run"
         return tag("span.against", words, title=run_title(baseline.study, baseline.settings))
+
+
+def _room_for(n_tiles: int) -> dict[str, str]:
+    return {"flex": f"1 1 {n_tiles * _TILE_WIDTH + _PIN_WIDTH}px", "width": "auto"}
 
 
 def _tile(score: Score, value: float, before: float | None) -> Markup | None:

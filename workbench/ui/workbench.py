@@ -20,7 +20,6 @@ _NOTEBOOK_HEIGHT = 840
 _LEAST_WIDTH = (
     "1100px"  # so that a window of 1,180 px has room for a scroll bar or a cell's margins
 )
-_SCORES_WIDTH = "740px"
 
 
 class Workbench(View):
@@ -68,8 +67,7 @@ class Workbench(View):
         self.message = HtmlPane({"dismiss": dismiss, "remedy": state.remedy})
         scrolling = style.share(1, overflow="hidden auto")
         self.pages = {page.title: Lazy(partial(page.factory, state), **scrolling) for page in PAGES}
-        # In a narrow window the tabs go above the scores.
-        self.scores.pane.styles = {"flex": f"1 1 {_SCORES_WIDTH}", "width": "auto"}
+        # Where the scores need the whole width, the tabs go above them.
         wrapping = {"align-items": "center", "flex-wrap": "wrap-reverse", "gap": "0 10px"}
         top = style.row(self.scores, self.tabs, styles=wrapping | {"flex": "none"})
         main = style.column(top, self.message, *self.pages.values(), **style.share(1, gap="0"))
