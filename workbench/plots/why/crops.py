@@ -173,7 +173,7 @@ def _tiles(result: Result, table: pd.DataFrame, notes: list[str]) -> list[dict[s
         place = {"y": np.full(len(texts), height).tolist(), "hoverinfo": "skip"}
         return common | place | {"mode": "text", "text": texts, "textfont": {"size": 10}}
 
-    labels = [f"<b>{escape(short(each, 8))}</b>" for each in table["class"]]
+    labels = [escape(short(each, 8)) for each in table["class"]]
     traces = [common | tile, words(labels, 0.72 * _CAPTION), words(notes, 0.3 * _CAPTION)]
     if not has_pictures(result.samples):
         traces.append(words([escape(short(each, 10)) for each in table["name"]], 0.66))

@@ -21,6 +21,7 @@ from workbench.ui.state import State
 from workbench.ui.view import View
 
 _MOST_OFFERS = 6
+_LEAST_HEIGHT, _SCORE_HEIGHT = 215, 28  # the bars by class are as tall as the table beside them
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class ComparePage(View):
         self.chooser = HtmlPane({"choose": self._choose, "pin": self._pin, "drop": self._drop})
         self.scores = HtmlPane()
         self.class_heading = HtmlPane({"metric": self._show_classes})
-        self.classes, self.embeddings = FigurePane(height=215), FigurePane(height=250)
+        self.classes, self.embeddings = FigurePane(height=_LEAST_HEIGHT), FigurePane(height=250)
         self.galleries = [ChangeGallery(state, kind) for kind in ("repaired", "broken")]
         self.downloads = Downloads(state, "comparison", "This comparison.")
         spaces = style.card(self.embeddings, title="Learned spaces", caption="Hover for the class.")
@@ -206,5 +207,6 @@ class ComparePage(View):
         choice = score_markup.metric_select(metrics, self._metric)
         self.class_heading.show(heading("From A to B, by class", score_markup.GREY_BARS, choice))
         figure = class_change_figure(self.comparison, self._metric)
+        self.classes.height = max(_LEAST_HEIGHT, _SCORE_HEIGHT * len(self.comparison.b.metrics))
         self.classes.show(figure, view="compare-classes")
         self.downloads.offer(self.comparison, self._metric)
