@@ -13,7 +13,6 @@ import numpy as np
 from benchmarks.figures import row, show
 from workbench import Study, compare
 from workbench.base.progress import silent
-from workbench.experiments.tuning import candidates_for
 from workbench.learn.crf.maximise import likeliest_labels
 from workbench.study import LocalizeResult, Result
 from workbench.study.kernel_features import features_of
@@ -142,7 +141,7 @@ def strengths() -> Iterator[dict]:
     """Whether cross-validation missed a strength at which OI would have helped."""
     study = Study("msrc")
     local = _unsmoothed(study, LOCAL)
-    for strength in candidates_for("crf_strength", local.settings)[1:]:
+    for strength in local.settings.grid("crf_strength")[1:]:
         full = _unsmoothed(study, EVERYTHING, crf_strength=strength)
         yield _gain("msrc", f"oi at strength {strength:g}", local, full)
 
