@@ -65,7 +65,8 @@ def kernels() -> Iterator[dict]:
     """What the paper's fixed bandwidth and its diagonal W cost, and where our grid ends."""
     study = Study("msrc")
     literal = _unsmoothed(study, LOCAL)
-    beyond = {name: 10 * getattr(literal.settings, name) for name in ("beta", "gamma")}
+    beta, gamma = literal.settings.beta, literal.settings.gamma
+    beyond = {"beta": 10 * beta, "gamma": gamma and 10 * gamma}  # an automatic γ follows β
     for changes in ({"sigma": None}, {"structure": "full"}, beyond):
         yield _gain("msrc", str(changes), literal, _unsmoothed(study, LOCAL, **changes))
 
