@@ -33,7 +33,8 @@ def test_what_is_imported_is_declared_and_nothing_else():
     packages -= {"workbench", *sys.stdlib_module_names}
     imported = {DISTRIBUTION_OF.get(name, name.lower().replace("_", "-")) for name in packages}
     declared = {requirement.partition(">=")[0] for requirement in REQUIREMENTS}
-    assert declared == imported | {"jupyterlab", "jupyter-bokeh"}  # for `make lab`, and for VS Code
+    # For `make lab`, for VS Code, and as pandas' engine for workbooks.
+    assert declared == imported | {"jupyterlab", "jupyter-bokeh", "openpyxl"}
 
 
 def test_every_requirement_has_a_bound_that_the_makefile_can_pin():
@@ -42,6 +43,6 @@ def test_every_requirement_has_a_bound_that_the_makefile_can_pin():
 
 def test_typer_and_click_agree_that_an_argument_is_missing(status_of):
     """Typer before 0.18 passes None instead, with a current Click."""
-    status, errors = status_of("localize")
+    status, errors = status_of("classify")
     assert status == 2
     assert "Missing argument" in errors

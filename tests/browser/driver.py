@@ -169,9 +169,16 @@ class App:
         box.fill(text)
         box.press("Enter")
 
-    def open_path(self, path):
+    def look_at(self, path):
+        """Has the Data page read a path, and gives the pane that says what was understood."""
         self.choose_data("Your own data…")
-        self.enter("Path of a folder or an .npz file", path)
+        self.enter("Path of a folder or a file", path)
+        self.answered()
+        return self.view("understood", running=False)
+
+    def open_path(self, path):
+        self.look_at(path)
+        self.press("Train on it")
 
     def choose_data(self, title):
         self.page.get_by_label("Data", exact=True).select_option(label=title)

@@ -97,8 +97,8 @@ def test_mistakes_get_a_message_and_visitors_are_apart(visit, tmp_path):
     before = app.settled(kernels="boundary,oi")
     app.toggle("pi")
     expect(app.page.get_by_role("alert")).to_contain_text("No kernel is selected")
-    app.open_path(tmp_path / MARKUP)
-    expect(app.page.get_by_role("alert")).to_contain_text(MARKUP)
+    app.look_at(tmp_path / MARKUP)
+    expect(app.view("understood").get_by_role("alert")).to_contain_text(MARKUP)
     assert app.settled(kernels="boundary,oi") == before
     other.settled(kernels=EVERYTHING)
     expect(other.page.get_by_role("alert")).to_have_count(0)
@@ -109,7 +109,7 @@ def test_the_command_serves_a_working_page(visit, tmp_path):
         for host in ("localhost", "127.0.0.1"):
             app = visit(address=served.address.replace("localhost", host))
             assert app.settled(data="digits")["Class mean"] > 95
-        app.open_path(tmp_path / "nowhere")
+        app.look_at(tmp_path / "nowhere")
         expect(app.page.get_by_role("alert")).to_contain_text("nowhere")
         expect(app.page.get_by_role("alert")).not_to_contain_text("outside the folders")
 

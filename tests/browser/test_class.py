@@ -94,9 +94,9 @@ def test_two_students_sign_in_work_apart_and_sign_out(sign_in, tmp_path):
     expect(listed.locator("option")).to_have_text([re.compile("Runs"), "ben/first", "ada/first"])
     listed.select_option(label="ada/first")
     assert ben.settled(kernels="noise,right") == ada.settled()
-    ben.open_path(data / ".." / ".." / "private")
-    reads(ben.view("message"), "leads outside the folders")
-    reads(ben.view("data"), f"Within {data}")
+    reads(ben.look_at(data / ".." / ".." / "private"), "leads outside the folders")
+    expect(ben.view("browser", folder=data.name).get_by_label("Up")).to_be_disabled()
+    ben.press("Explore")
 
     ada.page.get_by_role("link", name="Sign out").click()
     ada.page.wait_for_url("**/logout")

@@ -27,8 +27,6 @@ def test_the_pages_with_scenes_and_their_eight_scores(visit, sweep):
     app.toggle("pi")
     app.settled(kernels="color,boundary,oi")
     app.page.get_by_text("More settings").click()
-    app.choose_data("Your own data…")
-    app.page.get_by_text("Reading options").click()
     assert_fits_every_window(app)
     app.press("Confusion")
     app.page.get_by_label("What the right picture shows").select_option(label="Segments")

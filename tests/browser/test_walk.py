@@ -107,8 +107,9 @@ class Walk:
         self.ask()
 
     def open_nothing(self):
-        self.app.open_path(f"{self.studies['tables'].origin}-{len(self.log)}")
-        expect(self.app.view("message")).to_contain_text(f"-{len(self.log)}: cannot be opened")
+        said = self.app.look_at(f"{self.studies['tables'].origin}-{len(self.log)}")
+        expect(said).to_contain_text(f"-{len(self.log)}: cannot be opened")
+        self.app.press("Explore")
         self.data, self.settings = self.addressed()
         assert (self.data, self.settings) in self.asked
 

@@ -63,6 +63,12 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     expect(app.view("learned", position=step + 1)).to_be_visible()
     look()
 
+    app.press("Data")
+    reads(app.view("understood", data=tables.name, running=False), "Classify")
+    app.drop("Drop a zip", "mine.csv", b"size,label\n1,a\n2,a\n8,b\n9,b")
+    reads(app.view("understood", data="mine", running=False), "Classify 4 items")
+    look()
+
     app.press("Keep")
     app.drop("Drop a run", "run.zip", saved.read_bytes())
     assert_shows(kernels="left,noise")

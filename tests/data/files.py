@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 HEIGHT, WIDTH = 30, 40
+CLASS_LIST = "0 background\n1 cat\n2 dog\n255 void"
 
 
 def picture(seed=0, shape=(HEIGHT, WIDTH)):
@@ -43,6 +44,11 @@ def masked_folder(folder, masks, names=None):
         save(folder / "images" / f"{name}.png", picture(seed, np.asarray(mask).shape[:2]))
         save(folder / "masks" / f"{name}.png", mask)
     return folder
+
+
+def named_masks(folder, masks):
+    """With a class list that leaves nothing in `two_blocks` to be assumed."""
+    return save(masked_folder(folder, masks) / "classes.txt", CLASS_LIST).parent
 
 
 def class_folders(folder, counts):

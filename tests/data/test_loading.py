@@ -13,6 +13,7 @@ from tests.data.files import (
     class_folders,
     coco_folder,
     masked_folder,
+    named_masks,
     picture,
     save,
     two_blocks,
@@ -40,7 +41,7 @@ def labelme_folder(folder, image_path="a.png"):
 
 WRITERS = {
     "class-folders": lambda folder: class_folders(folder, {"café au lait": 2, "thé": 2}),
-    "images-and-masks": lambda folder: masked_folder(folder, [two_blocks()] * 2),
+    "images-and-masks": lambda folder: named_masks(folder, [two_blocks()] * 2),
     "voc": lambda folder: voc_scene(folder, "é 1", BOX),
     "coco": lambda folder: coco_folder(folder, [{"bbox": [1, 1, 4, 4]}]),
     "labelme": labelme_folder,
@@ -135,7 +136,7 @@ def test_one_report_names_every_bad_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("file", "advice"),
-    [("a.zip", "Unpack"), ("a.xlsx", "as a CSV"), ("a.npy", "savez"), ("a.JPG", "need labels")],
+    [("a.zip", "Unpack"), ("a.xls", "as .xlsx"), ("a.npy", "savez"), ("a.JPG", "need labels")],
 )
 def test_a_near_miss_of_a_layout_gets_advice(tmp_path, file, advice):
     for source in (save(tmp_path / file, "x"), tmp_path):

@@ -1,7 +1,16 @@
 import numpy as np
 import pytest
 
-from tests.data.files import boxes, masked_folder, picture, save, two_blocks, with_palette
+from tests.data.files import (
+    CLASS_LIST,
+    boxes,
+    masked_folder,
+    named_masks,
+    picture,
+    save,
+    two_blocks,
+    with_palette,
+)
 from workbench.base.errors import WorkbenchError
 from workbench.data import ReadOptions, load_dataset
 from workbench.data.dataset import BACKGROUND, VOID
@@ -84,14 +93,13 @@ def test_options_change_what_values_mean_and_the_fingerprint(tmp_path):
     assert on_background.fingerprint != load_dataset(tmp_path).fingerprint
 
 
-def test_black_and_white_masks_get_advice_that_works(tmp_path):
-    masked_folder(tmp_path, [two_blocks() == 1, (two_blocks() == 1).astype(np.uint8) * 255])
-    (tmp_path / "masks" / "a.png").unlink()
-    (tmp_path / "images" / "a.png").unlink()
-    with pytest.raises(WorkbenchError, match=r"ignore_values.*background_values"):
-        load_dataset(tmp_path)
-    dataset = load_dataset(tmp_path, ReadOptions(ignore_values=(), background_values=(0,)))
+@pytest.mark.parametrize("options", [{}, {"ignore_values": (), "background_values": (0,)}])
+def test_black_and_white_masks_are_one_class_on_a_background(tmp_path, options):
+    masked_folder(tmp_path, [(two_blocks() == 1).astype(np.uint8) * 255])
+    dataset = load_dataset(tmp_path, ReadOptions(**options))
     assert boxes(dataset) == [("255", BOXES[0])]
+    assert dataset.photos[0].truth().labels[0, 0] == BACKGROUND
+    assert len(dataset.warnings) == (not options)
 
 
 def test_blurred_masks_are_refused(tmp_path):
@@ -115,7 +123,7 @@ def test_split_lists_in_any_spelling(tmp_path, text):
 
 
 def test_with_a_test_list_alone_the_rest_is_trained_on(tmp_path):
-    save(masked_folder(tmp_path, [two_blocks()] * 3) / "test.txt", "b")
+    save(named_masks(tmp_path, [two_blocks()] * 3) / "test.txt", "b")
     dataset = load_dataset(tmp_path)
     assert (dataset.given_split.train.tolist(), dataset.given_split.test.tolist()) == ([0, 2], [1])
     assert "not listed are trained on" in dataset.warnings[0]
@@ -131,6 +139,7 @@ def test_lists_that_overlap_or_name_strangers_are_refused(tmp_path):
 
 @pytest.mark.parametrize("layout", ["{side}/{kind}", "{kind}/{side}"])
 def test_split_folders_with_the_same_names_in_each(tmp_path, layout):
+    save(tmp_path / "classes.txt", CLASS_LIST)
     for side in ("train", "val"):
         save(tmp_path / layout.format(side=side, kind="images") / "1.png", picture())
         save(tmp_path / layout.format(side=side, kind="masks") / "1_mask.png", two_blocks())

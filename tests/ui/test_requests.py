@@ -89,20 +89,6 @@ def test_cancel_takes_the_preview_off_the_screen(has_a_run, monkeypatch):
         assert state.settled.settings.kernels == ("color",)
 
 
-def test_reading_options_stay_with_their_folder(app, tmp_path):
-    first, second = (write_two_labels(tmp_path / name) for name in "ab")
-    act = app.sidebar.data.pane.act
-    act("choose", 0)
-    act("option", "label_column", "kind")
-    for path, classes in ((first + "-typo", 10), (first, 3), (first, 3), (second, 2)):
-        act("enter", path)
-        assert len(app.state.wait().classes) == classes
-    assert "kind" not in shown(app.sidebar.data.pane)
-    act("option", "label_column", "kind")
-    act("enter", first)
-    assert len(app.state.wait().classes) == 3
-
-
 def test_the_address_names_the_run_from_the_moment_it_is_asked_for(app, tmp_path):
     state, folder = app.state, write_two_labels(tmp_path / "a&b")
     state.request(C=2, kernels="")

@@ -73,18 +73,6 @@ def test_a_setting_is_chosen_by_cross_validation(app):
     assert f"Best: C = {chosen}" in shown(app.sidebar.learner.pane)
 
 
-def test_reading_options_reach_the_reader(app, tmp_path):
-    rows = [f"{'ab'[i % 2]},{i % 2 + i / 50}" for i in range(30)]
-    (tmp_path / "one.csv").write_text("\n".join(["kind,size", *rows]))
-    app.sidebar.data.pane.act("option", "label_column", "sort")
-    app.sidebar.data.pane.act("enter", str(tmp_path))
-    assert app.state.wait().dataset.name == "digits"
-    assert "sort" in app.state.message
-    app.sidebar.data.pane.act("option", "label_column", "kind")
-    app.sidebar.data.pane.act("open", None)
-    assert app.state.wait().classes == ("a", "b")
-
-
 @pytest.mark.parametrize(
     "changes", [{}, {"kernels": "ink,rows", "C": 0.5}, {"preset": "paper", "n_train": 4}]
 )

@@ -42,5 +42,5 @@ class OptionNeeded(WorkbenchError):
     def __init__(
         self, cause: str, advice: str = "", choices: Mapping[str, dict[str, Any]] | None = None
     ) -> None:
-        super().__init__(f"{cause} {advice}".strip())
+        super().__init__(f"{cause}{' ' * advice[:1].isalpha()}{advice}")
         self.cause, self.choices = cause, choices or {}

@@ -1,35 +1,75 @@
 """`workbench inspect`."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from workbench.commands.options import Data, with_read_options
+from workbench.commands.options import DataOrImages, given_data, with_read_options
 from workbench.commands.terminal import complain, progress_bar, say, warn
-from workbench.data import inspect_dataset
+from workbench.data import Report, inspect_dataset
+from workbench.data.description import keep_description
+from workbench.data.loading import located
+from workbench.data.names import some
 from workbench.data.typed_options import given_read_options
 
 
 @with_read_options
 def inspect(
-    data: Data,
+    data: DataOrImages = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(help="A new YAML file that opens the data with these options.")
+    ] = None,
     **flags: Any,
 ) -> None:
-    """Report what a data set holds, and every problem with it."""
+    """Report how a data set is understood, and every problem with it."""
+    data, options = given_data(data, flags), given_read_options(flags)
     with progress_bar() as progress:
-        report = inspect_dataset(data, given_read_options(flags), progress)
+        report = inspect_dataset(data, options, progress)
     if as_json:
         print(json.dumps(report.to_json(), indent=1))
-    elif report.format is not None:
-        say(f"{report.format}, for {report.task}: {report.items:,} items")
-        say(report.split or "No split can be made.")
-        for name in report.classes:
-            say(f"{report.objects.get(name, 0):>8,}  {name}")
+    else:
+        for line in _lines(report):
+            say(line)
     for warning in report.warnings:
         warn(warning)
     for problem in report.problems:
         complain(problem)
     if report.problems:
         raise typer.Exit(2)
+    if save is not None:
+        keep_description(save, *located(data, options))
+        if not as_json:
+            say(f"Written to {save}")
+
+
+def _lines(report: Report) -> Iterator[str]:
+    if report.format is not None:
+        yield f"{report.format}, for {report.task}: {report.items:,} items"
+        yield report.split or "No split can be made."
+        yield from report.notes
+        yield from _class_lines(report)
+    roles: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for column in report.columns:
+        roles[column.table][column.role].append(column.name)
+    for table in dict.fromkeys([*roles, *report.views]):
+        yield f"{table}: {report.views[table]}" if table in report.views else f"{table}:"
+        yield from (f"{role:>10}  {some(names, 8)}" for role, names in roles[table].items())
+
+
+def _class_lines(report: Report) -> Iterator[str]:
+    """A class's count, name and colour, and for scenes its share of the pixels and its values."""
+    values: dict[str, list[str]] = {name: [] for name in report.classes}
+    for entry in report.legend:
+        values.setdefault(entry.name, []).extend(entry.values)
+    colours = {entry.name: entry.colour for entry in report.legend}
+    width = max(map(len, values), default=0)
+    for name, own in values.items():
+        count = f"{report.objects[name]:,}" if name in report.objects else ""
+        share = f"  {report.pixels.get(name, 0):6.1%} of pixels" * bool(report.pixels)
+        painted = f", painted {some(own)}" * bool(own)
+        yield f"{count:>8}  {name:<{width}}  {colours.get(name) or '':<7}{share}{painted}"

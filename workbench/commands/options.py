@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 
+from workbench.base.errors import WorkbenchError
 from workbench.data.typed_options import TYPED_OPTIONS
 from workbench.study.learners import LEARNERS
 from workbench.study.settings import OPTIONS
@@ -13,6 +15,10 @@ from workbench.study.settings import OPTIONS
 Command = TypeVar("Command", bound=Callable[..., None])
 
 Data = Annotated[str, typer.Argument(help="A built-in set, a name from the manifest, or a path.")]
+DataOrImages = Annotated[
+    str | None,
+    typer.Argument(help="A built-in set, a name or a path. With --images it may be left out."),
+]
 Preset = Annotated[str, typer.Option(help="default, or paper for the papers' literal settings.")]
 
 _READING = "Reading"
@@ -44,6 +50,14 @@ def with_read_options(command: Command) -> Command:
         for name, (kind, help) in TYPED_OPTIONS.items()
     ]
     return _with_flags(command, flags)
+
+
+def given_data(data: str | None, flags: dict[str, Any]) -> str:
+    """The command's data, which by default is the folder around that of the photographs."""
+    if data is None and flags.get("images") is None:
+        raise WorkbenchError("Missing argument DATA: give a data set, or --images and --masks.")
+    folder = Path(flags.get("images") or "").expanduser().absolute()
+    return str(next(filter(Path.is_dir, folder.parents), folder)) if data is None else data
 
 
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:

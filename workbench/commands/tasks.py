@@ -9,7 +9,9 @@ import typer
 from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
     Data,
+    DataOrImages,
     Preset,
+    given_data,
     given_settings,
     with_read_options,
     with_settings,
@@ -33,10 +35,14 @@ Tune = Annotated[
 @with_read_options
 @with_settings("localize")
 def localize(
-    data: Data, out: Out = None, preset: Preset = "default", tune: Tune = None, **flags: Any
+    data: DataOrImages = None,
+    out: Out = None,
+    preset: Preset = "default",
+    tune: Tune = None,
+    **flags: Any,
 ) -> None:
     """Find and label the objects in scenes."""
-    _run("localize", data, out, preset, tune, flags)
+    _run("localize", given_data(data, flags), out, preset, tune, flags)
 
 
 @with_read_options

@@ -3,6 +3,7 @@
 from workbench.data.checks import Report, inspect_dataset
 from workbench.data.dataset import Dataset, ImageSet, SceneSet, View, ViewSet
 from workbench.data.decoding import check_dataset
+from workbench.data.description import description_text
 from workbench.data.fetch import fetch_dataset
 from workbench.data.images import read_image
 from workbench.data.loading import AvailableDataset, available_datasets, load_dataset
@@ -26,6 +27,7 @@ __all__ = [
     "check_dataset",
     "data_folder",
     "dataset_from_arrays",
+    "description_text",
     "fetch_dataset",
     "inspect_dataset",
     "load_dataset",

@@ -13,6 +13,30 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.names import repeated, some
+
+
+def check_zip(archive: Path, most_bytes: int, most_files: int) -> None:
+    """Refuse a user's zip that would unpack to too much. Unpacking keeps to the stated sizes."""
+    try:
+        with zipfile.ZipFile(archive) as members:
+            listed = members.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise WorkbenchError(f"{archive.name} is damaged, or is not a zip file.") from None
+    if len(listed) > most_files:
+        raise WorkbenchError(f"{archive.name} holds more than the limit of {most_files:,} files.")
+    if sum(member.file_size for member in listed) > most_bytes:
+        raise WorkbenchError(
+            f"{archive.name} unpacks to more than the limit of {most_bytes / 1e6:,.4g} MB, which "
+            "follows from the server's WORKBENCH_UPLOAD_MB."
+        )
+    usual = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+    if any(member.flag_bits & 1 or member.compress_type not in usual for member in listed):
+        raise WorkbenchError(
+            f"{archive.name} has a password or a rare compression. Zip it plainly."
+        )
+    if twice := repeated(member.filename for member in listed if not member.is_dir()):
+        raise WorkbenchError(f"{archive.name} holds several files called {some(twice)}.")
 
 
 def unpack(archive: Path, folder: Path, report: Callable[[float], None]) -> None:

@@ -1,14 +1,15 @@
 """The last step of every reader of photographs: from its items to a data set."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.data.copies import copies_together
 from workbench.data.dataset import ImageSet, Photo, Scene, SceneSet
 from workbench.data.names import repeated, some
 from workbench.data.reading import Reading
-from workbench.data.split_lists import given_split
+from workbench.data.split_lists import split_to_use
 
 
 @dataclass(frozen=True)
@@ -74,13 +75,16 @@ def image_set(
     """
     reading.check_classes(classes)
     numbers: dict[str, int] = {}
-    groups = [numbers.setdefault(item.group, len(numbers)) for item in items]
-    split = given_split([item.side for item in items], reading.warnings)
+    photos = tuple(item.photo for item in items)
+    sources, sides = copies_together(reading, photos, [item.side for item in items])
+    related = (source or item.group for source, item in zip(sources, items, strict=True))
+    groups = [numbers.setdefault(group, len(numbers)) for group in related]
+    split = split_to_use(reading, sides)
     return ImageSet(
         name=reading.name,
         format=format,
         classes=tuple(classes),
-        photos=tuple(item.photo for item in items),
+        photos=photos,
         labels=np.array([item.label for item in items], np.int64),
         groups=np.array(groups, np.int64),
         given_split=split,
@@ -102,7 +106,12 @@ def scene_set(
         reading.problem(reading.name, f"images share a name, so rename some: {some(twice)}.")
     if scenes and not classes:
         reading.problem(reading.name, "no image has a labelled object.")
-    split = given_split([sides.get(scene.name) for scene in scenes], reading.warnings)
+    sources, settled = copies_together(reading, scenes, [sides.get(s.name) for s in scenes])
+    split = split_to_use(reading, settled)
+    scenes = [
+        replace(scene, group=source) if source else scene
+        for scene, source in zip(scenes, sources, strict=True)
+    ]
     return SceneSet(
         name=reading.name,
         format=format,

@@ -2,17 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
-from workbench.data.dataset import Dataset, SceneSet, Task
+from workbench.data.dataset import BACKGROUND, VOID, Dataset, SceneSet, Task, View, ViewSet
 from workbench.data.decoding import Decoded, all_problems, decode_all
+from workbench.data.findings import Column, LegendEntry, legend_of
 from workbench.data.loading import read_source
 from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
+from workbench.data.reading import Reading
 from workbench.data.splits import Split, split_dataset
 
 
@@ -38,6 +40,21 @@ class Report:
         What must be mended before the set can be used.
     split : str or None
         A sentence on how the items would be divided. None if they can't be.
+    layout : str or None
+        The reader that was used, by the name that the option `layout` takes.
+    notes : list of str
+        How the files were understood: paired, joined, named and grouped.
+    legend : list of LegendEntry
+        Each class, and the background and void, with a `name`, a `role`, a `colour`, the mask
+        `values` that stand for it, and the `key` by which the option `rename` knows it.
+    pixels : dict of str to float
+        For scenes, the share of all pixels that each class has, and "background" and "void".
+    views : dict of str to str
+        For tables, each view's size and how it is compared.
+    columns : list of Column
+        For tables, each column or array with its `table`, its `name` and its `role`.
+    remedies : dict of str to dict
+        Ways to settle the problems: each one's title, and the options that it sets.
 
     Examples
     --------
@@ -55,6 +72,13 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     split: str | None = None
+    layout: str | None = None
+    notes: list[str] = field(default_factory=list)
+    legend: list[LegendEntry] = field(default_factory=list)
+    pixels: dict[str, float] = field(default_factory=dict)
+    views: dict[str, str] = field(default_factory=dict)
+    columns: list[Column] = field(default_factory=list)
+    remedies: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         """Give the report as plain values.
@@ -96,28 +120,70 @@ def inspect_dataset(
     1
     """
     dataset, reading = read_source(source, options)
+    return report_on(dataset, reading, decode_all(dataset, progress) if dataset is not None else [])
+
+
+def report_on(dataset: Dataset | None, reading: Reading, decoded: list[Decoded] | None) -> Report:
+    """The report on what `read_source` gave. Without `decoded`, scenes' objects are not counted."""
+    found = reading.found
+    report = Report(
+        warnings=list(dict.fromkeys(reading.warnings)),
+        problems=all_problems(decoded or [], reading.problems),
+        layout=found.layout,
+        notes=found.notes,
+        columns=found.columns,
+        remedies=found.remedies,
+    )
     if dataset is None:
-        return Report(warnings=reading.warnings, problems=reading.problems)
-    decoded = decode_all(dataset, progress)
-    problems = all_problems(decoded, reading.problems)
-    if isinstance(dataset, SceneSet):
-        counts = Counter(label for one in decoded for label in one.object_labels)
-    else:
-        counts = Counter(dataset.labels.tolist())
-    objects = {name: counts[label] for label, name in enumerate(dataset.classes)}
-    warnings = [*dataset.warnings, *_class_warnings(objects)]
+        return report
+    objects = _counts(dataset, decoded)
+    warnings = [*dict.fromkeys([*dataset.warnings, *report.warnings]), *_class_warnings(objects)]
     split = None
     try:
-        split = split_dataset(dataset) if len(dataset) else None
+        is_known = decoded is not None or dataset.given_split or dataset.task == "classify"
+        split = split_dataset(dataset) if len(dataset) and is_known else None
     except WorkbenchError as error:
-        if str(error) not in problems:
+        if str(error) not in report.problems:
             warnings.append(str(error))
-    warnings += _leak_warnings(dataset, decoded, split)
-    note = split.note if split else None
-    classes = list(dataset.classes)
-    return Report(
-        dataset.format, dataset.task, len(dataset), classes, objects, warnings, problems, note
+    views = dataset.views if isinstance(dataset, ViewSet) else {}
+    return replace(
+        report,
+        format=dataset.format,
+        task=dataset.task,
+        items=len(dataset),
+        classes=list(dataset.classes),
+        objects=objects,
+        warnings=[*warnings, *_leak_warnings(dataset, decoded or [], split)],
+        split=split.note if split else None,
+        legend=legend_of(dataset, found),
+        pixels=_pixel_shares(dataset, decoded or []),
+        views={name: _described(view) for name, view in views.items()},
     )
+
+
+def _counts(dataset: Dataset, decoded: list[Decoded] | None) -> dict[str, int]:
+    if not isinstance(dataset, SceneSet):
+        counts = Counter(dataset.labels.tolist())
+    elif decoded is None:
+        return {}
+    else:
+        counts = Counter(label for one in decoded for label in one.object_labels)
+    return {name: counts[label] for label, name in enumerate(dataset.classes)}
+
+
+def _pixel_shares(dataset: Dataset, decoded: list[Decoded]) -> dict[str, float]:
+    counts: Counter[int] = Counter()
+    for one in decoded:
+        counts.update(one.pixels)
+    names = {BACKGROUND: "background", VOID: "void"} | dict(enumerate(dataset.classes))
+    return {names[label]: counts[label] / counts.total() for label in sorted(counts)}
+
+
+def _described(view: View) -> str:
+    width = view.values.shape[1]
+    if view.similarity == "precomputed":
+        return f"a {width:,} × {width:,} kernel"
+    return f"{width:,} feature{'s' * (width != 1)}{', histograms' * (view.similarity == 'chi2')}"
 
 
 def _class_warnings(objects: dict[str, int]) -> Iterator[str]:
@@ -144,7 +210,7 @@ def _leak_warnings(dataset: Dataset, decoded: list[Decoded], split: Split | None
         yield f"Duplicate images are in both the training and the test set: {some(across)}."
     if within:
         yield f"Some images are duplicates: {some(within)}."
-    if split and not isinstance(dataset, SceneSet):
+    if split:
         shared = set(dataset.groups[split.train]) & set(dataset.groups[split.test])
         if shared:
             yield f"Groups with items on both sides of the given split: {len(shared):,}."

@@ -143,6 +143,8 @@ class Scene(Photo):
         The classes shown, where the reader knows them without decoding a mask.
     coco_ids : CocoIds, optional
         For a photograph of a COCO file: its `image` id, and the ids of the `categories`.
+    group : str, optional
+        Scenes that share one, such as altered copies of a photograph, stay on one side of a split.
 
     Examples
     --------
@@ -155,6 +157,7 @@ class Scene(Photo):
     truth: Callable[[], Truth]
     present: tuple[int, ...] | None = None
     coco_ids: CocoIds | None = None
+    group: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,6 +235,8 @@ class SceneSet(_DatasetBase):
     ----------
     task : str
         Always "localize".
+    groups : ndarray of shape (n_items,)
+        Scenes with one `group` share a number, which is the position of the first of them.
     fingerprint : str
         A hash of the content, by which a saved run recognises its data wherever that has moved.
 
@@ -253,10 +258,19 @@ class SceneSet(_DatasetBase):
     def __len__(self) -> int:
         return len(self.photos)
 
+    @property
+    def groups(self) -> Array:
+        """A number for each scene, which related scenes share."""
+        first: dict[object, int] = {}
+        scenes = enumerate(self.photos)
+        return np.array([first.setdefault(each.group or n, n) for n, each in scenes], np.int64)
+
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the classes, the given split, and the scenes with their names."""
-        return self._digest(*(f"{photo.name}/{photo.fingerprint}" for photo in self.photos))
+        """A hash of the classes, the given split, and the scenes with their names and groups."""
+        groups = [self.groups] if any(photo.group for photo in self.photos) else []
+        scenes = (f"{photo.name}/{photo.fingerprint}" for photo in self.photos)
+        return self._digest(*groups, *scenes)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

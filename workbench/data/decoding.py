@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+import numpy as np
+
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import parallel_map
-from workbench.data.dataset import Dataset, Photo, Scene, ViewSet
+from workbench.data.dataset import BACKGROUND, Dataset, Photo, Scene, ViewSet
 from workbench.data.reading import raise_problems
 
 
@@ -18,6 +20,8 @@ class Decoded:
     digest: bytes | None = None
     object_labels: list[int] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    pixels: dict[int, int] = field(default_factory=dict)
+    """How many have each label."""
 
 
 def _decode(photo: Photo) -> Decoded:
@@ -28,7 +32,10 @@ def _decode(photo: Photo) -> Decoded:
         decoded.problems.append(str(error))
     try:
         if isinstance(photo, Scene):
-            decoded.object_labels = [thing.label for thing in photo.truth().objects]
+            truth = photo.truth()
+            decoded.object_labels = [thing.label for thing in truth.objects]
+            counts = np.bincount(truth.labels.ravel() - BACKGROUND).tolist()
+            decoded.pixels = {label: n for label, n in enumerate(counts, BACKGROUND) if n}
     except WorkbenchError as error:
         decoded.problems.append(str(error))
     return decoded

@@ -9,23 +9,17 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import silent
 from workbench.data.dataset import Dataset, Task, ViewSet
 from workbench.data.decoding import all_problems, decode_all
+from workbench.data.description import described
 from workbench.data.digits import load_digits
-from workbench.data.images import IMAGE_SUFFIXES
+from workbench.data.given_paths import anchored
+from workbench.data.layouts import ARRAY_SUFFIXES, find_layout, reader_name
 from workbench.data.manifest import data_folder, manifest
 from workbench.data.names import plain, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
-from workbench.data.readers import READERS, Reader
 from workbench.data.reading import Reading, raise_problems
+from workbench.data.renaming import renamed
 
-_MAX_ENCLOSING_FOLDERS = 4
-_MAX_FOLDERS_SEARCHED = 200
 _MAX_DECODED_FOR_A_REFUSAL = 1000
-_ADVICE = {
-    (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"): "Unpack the archive first.",
-    (".xlsx", ".xls", ".ods"): "Save each sheet as a CSV file.",
-    (".npy",): "Put the labels and the views in one file: np.savez(path, y=labels, shape=view).",
-    tuple(IMAGE_SUFFIXES): "Images need labels: a folder for each class, or masks or annotations.",
-}
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ def load_dataset(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> 
     ----------
     source : str or Path
         A built-in set ("scenes" or "digits"), the name of a set in the data folder, or the path
-        of a folder or a file.
+        of a folder or a file. That may be a YAML file as `description_text` writes it.
     options : ReadOptions, optional
         The choices that the files cannot make, such as which column holds the labels.
 
@@ -127,16 +121,30 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
     if isinstance(source, str) and source in _BUILT_IN:
         _, _, generate = _BUILT_IN[source]
         return generate(), reading
-    dataset = None
+    try:
+        path, options = located(source, options)
+    except WorkbenchError as error:
+        reading.problems.append(str(error))
+        return None, reading
+    dataset, reading = None, Reading(plain(path.stem if path.is_file() else path.name), options)
     with reading.noting_problems():
-        path = _locate(reading, source)
-        reading.name = plain(path.stem if path.is_file() else path.name)
-        reader, path = _find_layout(reading, path)
-        dataset = replace(reader.read(reading, path), path=path)
+        reader, place = find_layout(reading, path)
+        reading.found.layout = reader_name(reader)
+        dataset = replace(reader.read(reading, place), path=place)
+        dataset = renamed(reading, dataset, place if place.is_dir() else place.parent)
         if not len(dataset) and not reading.problems:
             reading.problem(path, "holds no labelled items.")
     reading.problems[:] = dict.fromkeys(reading.problems)
     return dataset, reading
+
+
+def located(source: str | Path, options: ReadOptions) -> tuple[Path, ReadOptions]:
+    """The folder or file that a name, a path or a YAML description stands for, and its options."""
+    reading = Reading(str(source), options)
+    path = _locate(reading, source)
+    if description := described(reading, path):
+        path, options = _locate(reading, description[0]), description[1]
+    return path, anchored(options, path)
 
 
 def _locate(reading: Reading, source: str | Path) -> Path:
@@ -157,7 +165,7 @@ def _locate(reading: Reading, source: str | Path) -> Path:
 
 def _locate_name(name: str, here: Path, confined: bool) -> Path:
     """A public set's name means the data folder first; any other name, the working folder."""
-    named = [data_folder() / name, data_folder() / f"{name}.npz"]
+    named = [data_folder() / f"{name}{suffix}" for suffix in ("", ".npz", ".mat")]
     nearby = [] if confined else [here]
     for path in named + nearby if name in manifest() else nearby + named:
         if path.exists():
@@ -173,29 +181,6 @@ def _not_there(name: str) -> WorkbenchError:
         )
     names = [entry.name for entry in available_datasets() if entry.present]
     return WorkbenchError(f"{name!r} is neither a data set nor a path. Present: {some(names, 20)}.")
-
-
-def _find_layout(reading: Reading, path: Path) -> tuple[Reader, Path]:
-    """The one data set at the path, or in the folders that enclose it."""
-    level = [path]
-    for _ in range(_MAX_ENCLOSING_FOLDERS + 1):
-        found = [(reader, place) for place in level if (reader := _reader(reading, place))]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            places = some(place.relative_to(path) for _, place in found)
-            raise WorkbenchError(f"{path}: holds several data sets. Choose one: {places}.")
-        level = [inner for place in level if place.is_dir() for inner in reading.folders(place)]
-        if len(level) > _MAX_FOLDERS_SEARCHED:
-            break
-    advice = next((f"{text} " for kinds, text in _ADVICE.items() if reading.files(path, kinds)), "")
-    raise WorkbenchError(
-        f"{path}: not in a known layout. {advice}These are read: {'; '.join(READERS)}."
-    )
-
-
-def _reader(reading: Reading, path: Path) -> Reader | None:
-    return next((reader for reader in READERS.values() if reader.recognise(reading, path)), None)
 
 
 def available_datasets() -> list[AvailableDataset]:
@@ -222,44 +207,15 @@ def available_datasets() -> list[AvailableDataset]:
         )
     reading = Reading("", DEFAULT_OPTIONS)
     if data_folder().is_dir():
-        for path in reading.folders(data_folder()) + reading.files(data_folder(), {".npz"}):
+        for path in reading.folders(data_folder()) + reading.files(data_folder(), ARRAY_SUFFIXES):
             if path.name not in entries and (task := _task(path)):
                 entries[path.name] = AvailableDataset(path.name, path.name, task, present=True)
     return list(entries.values())
 
 
-def datasets_in(folder: Path, options: ReadOptions = DEFAULT_OPTIONS) -> list[Path]:
-    """The data sets that a folder holds, found by their layouts alone.
-
-    Parameters
-    ----------
-    folder : Path
-        It is searched a few levels deep, and is itself listed if it is a data set.
-    options : ReadOptions, optional
-        Their `confine_to` keeps the search from following links elsewhere.
-
-    Returns
-    -------
-    list of Path
-        Folders and .npz files. Saved runs, and whatever cannot be read, are passed over.
-    """
-    reading, found, level = Reading(folder.name, options), [], [folder]
-    for _ in range(_MAX_ENCLOSING_FOLDERS):
-        places, level = level[:_MAX_FOLDERS_SEARCHED], []
-        for place in places:
-            with reading.noting_problems():
-                if place.is_dir() and reading.file(place, "run.json"):
-                    continue
-                is_set = _reader(reading, place) is not None
-                found += [place] * is_set
-                if place.is_dir() and (place == folder or not is_set):
-                    level += reading.folders(place) + reading.files(place, {".npz"})
-    return found
-
-
 def _task(path: Path) -> Task | None:
     try:
-        reader, _ = _find_layout(Reading(path.name, DEFAULT_OPTIONS), path)
+        reader, _ = find_layout(Reading(path.name, DEFAULT_OPTIONS), path)
     except WorkbenchError:
         return None
     return reader.TASK

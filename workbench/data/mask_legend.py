@@ -1,48 +1,33 @@
-"""What the values in a set of masks stand for, from the masks, `classes.txt` and the options."""
+"""What the values in a set of masks stand for, from the masks, a class list and the options."""
 
-import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.data.class_list_forms import ClassList, mask_code
 from workbench.data.class_lists import reserved_label
 from workbench.data.dataset import BACKGROUND, VOID
-from workbench.data.limits import limit
 from workbench.data.masks import (
     COLOURED,
-    colour_codes,
+    MaskSurvey,
     colour_name,
-    distinct,
     read_mask,
+    read_mask_colours,
     voc_palette,
 )
-from workbench.data.names import one_line, some
+from workbench.data.names import some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
+from workbench.data.typed_options import flags, question
 
-_COLOUR = r"#[0-9a-fA-F]{6}|[0-9]{1,3}(?:[\s,;]+[0-9]{1,3}){2}"
-_GAP = r"[\s,;:=]+"
-_LINE_FORMS = (
-    re.compile(rf"(?P<name>.+?){_GAP}\(?(?P<value>{_COLOUR})\)?:*"),
-    re.compile(rf"(?P<value>{_COLOUR}){_GAP}(?P<name>.+)"),
-    re.compile(rf"(?P<value>[0-9]+){_GAP}(?P<name>.+)"),
-)
-_MAX_VALUES_A_MASK = 256
 _NONE = (255, 65_535)  # in 8 and 16 bits
-
-
-@dataclass(frozen=True)
-class MaskSurvey:
-    """The distinct values in one mask."""
-
-    path: Path
-    values: tuple[int, ...]
-    colours: tuple[int, ...]
-    """The code of each value's colour, which differs from the value only through a palette."""
-    has_palette: bool
+_MANY_VALUES = 100
+_NEAR = 3  # levels in a channel
 
 
 @dataclass(frozen=True)
@@ -59,69 +44,252 @@ class Legend:
         """A mask's values or its colours, whichever this legend goes by."""
         return survey.colours if self.by_colour else survey.values
 
+    def read(self, mask: Path, options: ReadOptions) -> Array:
+        """(height, width) codes, of the kind that this legend goes by."""
+        return read_mask_colours(mask, options) if self.by_colour else read_mask(mask, options)[0]
 
-def survey_mask(path: Path, options: ReadOptions) -> MaskSurvey:
-    """Find a mask's values, refusing one that has been blurred or smoothed."""
-    if path.suffix.lower() in (".jpg", ".jpeg", ".jfif"):
-        raise WorkbenchError(f"{path}: JPEG blurs a mask's values. Export the masks as PNG.")
-    codes, palette = read_mask(path, options)
-    values = distinct(codes)
-    is_wide = 255 < values[-1] < COLOURED  # 16 bits are for more classes, which have a limit too
-    most = limit("classes", options) + 1 if is_wide else _MAX_VALUES_A_MASK
-    if len(values) > most and not options.values_as_instances:
-        raise WorkbenchError(
-            f"{path}: {len(values):,} different values, as in a smoothed mask or a photograph. "
-            "Export masks without anti-aliasing, or set the option values_as_instances."
+
+def make_legend(
+    reading: Reading, surveys: Sequence[MaskSurvey], lists: Sequence[ClassList]
+) -> Legend:
+    """Settle the masks' classes: by the options first, then a class list, then the values.
+
+    Of several class lists, the first that names every value is used.
+    """
+    drafts = [_Draft(reading.options, surveys, listed) for listed in lists]
+    drafts = drafts or [_Draft(reading.options, surveys, None)]
+    fitting = [draft for draft in drafts if not draft.unnamed]
+    draft = (fitting or drafts)[0]
+    if draft.listed is not None:
+        reading.found.notes.append(f"The classes are named by {Path(draft.listed.source).name}.")
+    if other := next((each for each in fitting if each.differs_from(draft)), None):
+        assert other.listed is not None
+        use = flags({"classes": other.listed.source})
+        reading.warnings.append(f"Another class list names the values otherwise. To use it: {use}")
+    reading.warnings += draft.warnings
+    with reading.noting_problems():
+        draft.refuse_if_unclear()
+    legend = draft.legend()
+    for code in draft.found:
+        label = legend.labels[code]
+        key = legend.classes[label] if label >= 0 else draft.free_text(code, legend.classes)
+        reading.found.mask_values[draft.text(code)] = key, label
+    return legend
+
+
+class _Draft:
+    """The meaning of each code under one class list, or under none."""
+
+    def __init__(
+        self, options: ReadOptions, surveys: Sequence[MaskSurvey], listed: ClassList | None
+    ) -> None:
+        self.options, self.surveys, self.listed = options, surveys, listed
+        self.names = dict(listed.names) if listed else {}
+        self.warnings: list[str] = []
+        self.by_colour = _are_colours(self.names) or not _indices_agree(surveys)
+        found = {code for one in surveys for code in self._codes(one)}
+        self.is_coloured = _are_colours(found)
+        # Masks that were drawn with VOC's palette and saved in colour keep their indices.
+        in_voc_palette = self.is_coloured and found <= set(voc_palette())
+        self.numbers = {c: voc_palette().index(c) if in_voc_palette else c for c in found}
+        self.found = sorted(found, key=self.numbers.__getitem__)
+        if in_voc_palette and not _are_colours(self.names):
+            self.names = {voc_palette()[n]: name for n, name in self.names.items() if n < 256}
+
+        instances = [0] if options.values_as_instances else []
+        self.settled = dict.fromkeys(self._chosen(options.ignore_values or ()), VOID)
+        self.settled |= dict.fromkeys(
+            self._chosen([*options.background_values, *instances]), BACKGROUND
         )
-    colours = values if palette is None else palette[values]
-    return MaskSurvey(path, tuple(values.tolist()), tuple(colours.tolist()), palette is not None)
+        self.infers = not options.as_first_release and not options.values_as_instances
+        if self.infers and listed:
+            self._fit_names(listed)
+        self.revived = self._revived()
+        self.assumed = self._assumed() if options.ignore_values is None else {}
+        known = self.settled | self.assumed | self.revived | self.names
+        is_listed = listed is not None and not options.values_as_instances
+        self.unnamed = [code for code in self.found if is_listed and code and code not in known]
+
+    def text(self, code: int) -> str:
+        """A code as users know it."""
+        return colour_name(code) if self.is_coloured else str(code)
+
+    def free_text(self, code: int, classes: Sequence[str]) -> str:
+        """A name for a code that no class has."""
+        return colour_name(code) if self.text(code) in classes else self.text(code)
+
+    def differs_from(self, other: "_Draft") -> bool:
+        """Whether another file gives some value another name."""
+        if not (self.listed and other.listed) or self.listed.source == other.listed.source:
+            return False
+        return any(self.names.get(code) != other.names.get(code) for code in self.found)
+
+    def legend(self) -> Legend:
+        """The classes in the list's order, and then those that are named by their values."""
+        labels = {c: v for c, v in (self.assumed | self.settled).items() if c not in self.revived}
+        rest = [code for code in self.found if code not in labels]
+        if self.options.values_as_instances:
+            return Legend(("object",), labels | dict.fromkeys(rest, 0), self.by_colour)
+        by_value = [code for code in rest if not self.listed or code in self.unnamed]
+        classes: dict[str, int] = {}
+        for code, name in (self.names | {c: self.text(c) for c in by_value} | self.revived).items():
+            if code not in labels:
+                reserved = reserved_label(name)
+                labels[code] = reserved or classes.setdefault(name, len(classes))
+        labels.setdefault(
+            0, VOID
+        )  # a list of colours or numbers may leave out the unpainted pixels
+        return Legend(tuple(classes), labels, self.by_colour)
+
+    def refuse_if_unclear(self) -> None:
+        """Ask about the values that the class list lacks."""
+        if not self.unnamed or self.listed is None:
+            return
+        lacking, values = set(self.unnamed), some(map(self.text, self.unnamed))
+        masks = some((one.path.name for one in self.surveys if lacking & {*self._codes(one)}), 3)
+        cause = (
+            f"lacks the colours {values}"
+            if self.is_coloured
+            else f"has no name for the values {values}"
+        )
+        cause = f"{self.listed.source}: the class list {cause}, which are in {masks}."
+        choices: dict[str, dict[str, object]] = {}
+        if self.listed.is_positional:
+            cause += ' Its lines count from 0, unless they are like "3 cat" or "cat #ff8000".'
+        if self.listed.is_positional and self._from_one(self.listed):
+            choices["If the names start at 1, and 0 is background"] = {"background_values": (0,)}
+            choices["If they start at 1, and 0 is unlabelled"] = {"ignore_values": (0, *_NONE)}
+        if self._is_binary:
+            for name in [n for n in self.listed.names.values() if not reserved_label(n)][:3]:
+                choices[f"If {values} is {name}"] = {
+                    "classes": ("0 background", f"{values} {name}")
+                }
+        if len(self.unnamed) <= 8:
+            void = [code for code, label in (self.assumed | self.settled).items() if label == VOID]
+            ignored = tuple(map(self.text, [*void, *self.unnamed]))
+            choices["If those values are unlabelled"] = {"ignore_values": ignored}
+        choices["To name the classes by their values"] = {"classes": "none"}
+        raise question(cause, choices)
+
+    @property
+    def _is_binary(self) -> bool:
+        return len(self.found) == 2 and self.found[0] == 0
+
+    def _codes(self, survey: MaskSurvey) -> tuple[int, ...]:
+        return survey.colours if self.by_colour else survey.values
+
+    def _chosen(self, values: Iterable[int | str]) -> list[int]:
+        codes = {mask_code(str(value)) for value in values}
+        return [code for code in self.found if code in codes or self.numbers[code] in codes]
+
+    def _from_one(self, listed: ClassList) -> dict[int, str]:
+        """The names by code if the list starts at 1, or none if it can't."""
+        names = {code: listed.names.get(self.numbers[code] - 1) for code in self.found}
+        unnamed = [
+            c for c, name in names.items() if not name and self.numbers[c] not in (0, *_NONE)
+        ]
+        if unnamed or any(map(reserved_label, listed.names.values())):
+            return {}
+        code_of = {self.numbers[code]: code for code in self.found}
+        return {code_of.get(n + 1, -n - 1): name for n, name in listed.names.items()}
+
+    def _fit_names(self, listed: ClassList) -> None:
+        """Where a list's own values miss the masks', pair the two in order if only one way can."""
+        found, names = self.found, list(listed.names.values())
+        if all(code in self.names or code in self.settled for code in found if code):
+            return
+        has_background = reserved_label(names[0]) is not None
+        counts_up = list(listed.names) == list(range(len(names)))
+        in_order = has_background or not any(map(reserved_label, names[:2]))
+        is_binary = self._is_binary
+        if _are_colours(listed.names) and not self.is_coloured and found[-1] < len(names):
+            self._pair(range(len(names)), names)  # CVAT's indexed masks go by the lines
+        elif _are_colours(listed.names):
+            self._name_near_colours()
+        elif is_binary and len(names) == 1 and not has_background and listed.is_positional:
+            self._pair(found, ["background", *names])
+        elif (
+            counts_up and in_order and len(names) == len(found) and (is_binary or _is_spread(found))
+        ):
+            self._pair(found, names)
+        elif listed.is_positional and (0 in self.settled or 0 not in found):
+            unnamed = {*found} - {*self.names, *self.settled, *_NONE}
+            self.names = (unnamed and self._from_one(listed)) or self.names
+
+    def _name_near_colours(self) -> None:
+        """A conversion between colour profiles leaves each channel a step or two off."""
+        listed = np.array([list(bytes.fromhex(colour_name(code)[1:])) for code in self.names])
+        names, near = list(self.names.values()), {}
+        for code in (code for code in self.found if code and code not in self.names):
+            gaps = np.abs(listed - list(bytes.fromhex(colour_name(code)[1:]))).max(axis=1)
+            if np.count_nonzero(gaps <= 5 * _NEAR) == 1 and gaps.min() <= _NEAR:
+                near[code] = names[gaps.argmin()]
+        if pairs := some(f"{self.text(code)} = {name}" for code, name in near.items()):
+            self.warnings.append(f"Colours a shade off the class list's get its names: {pairs}.")
+        self.names |= near
+
+    def _pair(self, codes: Iterable[int], names: list[str]) -> None:
+        self.names = dict(zip(codes, names, strict=True))
+        pairs = some(f"{self.text(code)} = {name}" for code, name in self.names.items())
+        self.warnings.append(f"The class list's names are given to the values in order: {pairs}.")
+
+    def _revived(self) -> dict[int, str]:
+        """The values in no class that the option `rename` gives a meaning, each under its key."""
+        revived = {}
+        for key, _ in self.options.rename:
+            with suppress(WorkbenchError):
+                for code in [] if key in self.names.values() else self._chosen([key]):
+                    if code in self.settled or reserved_label(self.names.get(code, "void")):
+                        revived[code] = key
+        return revived
+
+    def _assumed(self) -> dict[int, int]:
+        """The meanings of black and white, where nothing says what they are."""
+        said = self.settled | self.names
+        unsaid = [code for code in self._chosen([0, *_NONE]) if code not in said]
+        assumed = dict.fromkeys(unsaid, VOID)
+        if not self.infers:
+            return assumed
+        if self.listed and self._is_binary and 0 in self.names:
+            return {}  # a list that names black alone would leave the objects unlabelled
+        if not self.listed and not self.is_coloured and _is_spread(self.found):
+            assumed = {code: BACKGROUND for code in unsaid if code == 0}
+        classes = [code for code in self.found if code not in assumed | self.settled]
+        if len(classes) == 1 and 0 in assumed:  # one class can be learned only against another
+            assumed[0] = BACKGROUND
+        self._warn_of({code: label for code, label in assumed.items() if code not in self.revived})
+        if len(classes) > _MANY_VALUES and not self.listed:
+            self.warnings.append(
+                f"The masks have {len(classes):,} values. If they were smoothed or resized, "
+                "export them again without interpolation."
+            )
+        return assumed
+
+    def _warn_of(self, assumed: dict[int, int]) -> None:
+        for code, label in assumed.items():
+            value, meaning = self.text(code), "unlabelled" if label == VOID else "background"
+            others = ["background" if label == VOID else "void"] * (code == 0) + ["NAME"]
+            ways = ", or ".join(flags({"rename": {value: other}}) for other in others)
+            self.warnings.append(
+                f"Nothing names the mask value {value}, so it is taken as {meaning}. "
+                f"To change that: {ways} for a class."
+            )
 
 
-def make_legend(reading: Reading, surveys: Sequence[MaskSurvey], class_list: Path | None) -> Legend:
-    """Settle the masks' classes: by the options first, then the class list, then the values."""
-    options = reading.options
-    names = _listed_names(reading, class_list) if class_list else {}
-    by_colour = any(code >= COLOURED for code in names) or not _indices_agree(surveys)
-    found = {code for one in surveys for code in (one.colours if by_colour else one.values)}
-    coloured = any(code >= COLOURED for code in found)
-    # Masks that were drawn with VOC's palette and saved in colour keep their indices.
-    in_voc_palette = coloured and found <= set(voc_palette())
-    numbers = {code: voc_palette().index(code) if in_voc_palette else code for code in found}
-
-    def chosen(values: Iterable[int | str]) -> set[int]:
-        codes = {_code(str(value)) for value in values}
-        return {code for code in found if code in codes or numbers[code] in codes}
-
-    ignored = options.ignore_values
-    if ignored is None:
-        ignored = tuple(code for code in (_NONE if names else (0, *_NONE)) if code not in names)
-    labels = dict.fromkeys(chosen(ignored), VOID)
-    background = (*options.background_values, *([0] if options.values_as_instances else []))
-    labels |= dict.fromkeys(chosen(background), BACKGROUND)
-    rest = sorted(found - labels.keys(), key=numbers.__getitem__)
-    if options.values_as_instances:
-        return Legend(("object",), labels | dict.fromkeys(rest, 0), by_colour)
-    if not names:
-        names = {code: colour_name(code) if coloured else str(code) for code in rest}
-    elif in_voc_palette and not any(code >= COLOURED for code in names):
-        names = {voc_palette()[number]: name for number, name in names.items() if number < 256}
-    return _named_legend(names, labels, by_colour)
+def _are_colours(codes: Iterable[int]) -> bool:
+    return any(code >= COLOURED for code in codes)
 
 
-def _named_legend(names: dict[int, str], labels: dict[int, int], by_colour: bool) -> Legend:
-    """Adds the named codes to those that the options have settled."""
-    classes: dict[str, int] = {}
-    for code, name in names.items():
-        if code not in labels:
-            reserved = reserved_label(name)
-            labels[code] = classes.setdefault(name, len(classes)) if reserved is None else reserved
-    labels.setdefault(0, VOID)  # a list of colours or numbers may leave out the unpainted pixels
-    return Legend(tuple(classes), labels, by_colour)
+def _is_spread(values: Sequence[int]) -> bool:
+    """Whether grey levels from black are evenly far apart, as 0, 128 and 255 are."""
+    steps = np.diff(values)
+    is_grey = len(values) > 1 and values[0] == 0 and values[-1] < COLOURED
+    return is_grey and bool(steps.min() >= 8 and np.ptp(steps) <= 2)
 
 
 def _indices_agree(surveys: Sequence[MaskSurvey]) -> bool:
     """False if some masks are in colour, or an optimiser has given each its own palette."""
-    if any(code >= COLOURED for one in surveys for code in one.values):
+    if any(_are_colours(one.values) for one in surveys):
         return False
     pairs = {
         pair
@@ -130,44 +298,3 @@ def _indices_agree(surveys: Sequence[MaskSurvey]) -> bool:
         for pair in zip(one.values, one.colours, strict=True)
     }
     return len(pairs) == len({value for value, _ in pairs})
-
-
-def _code(text: str) -> int:
-    """The code of "7", "#ff8000" or "255 128 0"."""
-    if re.fullmatch(r"-?[0-9]{1,9}", text):
-        return int(text)
-    if re.fullmatch(_COLOUR, text):
-        rgb = bytes.fromhex(text[1:]) if text[0] == "#" else map(int, re.findall("[0-9]+", text))
-        channels = np.array(list(rgb))
-        if channels.max() <= 255:
-            return int(colour_codes(channels))
-    raise WorkbenchError(f"{text!r} is neither a mask value, such as 7, nor a colour: #ff8000.")
-
-
-def _listed_names(reading: Reading, path: Path) -> dict[int, str]:
-    """Names by code: each line's own number or colour, or else its position from 0."""
-    lines = [one_line(line) for line in reading.lines(path) if not line.startswith("# ")]
-    if not lines:
-        raise WorkbenchError(f"{path}: the class list is empty. Fill it in, or remove it.")
-    for form in _LINE_FORMS:
-        matches = [match for line in lines if (match := form.fullmatch(line))]
-        names = {_code(match["value"]): match["name"].strip('"') for match in matches}
-        if len(matches) == len(lines):
-            if len(names) < len(lines):
-                raise WorkbenchError(f"{path}: gives two classes the same value.")
-            return names
-    return dict(enumerate(lines))
-
-
-def unnamed_values(survey: MaskSurvey, legend: Legend) -> str | None:
-    """What to tell the user if a mask has values that the class list lacks."""
-    unnamed = sorted(set(legend.codes(survey)) - legend.labels.keys())
-    if not unnamed:
-        return None
-    if unnamed[-1] >= COLOURED:
-        colours = some(map(colour_name, unnamed))
-        return f'the class list lacks the colours {colours}. Write its lines as "cat #ff8000".'
-    return (
-        f"the class list has no name for the values {some(unnamed)}. Its lines count from 0: if "
-        'the classes start at 1, add a first line "background" or "unlabelled".'
-    )

@@ -4,6 +4,7 @@ A palette index or a grey level is its own code. Any other colour is `COLOURED +
 grey mask that was saved as RGB reads as before.
 """
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +13,23 @@ from PIL import Image, ImageOps
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.data.images import opened_image
+from workbench.data.images import JPEG_SUFFIXES, opened_image
+from workbench.data.limits import limit
 from workbench.data.options import ReadOptions
 
 COLOURED = 1 << 24
+_MAX_VALUES_A_MASK = 256
+
+
+@dataclass(frozen=True)
+class MaskSurvey:
+    """The distinct values in one mask."""
+
+    path: Path
+    values: tuple[int, ...]
+    colours: tuple[int, ...]
+    """The code of each value's colour, which differs from the value only through a palette."""
+    has_palette: bool
 
 
 def colour_codes(rgb: Array) -> Array:
@@ -60,6 +74,23 @@ def read_mask_colours(path: Path, options: ReadOptions) -> Array:
     """(height, width) codes of the colours seen, with or without a palette."""
     codes, palette = read_mask(path, options)
     return codes if palette is None else palette[codes]
+
+
+def survey_mask(path: Path, options: ReadOptions) -> MaskSurvey:
+    """Find a mask's values, refusing one that has been blurred or smoothed."""
+    if path.suffix.lower() in JPEG_SUFFIXES:
+        raise WorkbenchError(f"{path}: JPEG blurs a mask's values. Export the masks as PNG.")
+    codes, palette = read_mask(path, options)
+    values = distinct(codes)
+    is_wide = 255 < values[-1] < COLOURED  # 16 bits are for more classes, which have a limit too
+    most = limit("classes", options) + 1 if is_wide else _MAX_VALUES_A_MASK
+    if len(values) > most and not options.values_as_instances:
+        raise WorkbenchError(
+            f"{path}: {len(values):,} different values, as in a smoothed mask or a photograph. "
+            "Export masks without anti-aliasing, or set the option values_as_instances."
+        )
+    colours = values if palette is None else palette[values]
+    return MaskSurvey(path, tuple(values.tolist()), tuple(colours.tolist()), palette is not None)
 
 
 def _whole_numbers(values: Array, path: Path) -> Array:

@@ -28,6 +28,12 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
+def words(text: str) -> list[str]:
+    """The runs of letters and of digits in a name, in lower case: `labelIds_01` has three."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain(text))
+    return re.findall(r"[^\W\d_]+|\d+", parted.casefold())
+
+
 def some(names: Iterable[object], shown: int = 5) -> str:
     """The first few of many names, for a message."""
     texts = list(map(str, names))

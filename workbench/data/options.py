@@ -1,9 +1,17 @@
 """The choices that a folder's files cannot make for themselves."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
+from workbench.data.names import one_line
+
+PAIRED = ("rename", "columns")
+"""The options that map one name to another."""
+ROLE_NAMES = ("feature", "label", "id", "group", "split", "unused")
 
 
 @dataclass(frozen=True)
@@ -16,13 +24,14 @@ class ReadOptions:
     ----------
     ignore_values : tuple of int or str, optional
         Mask values or "#rrggbb" colours that mean unlabelled. By default these are 0, 255 and
-        65,535. With a `classes.txt`, they are those of the three that it doesn't name.
+        65,535, unless a class list names them or the masks show that they are meant otherwise.
     background_values : tuple of int or str, default=()
         Mask values or colours that are known to show none of the classes.
     values_as_instances : bool, default=False
         Read each mask value as one object of the single class "object", on a background of 0.
     label_column : str, optional
-        The column of a table, or the array of an .npz file, that holds the labels. By default it
+        The column of a table, or the array of an .npz or .mat file, that holds the labels. A
+        column may also be given as "first", "last", "column 3" or "table:column". By default it
         is the one with a usual name, such as "label" or "class".
     decimal : {".", ","}, optional
         A table's decimal mark, for when its numbers don't settle that.
@@ -37,13 +46,39 @@ class ReadOptions:
     confine_to : tuple of str, default=()
         Folders outside which no file is opened, by any link or name. Empty means anywhere.
     ignore_instances : bool, default=False
-        Leave a folder `instances/` beside the masks unread. An object is then a connected region
-        of one class, as it is without that folder.
+        Leave maps of instances, such as a folder `instances/`, unread. An object is then a
+        connected region of one class, as it is without them.
+    images, masks : str or Path, optional
+        Where the photographs and the masks are: a folder, several with commas, or a pattern such
+        as "*_labelIds.png". A relative one starts at the data set's folder or, if nothing is
+        there, at the working folder.
+    classes : str, Path, sequence of str or mapping, optional
+        The class list: its file, the names in the order of their values, or the names by their
+        values or colours. "none" leaves the folder's own list unread.
+    rename : mapping of str to str, default=()
+        New names for classes, or for mask values that are in no class. Classes that get one name
+        are merged. In scenes, "background" and "void" give the pixels those meanings. An image or
+        a row whose class becomes "void" is left out.
+    columns : mapping of str to str, default=()
+        Roles for columns, named as in `label_column`: "feature", "label", "id", "group", "split"
+        or "unused".
+    header : bool, optional
+        Whether a table's first row names its columns, for when that row could be data.
+    transpose : bool, default=False
+        Read tables that have a column for each sample, where their names don't show that.
+    layout : str, optional
+        The reader to use where several fit, such as "class_folders" or "yolo".
+    skip_incomplete : bool, default=False
+        Leave out, with a warning, the items that lack a label, a mask or a row in some table.
+    ignore_split : bool, default=False
+        Draw a split, although the files give one.
+    as_first_release : bool, default=False
+        Infer only what the first release did, so that its saved runs find their data unchanged.
 
     Raises
     ------
     WorkbenchError
-        If `decimal` or `encoding` is unknown, or `confine_to` is one string.
+        If `decimal`, `encoding` or a role is unknown, or a value is of the wrong kind.
 
     Examples
     --------
@@ -70,13 +105,26 @@ class ReadOptions:
     max_items: int | None = None
     confine_to: tuple[str, ...] = ()
     ignore_instances: bool = False
+    images: str | None = None
+    masks: str | None = None
+    classes: str | tuple[str, ...] | None = None
+    rename: tuple[tuple[str, str], ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()
+    header: bool | None = None
+    transpose: bool = False
+    layout: str | None = None
+    skip_incomplete: bool = False
+    ignore_split: bool = False
+    as_first_release: bool = False
 
     def __post_init__(self) -> None:
         # JSON and YAML give lists, which would be unhashable; NumPy's values can't be saved.
         for name, value in vars(self).items():
-            is_list = name.endswith("_values") and value is not None
-            plain = tuple(map(plain_value, value)) if is_list else plain_value(value)
-            object.__setattr__(self, name, plain)
+            object.__setattr__(self, name, _plain(name, value))
+        if unknown := [role for _, role in self.columns if role not in ROLE_NAMES]:
+            raise WorkbenchError(
+                f"A column's role is one of {', '.join(ROLE_NAMES)}, not {unknown[0]!r}."
+            )
         if isinstance(self.confine_to, str):
             raise WorkbenchError("confine_to takes a list of folders, not one string.")
         object.__setattr__(self, "confine_to", tuple(map(str, self.confine_to)))
@@ -86,6 +134,43 @@ class ReadOptions:
             "text".encode(self.encoding)
         except LookupError:
             raise WorkbenchError(f"{self.encoding!r} is not a text encoding.") from None
+
+
+def amended(options: ReadOptions, changes: Mapping[str, Any]) -> ReadOptions:
+    """Options with some changed. New names and roles are added to those that are there."""
+    added = {
+        name: dict(getattr(options, name)) | dict(changes[name])
+        for name in PAIRED
+        if name in changes
+    }
+    return replace(options, **{**changes, **added})
+
+
+def _plain(name: str, value: Any) -> Any:
+    if value is None and name not in PAIRED:
+        return None
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if name in PAIRED:
+        return _pairs(name, value or ())
+    if name == "classes" and isinstance(value, Mapping):
+        return tuple(f"{key} {text}" for key, text in _pairs(name, value))
+    if name == "classes" and not isinstance(value, str):
+        return tuple(_name(name, each) for each in value)
+    return tuple(map(plain_value, value)) if name.endswith("_values") else plain_value(value)
+
+
+def _pairs(option: str, given: Any) -> tuple[tuple[str, str], ...]:
+    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    if any(not isinstance(pair, list | tuple) or len(pair) != 2 for pair in pairs):
+        raise WorkbenchError(f"{option} takes pairs of names, as in a=b,c=d or {{'a': 'b'}}.")
+    return tuple({_name(option, key): _name(option, text) for key, text in pairs}.items())
+
+
+def _name(option: str, value: Any) -> str:
+    if not isinstance(plain_value(value), str | int) or not one_line(value):
+        raise WorkbenchError(f"{option} has an entry that is empty, or is not a name.")
+    return one_line(value)
 
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -4,9 +4,9 @@ import io
 import json
 import os
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.base.output.record import RECORD
 from workbench.base.threads import blocks, parallel_stream
 from workbench.data.dataset import Photo, Scene, Truth
+from workbench.data.findings import Findings
 from workbench.data.fingerprints import HashedContent, unreadable
 from workbench.data.images import IMAGE_SUFFIXES, read_image
 from workbench.data.limits import Quantity, enforce
@@ -57,6 +58,8 @@ class Reading:
         What must be mended. `load_dataset` raises them together once the reader has returned.
     warnings : list of str
         What the user should know. A reader may add to them.
+    found : Findings
+        How the files were understood. A reader may add sentences to its `notes`.
 
     Examples
     --------
@@ -75,6 +78,9 @@ class Reading:
     ['a.png: has no label.']
     """
 
+    PICTURES = IMAGE_SUFFIXES | _UNSUPPORTED_PHOTOS
+    """The suffixes that `images` lists."""
+
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name = name
         self.options = options
@@ -82,9 +88,15 @@ class Reading:
         self.question: OptionNeeded | None = None
         """One of the problems, if an option would settle it."""
         self.warnings: list[str] = []
+        self.found = Findings()
         self._allowed = [os.path.realpath(folder) for folder in options.confine_to]
         self._listings: dict[Path, tuple[list[Path], list[Path]]] = {}
         self._documents: dict[Path, dict[str, Any]] = {}
+
+    @cached_property
+    def scout(self) -> "Reading":
+        """A reading whose problems nobody hears of, for looking into what may not be the data."""
+        return Reading(self.name, self.options)
 
     def problem(self, subject: object, cause: str) -> None:
         """Note something that must be mended, and carry on.
@@ -113,6 +125,7 @@ class Reading:
             self.problems.append(str(error))
             if isinstance(error, OptionNeeded):
                 self.question = error
+                self.found.remedies |= error.choices
 
     def enforce(self, quantity: Quantity, count: int) -> None:
         """Raise a WorkbenchError if a count is over its limit.
@@ -218,7 +231,7 @@ class Reading:
         """
         return self._listing(folder)[0]
 
-    def files(self, folder: Path, suffixes: Collection[str], deep: bool = False) -> list[Path]:
+    def files(self, folder: Path, suffixes: Container[str], deep: bool = False) -> list[Path]:
         """List the files of some kinds.
 
         Parameters
@@ -256,7 +269,7 @@ class Reading:
         list of Path
             With those in formats that cannot be decoded, so that they get reported.
         """
-        return self.files(folder, IMAGE_SUFFIXES | _UNSUPPORTED_PHOTOS, deep)
+        return self.files(folder, self.PICTURES, deep)
 
     def images_in(self, parent: Path, *names: str) -> list[Path]:
         """List the images in and below a named folder.

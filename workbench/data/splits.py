@@ -137,10 +137,7 @@ class _GroupSampler:
 
     def __init__(self, dataset: Dataset, seed: int) -> None:
         self.dataset = dataset
-        if isinstance(dataset, SceneSet):
-            self.groups = np.arange(len(dataset))
-        else:
-            self.groups = np.unique(dataset.groups, return_inverse=True)[1]
+        self.groups = np.unique(dataset.groups, return_inverse=True)[1]
         self.n_groups = int(self.groups.max(initial=-1)) + 1
         self._ranks = np.random.default_rng(seed).permutation(self.n_groups)[self.groups]
         self._shown: dict[int, tuple[int, ...]] = {}
@@ -182,7 +179,8 @@ class _GroupSampler:
                         left.remove(group)
             dealt[groups] = True
         if isinstance(self.dataset, SceneSet) and len(items) > 1 and not held.any():
-            held[items[self._ranks[items].argmax()]] = True  # each scene has a class of its own
+            last = items[self._ranks[items].argmax()]  # each scene has a class of its own
+            held[self.groups[last]] = True
         is_held = held[self.groups[items]]
         return items[~is_held], items[is_held]
 

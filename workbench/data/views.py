@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import frozen
 from workbench.data.dataset import View, ViewSet
+from workbench.data.giveaways import giveaways
 from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.reading import Reading, raise_problems
-from workbench.data.split_lists import SIDES, given_split
+from workbench.data.split_lists import SIDES, split_to_use
 
 ROLES = {
     "labels": ("label", "labels", "class", "target", "category", "y"),
@@ -159,7 +161,8 @@ def view_set(
         reading.problem(reading.name, f"items share a name: {some(twice)}.")
     members = np.arange(count) if groups is None else _texts(groups, "groups", count)
     sides = [] if split is None else _sides(_texts(split, "split", count))
-    given = given_split(sides, reading.warnings)
+    given = split_to_use(reading, sides)
+    reading.warnings += giveaways(checked, numbers)
     group_numbers = np.unique(members, return_inverse=True)[1]
     return ViewSet(
         name=reading.name,
@@ -184,7 +187,7 @@ def _column(values: Any, what: str, count: int | None) -> Array:
     return column
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     """A label as text, empty if it is missing. 1.0 is the class 1."""
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
@@ -194,7 +197,7 @@ def _text(value: Any) -> str:
 
 
 def _texts(values: Any, what: str, count: int | None) -> list[str]:
-    texts = [_text(value) for value in _column(values, what, count).tolist()]
+    texts = [as_text(value) for value in _column(values, what, count).tolist()]
     if missing := [index for index, text in enumerate(texts) if not text]:
         raise WorkbenchError(f"The {what} are missing at the positions {some(missing)}, from 0.")
     return texts
@@ -206,7 +209,7 @@ def _classes(labels: list[str], named: Any) -> tuple[tuple[str, ...], Array]:
         if len(found) > max(20, len(labels) / 2) and any(map(_FRACTION.fullmatch, found)):
             raise WorkbenchError(
                 f"The labels are measurements, not classes: {some(labels, 3)}. Cut them into "
-                "ranges, or choose other labels with the option label_column."
+                "ranges, or choose other labels with the option label_column (--label-column)."
             )
         classes = sorted(found, key=natural_order)
     else:
@@ -273,6 +276,15 @@ def as_view(
             )
         warnings.append(f"{subject} is square but not symmetric, so it is read as features.")
     return View(values, "chi2" if _holds_histograms(values) else "gaussian", columns)
+
+
+def view_of_rows(view: View, rows: Sequence[int]) -> View:
+    """A view of some of its items, in another order. A kernel's columns follow its rows."""
+    if list(rows) == list(range(len(view.values))):
+        return view
+    places = np.asarray(rows, int)
+    is_kernel = view.similarity == "precomputed"
+    return replace(view, values=view.values[np.ix_(places, places) if is_kernel else places])
 
 
 def _numbers(subject: str, values: Any) -> Array:

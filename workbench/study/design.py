@@ -7,6 +7,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from workbench.data import Dataset, ReadOptions, SceneSet, ViewSet, load_dataset
+from workbench.data.given_paths import anchored
 from workbench.study.catalog import Catalog
 from workbench.study.detail import detail_of
 from workbench.study.presets import PRESETS, preset_values
@@ -27,6 +28,8 @@ class StudyDesign:
         self.origin = str(data) if isinstance(data, str | Path) else None
         """The name or path that opens this data set again; None for one made in memory."""
         dataset = load_dataset(data, self.options) if isinstance(data, str | Path) else data
+        if isinstance(data, str | Path) and dataset.path:
+            self.options = anchored(self.options, dataset.path)
         self.inputs = (dataset.path,) if dataset.path else ()
         """What it reads from the disk, and no output may replace."""
         identity = dataset.fingerprint, dataset.name, self._files_of(dataset)

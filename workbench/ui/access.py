@@ -1,7 +1,8 @@
 """The one door through which the app opens data, reads and writes paths, and takes uploads."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,12 +14,13 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.output.files import undoing_folders
 from workbench.cache.bounds import bound
 from workbench.data import Dataset, ReadOptions, data_folder, read_image
+from workbench.data.layouts import datasets_in
 from workbench.data.limits import limit
-from workbench.data.loading import datasets_in
 from workbench.persistence.saved import SavedRun, load_run, run_from_zip, save_run
 from workbench.persistence.saved.documents import INDEX
 from workbench.study import Settings, Study
 from workbench.ui.client_trust import visitor_is_host
+from workbench.ui.dropped import DroppedData
 from workbench.vision.network import DESCRIPTOR_NAMES
 
 UPLOAD_MB = {"host": 2000, "visitor": 100}
@@ -39,6 +41,8 @@ class Access:
     """The one folder that takes a confined visitor's runs. Without it, the allowed ones do."""
     user: str = ""
     """The name that the visitor signed in with."""
+    dropped: DroppedData = field(default_factory=DroppedData, compare=False, repr=False)
+    """The data sets that this visitor has uploaded, which no other may read."""
 
     @classmethod
     def of_visitor(cls) -> "Access":
@@ -93,17 +97,28 @@ class Access:
         return {run: runs[run] for run in ranked[:_MOST_RUNS_LISTED]}
 
     def open_study(self, source: str | Path | Dataset, options: ReadOptions | None = None) -> Study:
-        """`source` is whatever the path box, the URL or a saved run held."""
+        """`source` is whatever the Data page, the URL or a saved run held."""
+        return (_VisitorsStudy if self.confined else Study)(source, self.reading_options(options))
+
+    def reading_options(self, asked: ReadOptions | None = None) -> ReadOptions:
+        """The options as they are allowed: a confined visitor raises no limit."""
+        asked = asked or ReadOptions()
         if not self.confined:
-            return Study(source, options)
-        confined = replace(
-            options or ReadOptions(),
-            confine_to=self._roots(),
-            max_pixels=None,
-            max_classes=None,
-            max_items=None,
+            return asked
+        return replace(
+            asked, confine_to=self._roots(), max_pixels=None, max_classes=None, max_items=None
         )
-        return _VisitorsStudy(source, confined)
+
+    def places(self) -> dict[Path, str]:
+        """The folders in which browsing starts, each with a title."""
+        own = {} if self.confined else {Path.cwd(): "Working folder", Path.home(): "Home"}
+        places = {folder: folder.name for folder in self.allowed} | own
+        places.setdefault(data_folder(), "Data folder")
+        return {_resolved(path): title for path, title in places.items() if path.is_dir()}
+
+    def keep_dropped(self, files: dict[str, bytes] | Path, in_use: Collection[Path]) -> Path:
+        """Unpack a zip, or store tables, within this visitor's limits. Returns their folder."""
+        return self.dropped.keep(files, UNPACKED_SHARE * self.upload_bytes, in_use)
 
     def open_run(self, typed: str | Path) -> SavedRun:
         """The saved run in a folder or a zip file."""
@@ -204,9 +219,8 @@ class Access:
         """The folders that may be read. A named set may be the host's link to another disk."""
         named = data_folder()
         links = [path for path in named.glob("*") if path.is_symlink()]
-        return tuple(
-            map(os.path.realpath, filter(None, (*self.allowed, self.saves, named, *links)))
-        )
+        folders = (*self.allowed, self.saves, named, *links, self.dropped.folder)
+        return tuple(map(os.path.realpath, filter(None, folders)))
 
 
 class _VisitorsStudy(Study):

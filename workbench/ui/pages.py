@@ -32,6 +32,7 @@ PAGES = [
     Page("Compare", imported("workbench.ui.compare:ComparePage")),
     Page("Ablate", imported("workbench.ui.ablate:AblatePage")),
     Page("Curves", imported("workbench.ui.curves:CurvesPage"), tasks=("classify",)),
+    Page("Data", imported("workbench.ui.data:DataPage")),
     Page("Keep", imported("workbench.ui.keep:KeepPage")),
     Page("Playground", imported("workbench.ui.playground:Playground")),
 ]

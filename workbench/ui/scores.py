@@ -27,7 +27,7 @@ class Scores(View):
         super().__init__()
         self._state = state
         self.pane = HtmlPane({"pin": self._pin}, styles=_room_for(8))
-        state.follow(self._show, *CURRENCY, "result", "pinned")
+        state.follow(self._show, *CURRENCY, "result", "pinned", "page")
 
     def __panel__(self) -> HtmlPane:
         return self.pane
@@ -57,7 +57,9 @@ class Scores(View):
             title=_PIN_HELP,
         )
         note = self._note(baseline if before else None)
-        markup = tag("div.scores.stale" if is_stale else "div.scores", tiles, pin, note)
+        # Above data that is not trained yet, these would pass for its scores.
+        classes = ".stale" * is_stale + ".unseen" * (state.page == "Data")
+        markup = tag(f"div.scores{classes}", tiles, pin, note)
         self.pane.show(markup, stale=is_stale, **facts_of(settled, "scores"))
 
     def _note(self, baseline: Result | None) -> Markup | None:

@@ -9,6 +9,7 @@ import param
 
 from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.data import ReadOptions
+from workbench.data.options import amended
 from workbench.study import Result, Settings, Study
 from workbench.ui.access import Access
 from workbench.ui.choices import Choice, Data, Opening, switched
@@ -279,11 +280,12 @@ class State(Focus):
         return self.settled
 
     def close(self) -> None:
-        """The visitor has left: stop all work, and let go of the views and the results."""
+        """The visitor has left: stop all work, and let go of the views, results and uploads."""
         for each in (self, *self._jobs):
             each.param.watchers.clear()
         for job in self._jobs:
             job.cancel()
+        self.access.dropped.remove()
         self._last_good = self.opening = None
         self.param.update(study=None, result=None, settled=None, previous=None, pinned=None)
         self.history = ()
@@ -322,7 +324,7 @@ class State(Focus):
             return
         self._fail(outcome.cause)
         self.remedies = {
-            title: replace(opening, options=replace(opening.options or ReadOptions(), **options))
+            title: replace(opening, options=amended(opening.options or ReadOptions(), options))
             for title, options in outcome.choices.items()
         }
 

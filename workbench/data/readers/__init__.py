@@ -37,12 +37,15 @@ READERS: dict[str, Reader] = {
         "caltech",
         "graz",
         "inria",
+        "labelme_flags",
         "labelme",
         "coco",
         "images_and_masks",
+        "yolo",
         "class_folders",
         "tables",
         "npz",
+        "mat",
     )
 }
 """Each layout's name in messages, and its reader. Tried in order, the most particular first."""

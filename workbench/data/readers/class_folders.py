@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.data.assembly import LabelledPhoto, image_set
 from workbench.data.dataset import ImageSet, Task
 from workbench.data.names import one_line, plain, some
+from workbench.data.pairing.folders import masks_are_no_class
 from workbench.data.reading import Reading
 from workbench.data.split_lists import SIDES, listed_sides, side_folders
 
@@ -38,6 +39,8 @@ def recognise(reading: Reading, folder: Path) -> bool:
 
 def read(reading: Reading, folder: Path) -> ImageSet:
     """Every image, labelled by its folder's name."""
+    if refusal := masks_are_no_class(reading, folder):
+        raise refusal
     parents = _split_parents(reading, folder)
     if parents and (others := set(reading.folders(folder)) - set(parents)):
         reading.warnings.append(f"Folders beside the split's are not used: {some(sorted(others))}.")

@@ -12,6 +12,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
 from workbench.data.coco_masks import decode_segmentation
 from workbench.data.dataset import CocoIds, Scene, SceneSet, Task, TrueObject, Truth
+from workbench.data.given_paths import given_images
 from workbench.data.json_fields import class_name, coordinates, malformed, stated_shape
 from workbench.data.names import natural_order, plain, scene_names, some
 from workbench.data.options import ReadOptions
@@ -131,7 +132,8 @@ def _image_folders(reading: Reading, root: Path, file: Path) -> list[Path]:
     side = side_in_name(Path(file.name))
     own = [folder for folder in folders if side and side_in_name(Path(folder.name)) == side]
     beside = [file.parent, *reading.folders(file.parent)] if file.parent != root else []
-    return list(dict.fromkeys([*own, *beside, root, *folders]))
+    given = [path.parent for path in given_images(reading, root, "images") or ()]
+    return list(dict.fromkeys([*given, *own, *beside, root, *folders]))
 
 
 def _find_image(reading: Reading, folders: list[Path], file_name: str, file: Path) -> Path:

@@ -1,143 +1,103 @@
-"""A folder of CSV files, one for each view, with a label column in at least one of them."""
+"""A folder of tables, one for each view, with the labels in at least one of them."""
 
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from workbench.base.errors import WorkbenchError
-from workbench.data.dataset import Task, View, ViewSet
-from workbench.data.names import one_line, repeated, some
+from workbench.data.dataset import Task, ViewSet
+from workbench.data.names import some
+from workbench.data.pairing.search import files_below
 from workbench.data.reading import Reading
-from workbench.data.spreadsheet import Sheet, read_sheet
-from workbench.data.views import ROLES, as_view, view_set
+from workbench.data.tables.arranging import arranged
+from workbench.data.tables.files import CSV_SUFFIXES, read_sheets, table_files, unread_tables
+from workbench.data.tables.identifiers import shared_identifiers
+from workbench.data.tables.joining import join
+from workbench.data.tables.labels import addressed, inferred_label_columns, label_columns
+from workbench.data.tables.roles import table_of
+from workbench.data.views import ROLES, view_set
 
-LAYOUT = "CSV tables"
+LAYOUT = "tables (CSV, Excel or Parquet)"
 TASK: Task = "classify"
-
-_SUFFIXES = {".csv", ".tsv"}
-_SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
-
-
-@dataclass
-class _Table:
-    path: Path
-    count: int
-    header: list[str]
-    view: View | None = None
-    described: dict[str, list[str]] = field(default_factory=dict)
-    """The columns that are not features, by their roles."""
 
 
 def recognise(reading: Reading, folder: Path) -> bool:
     """Whether there are several tables, or one with no folders or images beside it."""
-    count = len(reading.files(folder, _SUFFIXES))
+    plain, files = reading.files(folder, CSV_SUFFIXES), table_files(reading, folder)
+    if len(plain) > 1 or (files and reading.options.layout is not None):
+        return True
     # One table beside folders or photographs is more likely a note about them.
-    return count > 1 or (count == 1 and not reading.folders(folder) and not reading.images(folder))
+    if not files or reading.images(folder) or (len(files) == 1 and reading.folders(folder)):
+        return False
+    has_archive = bool(reading.files(folder, {".npz", ".mat"}))
+    return (bool(plain) or not has_archive) and not files_below(reading, folder, reading.PICTURES)
 
 
 def read(reading: Reading, folder: Path) -> ViewSet:
     """One view for each table, with the rows of all in one order."""
-    chosen = reading.options.label_column
-    roles = ROLES | ({"labels": (chosen.strip().lower(),)} if chosen else {})
+    files = table_files(reading, folder)
+    if unread := some(path.name for path in unread_tables(reading, folder)):
+        reading.warnings.append(f"To have these read as tables, end their names in .csv: {unread}.")
+    plain = [
+        path for path in files if path.suffix.lower() in CSV_SUFFIXES and path.parent == folder
+    ]
+    if plain and plain != files and (alone := _attempt(reading, folder, plain)):
+        # A workbook beside complete CSV files may be their source, or a page of notes.
+        together = _attempt(reading, folder, files)
+        if together is None or _repeats_columns(together, alone):
+            others = some(path.name for path in files if path not in plain)
+            reading.warnings.append(
+                f"These add no view to the CSV files, and are not used: {others}."
+            )
+            files = plain
+    return _read(reading, folder, files)
+
+
+def _attempt(reading: Reading, folder: Path, files: list[Path]) -> ViewSet | None:
+    trial = Reading(reading.name, reading.options)
+    with trial.noting_problems():
+        dataset = _read(trial, folder, files)
+    return None if trial.problems else dataset
+
+
+def _repeats_columns(together: ViewSet, alone: ViewSet) -> bool:
+    known = {column.tobytes() for view in alone.views.values() for column in view.values.T.round(6)}
+    added = (view for name, view in together.views.items() if name not in alone.views)
+    return any(
+        all(column.tobytes() in known for column in view.values.T.round(6)) for view in added
+    )
+
+
+def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
+    options = reading.options
+    roles = ROLES | (
+        {"labels": (options.label_column.strip().lower(),)} if options.label_column else {}
+    )
+    known = {name for names in roles.values() for name in names}
+    sheets, sides = arranged(reading, read_sheets(reading, folder, files, known))
+    labels = label_columns(options, sheets)
+    if not labels and reading.problems:  # the labels may be in a table that is already reported
+        raise _last_problem(reading)
+    for key, _ in options.columns:
+        if all(addressed(key, name, sheet) is None for name, sheet in sheets.items()):
+            reading.problem(folder, f"no table has the column {key!r}, which --columns names.")
+    labels = labels or inferred_label_columns(reading, folder, sheets)
+    shared = {} if options.as_first_release else shared_identifiers(sheets)
     tables = {}
-    for name, path in reading.by_stem(reading.files(folder, _SUFFIXES)).items():
+    for name, sheet in sheets.items():
         with reading.noting_problems():
-            tables[name] = _table(reading, path, roles)
-    labelled = [table for table in tables.values() if "labels" in table.described]
-    if not labelled and reading.problems:  # the labels may be in a table that is already reported
-        raise WorkbenchError(reading.problems.pop())
-    if not labelled:
-        columns = dict.fromkeys(name for table in tables.values() for name in table.header)
-        raise WorkbenchError(
-            f"{folder}: no table has a column named {' or '.join(roles['labels'])}. "
-            f"Set the option label_column to one of: {some(columns, 20)}."
-        )
-    first = labelled[0]
-    described, views = dict(first.described), {}
-    for name, table in tables.items():
-        with reading.noting_problems():
-            _align(table, first)
-            for role, column in table.described.items():
-                _check_same(table, column, described.setdefault(role, column), role)
-            if table.view is not None:
-                views[name] = table.view
-    return view_set(reading, "tables", views, **described)
+            tables[name] = table_of(reading, name, sheet, labels.get(name), shared.get(name, ()))
+    if labels.keys().isdisjoint(tables):
+        raise _last_problem(reading)
+    joined = join(reading, tables, sides)
+    if not joined.views and reading.problems:
+        raise _last_problem(reading)
+    return view_set(reading, "tables", joined.views, **joined.described)
 
 
-def _table(reading: Reading, path: Path, roles: dict[str, tuple[str, ...]]) -> _Table:
-    sheet = read_sheet(reading, path, {name for names in roles.values() for name in names})
-    table = _Table(path, len(sheet.rows), sheet.header)
-    _check_rows(sheet)
-    features = {column: name.lower() for column, name in enumerate(sheet.header)}
-    for role, names in roles.items():
-        columns = [column for name in names for column in features if features[column] == name]
-        # Beside x, y is a coordinate, unless the user says otherwise.
-        if role == "labels" and len(names) > 1 and "x" in features.values():
-            columns = [column for column in columns if features[column] != "y"]
-        if role == "labels" and len(columns) > 1 and features[columns[1]] != "y":
-            raise WorkbenchError(
-                f"{path}: the labels could be in {some(sheet.header[n] for n in columns)}. "
-                "Choose one with the option label_column."
-            )
-        if columns:
-            table.described[role] = sheet.texts(columns[0])
-        for column in columns if role == "item_names" else columns[:1]:
-            del features[column]
-    if features.get(0) in ("", "unnamed: 0", "index"):  # a data frame's index
-        table.described.setdefault("item_names", sheet.texts(0))
-        del features[0]
-    if notes := [column for column in features if sheet.holds_words(column)]:
-        unused = some(repr(sheet.header[column]) for column in notes)
-        reading.warnings.append(f"{path.name}: columns without numbers are not used: {unused}.")
-    if numeric := [column for column in features if column not in notes]:
-        values = sheet.numbers(numeric, reading.options.decimal)
-        names = tuple(one_line(sheet.header[column]) for column in numeric)
-        table.view = as_view(str(path), values, table.count, reading.warnings, names)
-    return table
-
-
-def _check_rows(sheet: Sheet) -> None:
-    """Refuse rows that would otherwise pass for items."""
-    if again := [line for line, cells in sheet.rows if cells == sheet.header]:
-        raise WorkbenchError(f"{sheet.path}: line {some(again)} repeats the header. Remove it.")
-    if not sheet.rows:
-        raise WorkbenchError(f"{sheet.path}: the table has no rows below its header.")
-    line, last = sheet.rows[-1]
-    for column, cell in enumerate(last):
-        is_summary = cell.lower().rstrip(":") in _SUMMARIES
-        if is_summary and all(cells[column] != cell for _, cells in sheet.rows[:-1]):
-            raise WorkbenchError(f"{sheet.path}: line {line} is a {cell!r} row. Remove it.")
-
-
-def _align(table: _Table, first: _Table) -> None:
-    """Put a table's rows in the order of the first's: by their names, if both have them."""
-    names, wanted = table.described.get("item_names"), first.described.get("item_names")
-    if names and wanted and names != wanted:
-        if twice := repeated(names):
-            raise WorkbenchError(f"{table.path}: items share a name: {some(twice)}.")
-        if odd := sorted(set(names) ^ set(wanted)):
-            raise WorkbenchError(
-                f"{table.path}: items are in only one of it and {first.path.name}: {some(odd)}."
-            )
-        positions = {name: position for position, name in enumerate(names)}
-        order = [positions[name] for name in wanted]
-        for role, column in table.described.items():
-            table.described[role] = [column[position] for position in order]
-        if table.view is not None:
-            is_kernel = table.view.similarity == "precomputed"
-            values = table.view.values[np.ix_(order, order) if is_kernel else order]
-            table.view = replace(table.view, values=values)
-    if table.count != first.count:
-        raise WorkbenchError(
-            f"{table.path}: has {table.count:,} rows, but {first.path.name} has {first.count:,}."
-        )
-
-
-def _check_same(table: _Table, column: list[str], expected: list[str], role: str) -> None:
-    for number, (found, wanted) in enumerate(zip(column, expected, strict=True), 1):
-        if found != wanted:
-            raise WorkbenchError(
-                f"{table.path}: its {role.replace('_', ' ')} differ from another table's: item "
-                f"{number} has {found!r}, not {wanted!r}. Sort the tables alike, or add id columns."
-            )
+def _last_problem(reading: Reading) -> WorkbenchError:
+    """A problem that is already noted, taken back to end the reading with."""
+    problem = reading.problems.pop()
+    return (
+        reading.question
+        if reading.question and str(reading.question) == problem
+        else WorkbenchError(problem)
+    )

@@ -4,6 +4,7 @@ Boxes count from 1 and include both ends. An object's `part`s are not objects.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -14,17 +15,26 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
-from workbench.data.class_lists import class_list, class_order
+from workbench.data.class_lists import class_lists, class_order, usual_class_list
 from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, Task, TrueObject, Truth
 from workbench.data.fingerprints import unreadable
+from workbench.data.given_paths import given_images
 from workbench.data.images import upright_shape
 from workbench.data.limits import enforce
-from workbench.data.masks import distinct, read_mask, relabel, voc_palette
-from workbench.data.names import one_line, plain, some
+from workbench.data.mask_legend import Legend, make_legend
+from workbench.data.masks import distinct, read_mask, relabel, survey_mask, voc_palette
+from workbench.data.names import one_line, plain, scene_names, some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
-from workbench.data.split_lists import listed_sides
-from workbench.data.truths import Shape, clipped, painted_truth, size_mismatch, window
+from workbench.data.split_lists import SIDES, scene_sides, side_folders
+from workbench.data.truths import (
+    Shape,
+    clipped,
+    numbered_objects,
+    painted_truth,
+    size_mismatch,
+    window,
+)
 
 LAYOUT = "PASCAL VOC"
 TASK: Task = "localize"
@@ -35,6 +45,7 @@ CLASSES = (
 )
 _IMAGE_FOLDERS = ("jpegimages", "images")
 _BORDER = 255
+_MOST_FOLDERS = 10  # in which XML files are sought
 _FLAGS = {"": False, "0": False, "false": False, "unspecified": False, "1": True, "true": True}
 
 
@@ -55,19 +66,74 @@ class _Annotation:
     object_mask: Path | None
 
 
+def _parts(reading: Reading, folder: Path) -> list[tuple[list[Path], list[Path]]]:
+    """The XML files and the images of the folder, or else of each side's folder in it."""
+    given = given_images(reading, folder, "images")
+    is_first = reading.options.as_first_release
+
+    def part(place: Path) -> tuple[list[Path], list[Path]]:
+        holders = [reading.folder(place, "annotations") or place]
+        holders += [] if is_first else reading.folders(place)[:_MOST_FOLDERS]
+        holders = [each for each in holders if each == place or each.name.lower() not in SIDES]
+        files = next(filter(None, (reading.files(each, {".xml"}) for each in holders)), [])
+        images = given or reading.images_in(place, *_IMAGE_FOLDERS) or reading.images(place)
+        is_usual = bool(files) and files[0].parent == holders[0]
+        return files if is_usual or _names_agree(files, images) else [], images
+
+    whole = part(folder)
+    sides = [] if is_first or all(whole) else [part(p) for p in side_folders(reading, folder)]
+    return [each for each in sides or [whole] if all(each)]
+
+
+def _names_agree(files: list[Path], images: list[Path]) -> bool:
+    return not {path.stem for path in files}.isdisjoint(path.stem for path in images)
+
+
 def recognise(reading: Reading, folder: Path) -> bool:
-    """Whether there are XML files and images, side by side or in VOC's folders."""
-    annotations = reading.folder(folder, "annotations") or folder
-    images = reading.folder(folder, *_IMAGE_FOLDERS) or folder
-    return bool(reading.files(annotations, {".xml"}) and reading.images(images))
+    """Whether there are XML files and images, side by side or in folders of their own."""
+    return bool(_parts(reading, folder))
 
 
 def read(reading: Reading, folder: Path) -> SceneSet:
     """The annotated images, with their masks where they have any."""
-    images = reading.by_stem(reading.images_in(folder, *_IMAGE_FOLDERS) or reading.images(folder))
+    parts = _parts(reading, folder)
+    annotations = [one for part in parts for one in _annotations(reading, folder, *part)]
+    masks = [one.class_mask for one in annotations if one.class_mask]
+    painted = _listed_legend(reading, folder, masks)
+    found = {thing.name for one in annotations for thing in one.objects}
+    found |= set(painted.classes if painted else ())
+    official = found <= set(CLASSES) and (bool(masks) or len(found) == len(CLASSES))
+    classes = class_order(reading, folder, found, CLASSES if official else ())
+    is_listed = painted or usual_class_list(reading, folder) or reading.options.classes
+    if masks and not official and not is_listed:
+        reading.warnings.append(
+            f"With no classes.txt, mask values from 1 are taken to mean {some(classes)}."
+        )
+    labels = {name: label for label, name in enumerate(classes)}
+    legend = painted and _reordered(painted, classes)
+    names = scene_names(list(dict.fromkeys(image for _, images in parts for image in images)))
+
+    def scene(one: _Annotation) -> Scene:
+        files = [path for path in (one.path, one.class_mask, one.object_mask) if path]
+        present = [labels[thing.name] for thing in one.objects if not thing.difficult]
+        truth = partial(_truth, one, labels, legend, reading.options)
+        depends_on: list[Path | str] = [*files, repr(classes), *([repr(legend)] if legend else [])]
+        shown = None if legend and one.class_mask else present
+        annotation = one.class_mask or one.path
+        return reading.scene(one.image, annotation, truth, depends_on, shown, names[one.image])
+
+    scenes = reading.each(scene, annotations)
+    lists = reading.folder(folder, "imagesets") or folder
+    sides = scene_sides(reading, folder, names, reading.folder(lists, "main") or lists)
+    return scene_set(reading, "voc", classes, scenes, sides, has_background=True)
+
+
+def _annotations(
+    reading: Reading, folder: Path, files: list[Path], photos: list[Path]
+) -> list[_Annotation]:
+    images = reading.by_stem(photos)
     class_masks = reading.by_stem(reading.images_in(folder, "segmentationclass"))
     object_masks = reading.by_stem(reading.images_in(folder, "segmentationobject"))
-    files = reading.files(reading.folder(folder, "annotations") or folder, {".xml"})
 
     def annotation(path: Path) -> _Annotation:
         root = _parse(path)
@@ -88,27 +154,24 @@ def read(reading: Reading, folder: Path) -> SceneSet:
             reading.problem(one.path, f"describes {one.image.name}, as {first.name} does.")
     if bare := [path.name for stem, path in images.items() if stem not in described]:
         reading.warnings.append(f"Images with no XML file are not used: {some(bare)}.")
+    return annotations
 
-    names = {thing.name for one in annotations for thing in one.objects}
-    official = names <= set(CLASSES) and (bool(class_masks) or len(names) == len(CLASSES))
-    classes = class_order(reading, folder, names, CLASSES if official else ())
-    if class_masks and not official and not class_list(reading, folder):
-        reading.warnings.append(
-            f"With no classes.txt, mask values from 1 are taken to mean {some(classes)}."
-        )
-    labels = {name: label for label, name in enumerate(classes)}
 
-    def scene(one: _Annotation) -> Scene:
-        files = [path for path in (one.path, one.class_mask, one.object_mask) if path]
-        present = [labels[thing.name] for thing in one.objects if not thing.difficult]
-        truth = partial(_truth, one, labels, reading.options)
-        depends_on: list[Path | str] = [*files, repr(classes)]
-        return reading.scene(one.image, one.class_mask or one.path, truth, depends_on, present)
+def _listed_legend(reading: Reading, folder: Path, masks: list[Path]) -> Legend | None:
+    """The masks' classes by a list that gives each its colour or value, as CVAT's does."""
+    is_sought = masks and not reading.options.as_first_release
+    found = class_lists(reading, folder) if is_sought else []
+    lists = [each for each in found if not each.is_positional]
+    if not lists:
+        return None
+    surveys = reading.each(partial(survey_mask, options=reading.options), masks)
+    return make_legend(reading, surveys, lists)
 
-    scenes = reading.each(scene, annotations)
-    lists = reading.folder(folder, "imagesets") or folder
-    sides = listed_sides(reading, reading.folder(lists, "main") or lists, list(images))
-    return scene_set(reading, "voc", classes, scenes, sides, has_background=True)
+
+def _reordered(legend: Legend, classes: tuple[str, ...]) -> Legend:
+    places = dict(enumerate(map(classes.index, legend.classes)))
+    labels = {code: places.get(label, label) for code, label in legend.labels.items()}
+    return Legend(classes, labels, legend.by_colour)
 
 
 def _parse(path: Path) -> ElementTree.Element:
@@ -118,8 +181,13 @@ def _parse(path: Path) -> ElementTree.Element:
         raise WorkbenchError(f"{path}: broken XML ({error}).") from None
     except OSError as error:
         raise unreadable(path, error) from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2].lower()
     if root.tag != "annotation":
-        raise WorkbenchError(f"{path}: not a VOC file, which starts with <annotation>.")
+        raise WorkbenchError(
+            f"{path}: not a VOC file, which starts with <annotation>. Export the labels as "
+            "PASCAL VOC, COCO, YOLO or masks."
+        )
     return root
 
 
@@ -156,7 +224,9 @@ def _object(element: ElementTree.Element, path: Path) -> _Object:
     return _Object(name, (left - 1, top - 1, right - left + 1, bottom - top + 1), _FLAGS[flag])
 
 
-def _truth(annotation: _Annotation, labels: dict[str, int], options: ReadOptions) -> Truth:
+def _truth(
+    annotation: _Annotation, labels: dict[str, int], legend: Legend | None, options: ReadOptions
+) -> Truth:
     shape = annotation.shape or upright_shape(annotation.image, options)[0]
     enforce("pixels", shape[0] * shape[1], annotation.path, options)
     objects = []
@@ -168,15 +238,23 @@ def _truth(annotation: _Annotation, labels: dict[str, int], options: ReadOptions
     if annotation.class_mask is None:
         return replace(painted_truth(shape, objects), boxes_only=True)
 
-    def indices(mask: Path) -> Array:
-        found = _palette_indices(mask, options)
+    def sized(mask: Path, read: Callable[[Path, ReadOptions], Array]) -> Array:
+        found = read(mask, options)
         if found.shape != shape:
             raise size_mismatch(mask, found.shape, annotation.image, shape)
         return found
 
-    pixels = _class_labels(indices(annotation.class_mask), len(labels), annotation.class_mask)
-    instances = indices(annotation.object_mask) if annotation.object_mask else None
-    return Truth(pixels, tuple(_with_mask(thing, pixels, instances) for thing in objects))
+    mask, object_mask = annotation.class_mask, annotation.object_mask
+    instances = sized(object_mask, _palette_indices) if object_mask else None
+    if legend is None:
+        pixels = _class_labels(sized(mask, _palette_indices), len(labels), mask)
+        return Truth(pixels, tuple(_with_mask(thing, pixels, instances) for thing in objects))
+    # CVAT writes no box for a polygon, so its object is in the masks alone.
+    pixels = relabel(sized(mask, legend.read), legend.labels, VOID)
+    unboxed = np.where(np.isin(pixels, [thing.label for thing in objects]), VOID, pixels)
+    numbers = np.zeros(shape, int) if instances is None else instances.clip(0)
+    boxed = (_with_mask(thing, pixels, instances) for thing in objects)
+    return Truth(pixels, (*boxed, *numbered_objects(unboxed, numbers)))
 
 
 def _palette_indices(mask: Path, options: ReadOptions) -> Array:

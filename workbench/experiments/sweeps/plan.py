@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import combinations, product
@@ -12,9 +12,10 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.version import __version__
+from workbench.base.yaml_document import listed, mapping, read_document, texts
 from workbench.data import ReadOptions, available_datasets
+from workbench.data.typed_options import TYPED_OPTIONS, written_read_options
 from workbench.experiments.players import choose_players
-from workbench.experiments.sweeps.document import listed, mapping, read_document, texts
 from workbench.persistence.inputs import chosen_options
 from workbench.study.settings import OPTIONS, POSITIONAL, Settings
 from workbench.study.study import Study
@@ -24,7 +25,6 @@ MOST_RUNS = 20_000
 _AXES = {"models": "model", "n_train": "n_train", "seeds": "seed"}
 _KEYS = ("data", "subsets", *_AXES, "preset", "settings")
 _OWN_KEYS = {"kernels": "subsets"} | {name: key for key, name in _AXES.items()}
-_READ_OPTIONS = [each.name for each in fields(ReadOptions) if each.name != "confine_to"]
 
 
 @dataclass(frozen=True)
@@ -200,32 +200,15 @@ def _grid(document: dict[str, Any]) -> dict[str, list[Any]]:
 def _open(entry: Any, folder: Path) -> tuple[Study, Any]:
     """The study, and its own subsets if it has any. A relative path starts at the sweep's file."""
     given = entry if isinstance(entry, dict) else {"path": entry}
-    given = dict(mapping(given, "an entry of data", ("path", "subsets", *_READ_OPTIONS)))
+    given = dict(mapping(given, "an entry of data", ("path", "subsets", *TYPED_OPTIONS)))
     source, subsets = given.pop("path", None), given.pop("subsets", None)
     if not isinstance(source, str):
         raise WorkbenchError("each entry of data is a name, a path, or has a `path:`.")
-    options = ReadOptions(**{name: _read_option(name, value) for name, value in given.items()})
+    options = written_read_options(given)
     beside = (folder / Path(source).expanduser()).absolute()
     is_name = Path(source).name == source and not beside.exists()
     is_known = any(each.present and each.name == source for each in available_datasets())
     return Study(source if is_name or is_known else str(beside), options), subsets
-
-
-def _read_option(name: str, value: Any) -> Any:
-    if name in ("ignore_values", "background_values"):
-        values = [] if value == [] else texts(value, name)
-        if None in values:
-            raise WorkbenchError(f'{name} has no value. Quote colours, as in "#ff0000".')
-        return tuple(int(each) if each.isdecimal() else each for each in values)
-    if not isinstance(value, str):
-        raise WorkbenchError(f"{name} takes one value.")
-    if name == "values_as_instances":
-        if value.lower() not in ("true", "false"):
-            raise WorkbenchError(f"{name} must be true or false, not {value!r}.")
-        return value.lower() == "true"
-    if name.startswith("max_") and not value.isdecimal():
-        raise WorkbenchError(f"{name} must be a whole number, not {value!r}.")
-    return int(value) if name.startswith("max_") else value
 
 
 def _distinct_name(study: Study, names: dict[str, tuple[Any, ...]]) -> str:

@@ -1,7 +1,6 @@
 """A sweep's table: the cells that name a run, its metrics, `seconds`, `error` and `run`."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,8 @@ from workbench.data import ReadOptions
 from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS
 from workbench.data.reading import Reading
-from workbench.data.spreadsheet import Sheet, read_sheet
+from workbench.data.tables.delimited import read_sheet
+from workbench.data.tables.sheet import Sheet
 from workbench.experiments.sweeps.plan import Plan, Run
 from workbench.experiments.sweeps.work import Outcome
 from workbench.scoring.scorecard import METRIC_TITLES
@@ -103,9 +103,10 @@ def _table_of(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
         )
     if len(set(header)) < len(header):
         raise WorkbenchError(f"{path}: two columns have the same name.")
-    if others := [line for line, cells in sheet.rows if not cells[header.index("run")]]:
+    runs = zip(sheet.lines, sheet.cells(header.index("run")), strict=True)
+    if others := [line for line, cell in runs if not cell]:
         raise WorkbenchError(f"{path}: line {some(others)} is not a run. Remove it.")
-    table = pd.DataFrame([cells for _, cells in sheet.rows], columns=header)
+    table = pd.DataFrame({name: sheet.cells(column) for column, name in enumerate(header)})
     for column, name in enumerate(header):
         if name in METRIC_TITLES or name == "seconds":
             table[name] = _numbers(sheet, column, options.decimal)
@@ -132,6 +133,5 @@ def over_seeds(table: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def _numbers(sheet: Sheet, column: int, decimal: str | None) -> pd.Series:
-    filled = {row: each for row, each in enumerate(sheet.rows) if each[1][column]}
-    numbers = replace(sheet, rows=list(filled.values())).numbers([column], decimal)
-    return pd.Series(numbers[:, 0], list(filled))
+    filled = [row for row, cell in enumerate(sheet.cells(column)) if cell]
+    return pd.Series(sheet.take(filled).numbers([column], decimal)[:, 0], filled)

@@ -272,8 +272,9 @@ class SavedRun(ReadOnly):
         ReadOptions
             Those that open it in the same way again.
         """
-        # The first release had no such option, and never read instances/.
-        return replace(ReadOptions(ignore_instances=True), **self.data.read_options)
+        # The first release had neither option, and read as these make it.
+        earlier = ReadOptions(ignore_instances=True, as_first_release=True)
+        return replace(earlier, **self.data.read_options)
 
     def _of_photographs(self, new: Any) -> Array:
         describers = self.describers()

@@ -47,10 +47,10 @@ def deal(dataset: Dataset, items: Array, seed: int, n_folds: int = len(FOLDS)) -
         Fold numbers from 0.
     """
     if isinstance(dataset, SceneSet):
-        groups, labels = items, _rarest_classes(dataset, items)
+        labels = _rarest_classes(dataset, items)
     else:
-        groups, labels = dataset.groups[items], dataset.labels[items]
-    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+        labels = dataset.labels[items]
+    _, first, group_of = np.unique(dataset.groups[items], return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(seed).permutation(len(first)), labels[first]))
     return (np.argsort(order) % n_folds)[group_of]
 

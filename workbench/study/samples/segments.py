@@ -1,6 +1,6 @@
 """Segments as items: true objects and clean automatic ones for training, and all for testing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -117,6 +117,7 @@ class SegmentSamples(DescribedSamples):
             items = fine_items(segmentations, truths, split, dataset.has_background, settings)
         else:
             items = large_items(truths, split, len(classes), dataset.has_background, settings)
+        items = replace(items, groups=dataset.groups[items.origins])
         return cls(key, dataset, split, classes, items, settings.segmenter, segmentations, truths)
 
     @property

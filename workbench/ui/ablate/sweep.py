@@ -1,12 +1,15 @@
 """A sweep's table, opened by its path or by upload."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import panel as pn
 from markupsafe import Markup
 
+from workbench.base.errors import WorkbenchError
 from workbench.experiments.sweeps import TABLE_NAME, Run, read_sweep
 from workbench.experiments.sweeps.table import axes_of, metrics_of, sweep_from_bytes, table_in
 from workbench.plots.style import notice
@@ -89,7 +92,11 @@ class SweepView(View):
 
         def find(_: object) -> tuple[Study, Run]:
             run = Run.from_json(cell)
-            return run.check(state.access.open_study(run.origin, run.options)), run
+            with suppress(WorkbenchError):
+                return run.check(state.access.open_study(run.origin, run.options)), run
+            # A row doesn't say whether the first release planned it.
+            earlier = replace(run.options, as_first_release=True, ignore_instances=True)
+            return run.check(state.access.open_study(run.origin, earlier)), run
 
         def load(found: tuple[Study, Run]) -> None:
             self._loaded = row, *found

@@ -11,35 +11,36 @@ function base64(blob) {
 
 export function render({model}) {
   const zone = document.createElement("label")
-  const input = Object.assign(document.createElement("input"), {type: "file", accept: model.accept})
+  const input = document.createElement("input")
+  Object.assign(input, {type: "file", accept: model.accept, multiple: model.multiple})
   const words = document.createElement("span")
   zone.className = "drop"
   zone.append(input, words)
   const rest = () => { words.textContent = model.prompt }
   const post = messenger(model, zone)
-  let file = null
+  let file = null, waiting = []
 
   // The server asks for each piece, so it can refuse a file before any of it is sent.
-  const offer = (chosen) => {
-    file = chosen
-    if (file) post({name: file.name, size: file.size})
+  const offer = (files, follows = false) => {
+    [file, ...waiting] = files
+    if (file) post({name: file.name, size: file.size, left: waiting.length, follows})
   }
-  model.on("msg:custom", async ({from}) => {
+  model.on("msg:custom", async ({from, next}) => {
     if (from === undefined) return
-    if (from === null) return rest()
+    if (from === null) return next ? offer(waiting, true) : rest()
     words.textContent = `Sending ${file.name}: ${Math.round(100 * from / file.size)}%`
     const piece = await base64(file.slice(from, from + PIECE)).catch(() => "")
     model.send_msg({from, piece})
   })
   input.addEventListener("change", () => {
-    offer(input.files[0])
+    offer(input.files)
     input.value = ""
   })
   for (const name of ["dragover", "dragleave", "drop"]) {
     zone.addEventListener(name, (event) => {
       event.preventDefault()
       zone.classList.toggle("over", name === "dragover")
-      if (name === "drop") offer(event.dataTransfer.files[0])
+      if (name === "drop") offer(event.dataTransfer.files)
     })
   }
   rest()

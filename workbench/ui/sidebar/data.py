@@ -1,15 +1,13 @@
-"""The choice of data: a named set, the host's, one still to be downloaded, or a path."""
+"""The choice of data: a named set, the host's, one still to be downloaded, or one's own."""
 
-from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
 
-from workbench.data import ReadOptions, available_datasets, fetch_dataset, manifest_entry
+from workbench.data import available_datasets, fetch_dataset, manifest_entry
 from workbench.data.typed_options import typed_read_options
 from workbench.ui.markup import button, select, tag
 from workbench.ui.panes import HtmlPane
-from workbench.ui.sidebar.path_box import PathBox
 from workbench.ui.sidebar.status import progress_of
 from workbench.ui.state import State
 from workbench.ui.view import View
@@ -18,7 +16,7 @@ _OWN, _OPEN = 0, 1  # entries of the list that no set's name can equal
 
 
 class DataPicker(View):
-    """The choice of data: a named set, one of the host's, one still to be downloaded, or a path.
+    """The choice of data: a named set, one of the host's, one to be downloaded, or one's own.
 
     Parameters
     ----------
@@ -44,18 +42,12 @@ class DataPicker(View):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self.fetching, self._box = state, state.new_job(), PathBox(state)
+        self._state, self.fetching = state, state.new_job()
         self._sets = {each.name: each for each in available_datasets()}
         self._hosts = {str(path): title for path, title in state.access.datasets().items()}
-        self._asking: str | int | None = None
-        """The set whose terms are on show, or `_OWN` for the path box."""
-        box = self._box
-        typing = {"path": box.type_path, "option": box.type_option}
-        actions = typing | {"enter": box.open, "open": box.open}
-        self.pane = HtmlPane(
-            {name: self._and_show(action) for name, action in actions.items()}  # type: ignore[arg-type]
-            | {"choose": self._choose, "fetch": self._fetch, "stop": self._stop}
-        )
+        self._asking: str | None = None
+        """The set whose terms are on show."""
+        self.pane = HtmlPane({"choose": self._choose, "fetch": self._fetch, "stop": self._stop})
         self.fetching.param.watch(lambda *_: self._show(), ["running", "fraction", "error"])
         state.follow(self._follow_reading, "opening")
         state.follow(self._show, "study", "result")
@@ -63,29 +55,17 @@ class DataPicker(View):
     def __panel__(self) -> HtmlPane:
         return self.pane
 
-    def _and_show(self, action: Callable[..., None]) -> Callable[..., None]:
-        def act(*values: Any) -> None:
-            action(*values)
-            self._show()
-
-        return act
-
     def _follow_reading(self) -> None:
-        """However it was asked for: here, by an address or by a remedy."""
-        opening = self._state.opening
-        if opening is not None and opening.origin is not None:
-            options = opening.options or ReadOptions()
-            is_listed = opening.origin in (*self._sets, *self._hosts)
-            if is_listed and not typed_read_options(options):
-                self._asking = None
-                self._box.hold("", options)
-            else:
-                self._box.hold(opening.origin, options)
+        """However it was asked for: here, by an address or on the Data page."""
+        if self._state.opening is not None:
+            self._asking = None
         self._show()
 
     def _choose(self, name: str | int) -> None:
         is_there = name in self._hosts or (name in self._sets and self._sets[str(name)].present)
-        self._asking = None if is_there or name == _OPEN else name
+        self._asking = None if is_there or isinstance(name, int) else name
+        if name == _OWN:
+            self._state.page = "Data"
         if is_there:
             self._state.open(str(name))
         self._show()
@@ -120,7 +100,7 @@ class DataPicker(View):
                 "div.stack",
                 tag("h3", "Data"),
                 select("choose", choices, chosen if asking is None else asking, aria_label="Data"),
-                self._box.markup() if asking == _OWN else asking and self._terms(str(asking)),
+                asking and self._terms(asking),
                 self._summary(),
             ),
             view="data",

@@ -1,4 +1,4 @@
-"""A sweep's YAML, read as text, lists and mappings.
+"""A user's YAML file, read as text, lists and mappings.
 
 No type is guessed: YAML would take `1e-3` for text, `010` for 8 and a view called `no` for false.
 Each setting reads its own text, as it does from a command line.

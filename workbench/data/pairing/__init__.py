@@ -1,0 +1,5 @@
+"""Pairing photographs with their masks, wherever they lie.
+
+`sorting` tells the two apart by their pixels, `matching` pairs them by their names, and `choosing`
+settles which of a photograph's several masks is meant. `search` does all three for a folder.
+"""

@@ -1,0 +1,175 @@
+"""What each column of a table is: a feature, the labels, an identifier, a group or the split."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from workbench.base.errors import WorkbenchError
+from workbench.data.dataset import View
+from workbench.data.findings import Column
+from workbench.data.names import one_line, repeated, some
+from workbench.data.reading import Reading
+from workbench.data.tables.identifiers import is_named_as_identifier, serial_columns
+from workbench.data.tables.labels import addressed, column_names, label_texts
+from workbench.data.tables.sheet import Sheet, whole_number
+from workbench.data.typed_options import flags
+from workbench.data.views import ROLES, as_view, is_symmetric
+
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
+_INDEX_NAMES = ("", "unnamed: 0", "index")
+_DESCRIBING = {"label": "labels", "group": "groups", "split": "split"}
+
+
+@dataclass(frozen=True)
+class Key:
+    """A column that could name the rows."""
+
+    name: str
+    cells: list[str]
+    is_meant: bool = True
+    """False for notes that happen to be distinct, and for a kernel's column names."""
+
+
+@dataclass
+class Table:
+    """A table's view, its keys with the most trusted first, and its other columns by role."""
+
+    sheet: Sheet
+    view: View | None = None
+    keys: list[Key] = field(default_factory=list)
+    described: dict[str, list[str]] = field(default_factory=dict)
+
+
+def table_of(
+    reading: Reading, name: str, sheet: Sheet, label: int | None, shared: Collection[int]
+) -> Table:
+    """Give each column its role, and read the features.
+
+    Parameters
+    ----------
+    reading : Reading
+    name : str
+        The view's name.
+    sheet : Sheet
+    label : int or None
+        The column of labels, if this table has it.
+    shared : collection of int
+        The columns of numbers that are identifiers, since other tables have them too.
+
+    Returns
+    -------
+    Table
+    """
+    _check_rows(sheet)
+    given = {addressed(key, name, sheet): role for key, role in reading.options.columns}
+    roles = {n: role for n, role in given.items() if n is not None and role != "label"}
+    roles |= {} if label is None else {label: "label"}
+    roles = _with_named_roles(reading, sheet, roles, shared)
+    notes = [n for n in range(len(sheet.header)) if n not in roles and sheet.holds_words(n)]
+    try:
+        features = _features(reading, name, sheet, roles, set(notes))
+        table = Table(sheet, keys=_keys(reading, sheet, roles, notes))
+    finally:  # the roles help to mend a table that is refused
+        roles = dict.fromkeys(notes, "unused") | roles
+        titles = enumerate(column_names(sheet))
+        reading.found.columns += [Column(name, t, roles.get(n, "feature")) for n, t in titles]
+    for column, role in roles.items():
+        if role in _DESCRIBING:
+            cells = label_texts(sheet, column) if role == "label" else sheet.texts(column)
+            if table.described.setdefault(_DESCRIBING[role], cells) is not cells:
+                raise WorkbenchError(f"{sheet.path}: only one column can have the role {role}.")
+    if features.columns:
+        _add_view(reading, table, features)
+    return table
+
+
+def _features(
+    reading: Reading, table: str, sheet: Sheet, roles: dict[int, str], notes: set[int]
+) -> View:
+    """The numbers in the columns without another role. Those that count the rows get one."""
+    free = (column for column in range(len(sheet.header)) if column not in notes)
+    columns = [column for column in free if roles.get(column, "feature") == "feature"]
+    values = sheet.numbers(columns, reading.options.decimal)
+    may_count = not reading.options.as_first_release and values.size and not is_symmetric(values)
+    if (
+        serial := [n for n in serial_columns(values) if columns[n] not in roles]
+        if may_count
+        else []
+    ):
+        names = [column_names(sheet)[columns[n]] for n in serial]
+        keep = flags({"columns": {f"{table}:{name}": "feature" for name in names}})
+        reading.warnings.append(
+            f"{Path(sheet.path).name}: {some(map(repr, names))} only counts the rows, so it is not "
+            f"a feature. If it is one: {keep}"
+        )
+        roles |= {columns[n]: "unused" if columns[n] else "id" for n in serial}
+        values, columns = np.delete(values, serial, 1), np.delete(columns, serial).tolist()
+    return View(values, columns=tuple(one_line(sheet.header[column]) for column in columns))
+
+
+def _with_named_roles(
+    reading: Reading, sheet: Sheet, given: dict[int, str], shared: Collection[int]
+) -> dict[int, str]:
+    """The roles that columns have by their names, after those that were given."""
+    roles, header = dict(given), [name.lower() for name in sheet.header]
+    for role, kind in (("group", "groups"), ("split", "split"), ("id", "item_names")):
+        columns = [n for name in ROLES[kind] for n, each in enumerate(header) if each == name]
+        columns = [column for column in columns if column not in roles]
+        if role == "id" or role not in given.values():
+            roles |= dict.fromkeys(columns if role == "id" else columns[:1], role)
+    if header[0] in _INDEX_NAMES:  # a data frame's index
+        roles.setdefault(0, "id")
+    for column in range(len(header)) if not reading.options.as_first_release else ():
+        is_free = column not in roles
+        if is_free and (column in shared or is_named_as_identifier(sheet, column)):
+            roles[column] = "id"
+    return roles
+
+
+def _keys(reading: Reading, sheet: Sheet, roles: dict[int, str], notes: list[int]) -> list[Key]:
+    """The columns that could name the rows. Their roles follow: a first one of words is an id."""
+    names, is_first = column_names(sheet), reading.options.as_first_release
+    distinct = [n for n in notes if not is_first and len(set(sheet.cells(n)) - {""}) == len(sheet)]
+    roles |= {0: "id"} if 0 in distinct else {}
+    if unused := [repr(sheet.header[column]) for column in notes if column not in roles]:
+        reading.warnings.append(
+            f"{Path(sheet.path).name}: columns without numbers are not used: {some(unused)}."
+        )
+    meant = [column for column, role in roles.items() if role == "id"]
+    keys = [Key(names[n], list(map(whole_number, sheet.cells(n)))) for n in meant]
+    keys = [Key(names[n], sheet.texts(n)) for n in meant[:1]] if is_first else keys
+    return keys + [Key(names[n], sheet.cells(n), False) for n in distinct if n not in meant]
+
+
+def _add_view(reading: Reading, table: Table, read: View) -> None:
+    """A kernel's columns go in the order of its rows, and may name them."""
+    values, names = read.values, list(map(whole_number, read.columns))
+    is_square = len(names) == len(table.sheet) and not repeated(names)
+    for key in table.keys if is_square and not reading.options.as_first_release else ():
+        if key.cells != names and set(key.cells) == set(names):
+            place = {name: column for column, name in enumerate(names)}
+            in_order = values[:, [place[name] for name in key.cells]]
+            values = in_order if is_symmetric(in_order) else values
+    view = as_view(table.sheet.path, values, len(table.sheet), reading.warnings, read.columns)
+    if view.similarity == "precomputed" and is_square and not table.keys and table.sheet.is_headed:
+        table.keys += [] if reading.options.as_first_release else [Key("its header", names, False)]
+    table.view = view
+
+
+def _check_rows(sheet: Sheet) -> None:
+    """Refuse rows that would otherwise pass for items."""
+    if not len(sheet):
+        raise WorkbenchError(f"{sheet.path}: the table has no rows below its header.")
+    starts = [row for row, cell in enumerate(sheet.cells(0)) if cell == sheet.header[0]]
+    is_worded = not all(map(str.isdecimal, sheet.header))  # 0,1 may well be a row too
+    if again := [
+        sheet.lines[row] for row in starts if is_worded and sheet.row(row) == sheet.header
+    ]:
+        raise WorkbenchError(f"{sheet.path}: line {some(again)} repeats the header. Remove it.")
+    for column, cell in enumerate(sheet.row(-1)):
+        if cell.lower().rstrip(":") in _SUMMARIES and sheet.cells(column).count(cell) == 1:
+            raise WorkbenchError(
+                f"{sheet.path}: line {sheet.lines[-1]} is a {cell!r} row. Remove it."
+            )
