@@ -105,7 +105,7 @@ def _resembles(photo: Photo, others: Sequence[Photo]) -> bool:
 def _outline(photo: Photo) -> Array:
     """A tiny grey picture, scaled so that its product with another is their correlation."""
     small = Image.fromarray(photo.read()).convert("F").resize((12, 12), Image.Resampling.BOX)
-    centred = np.asarray(small) - np.mean(small)
+    centred = np.asarray(small) - np.asarray(small).mean()
     return centred / (np.linalg.norm(centred) or 1)
 
 
