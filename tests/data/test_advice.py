@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.io import savemat
+from scipy.ndimage import gaussian_filter
 
 from tests.data.exports import (
     COLOURS,
@@ -42,6 +43,10 @@ def scenes(files, photos=USUAL[0], masks=USUAL[1], paint=mask):
     return write
 
 
+def white(n):
+    return (mask(n) > 0) * np.uint8(255)
+
+
 def tables(**frames):
     return lambda folder: [each.to_csv(folder / f"{name}.csv") for name, each in frames.items()]
 
@@ -49,9 +54,10 @@ def tables(**frames):
 LABELLED = frame(label=LABELS)
 TWICE = [name for name in IDS[:12] for _ in "ab"]
 REFUSED = {
-    "black and white": scenes(
-        {"classes.txt": "crack\nbackground"}, paint=lambda n: (mask(n) > 0) * np.uint8(255)
-    ),
+    "JPEG masks": scenes({}, masks="masks/{n}.jpg", paint=white),
+    "soft edges": scenes({}, paint=lambda n: gaussian_filter(white(n), 0.7)),
+    "drawn on white": scenes({"classes.txt": "background\ncrack"}, paint=lambda n: 255 - white(n)),
+    "black and white": scenes({"classes.txt": "crack\nbackground"}, paint=white),
     "names from 1": scenes({"classes.txt": "cat\ndog\nhen"}),
     "a colour unlisted": scenes(
         {"labelmap.txt": "cat:250,50,83::"}, paint=lambda n: COLOURS[mask(n)]
@@ -91,7 +97,6 @@ REFUSED = {
     "NA": tables(v=features().assign(label=["NA", *LABELS[1:]])),
     "a row missing": tables(v=features()[1:], labels=LABELLED),
     "other identifiers": tables(v=features([f"t{n}" for n in range(ROWS)]), labels=LABELLED),
-    "identifiers twice": tables(v=features(TWICE[::-1]), labels=frame(TWICE, label=LABELS)),
     "names twice": tables(v=features(TWICE, "id").assign(label=LABELS)),
     "a gap": tables(v=features().assign(label=LABELS, age=[None, *[30] * 23])),
     "1.250": lambda folder: save(folder / "v.csv", "mass;label\n1.250;a\n900;b"),
@@ -221,3 +226,11 @@ def test_a_run_of_the_first_release_finds_its_data_as_it_was_read_then(tmp_path)
     first_options = dict(list(run.data.read_options.items())[:10])
     old = replace(run, data=replace(run.data, read_options=first_options))
     assert old.reopen().metrics == result.metrics
+
+
+def test_a_threshold_gives_a_jpeg_mask_its_true_shape_and_flags_add_up(tmp_path):
+    write_pairs(tmp_path, "images/{n}.jpg", "masks/{n}.jpg", white)
+    typed = "--threshold 128 --rename 255=polyp --rename 0=wall"
+    dataset = load_dataset(tmp_path, options_of(typed))
+    labels = np.array(dataset.classes)[dataset.photos[3].truth().labels]
+    np.testing.assert_array_equal(labels, np.where(mask(3), "polyp", "wall"))

@@ -34,6 +34,11 @@ BY_VALUE = {
     "config.yml": lines("  {n}: {name}", "names:\n"),
     "dataset.json": {"labels": {name: n for n, (name, _) in BACKWARDS}},
     "id2label.json": {str(n): name for n, (name, _) in BACKWARDS},
+    "pasted_classes.txt": f"CLASSES = {tuple(NAMES)}",
+    "label_list.txt": lines("{n} - {name}"),
+    "labels.csv": lines("{n},{name}", ",label\n"),
+    "class_table.csv": lines("{name},1{n},{n}", "name,id,trainId\n"),
+    "snap.labels": lines('{n} {0} {1} {2} 1 1 1 "{name}"'),
     "masks/obj.names": "\n".join(NAMES),
     "labelmap.txt": LABELMAP,
 }
@@ -119,10 +124,28 @@ def test_a_value_taken_as_void_gets_a_warning_that_makes_it_a_class(tmp_path, va
     assert (mended.classes[ground(mended)], mended.warnings) == ("sky", ())
 
 
-def test_a_table_about_the_images_is_no_class_list(tmp_path):
-    rows = "".join(f"{n},{n}.png\n" for n in range(6))
-    dataset = load_dataset(write(tmp_path, mask, "labels.csv", f"id,name\n{rows}"))
-    assert dataset.classes == ("1", "2", "3")
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("labels.csv", "id,name\n" + "".join(f"{n},{n}.png\n" for n in range(6))),
+        ("labels.csv", "id,label\n" + "".join(f"{n},{ANIMALS[n % 2]}\n" for n in range(6))),
+        ("labels.csv", "image,runs\na," + "1 " * 99_999),
+        ("labels.csv", ",,\n,,"),
+        ("README.dataset.txt", "My set\nhttps://example.org\nProvided by me\nLicence: none"),
+        ("class_weights.txt", "0.1\n0.2\n0.3\n0.4"),
+        ("file_names.txt", "a\nb\nc\nd"),
+        ("hyp.yaml", "workers: 1\nbatch: 2\nseed: 3"),
+    ],
+    ids=range(8),
+)
+def test_other_files_are_no_class_list(tmp_path, name, content):
+    assert load_dataset(write(tmp_path, mask, name, content)).classes == ("1", "2", "3")
+
+
+def test_a_list_that_may_lack_its_background_gets_a_warning_that_works(tmp_path):
+    (warning,) = load_dataset(write(tmp_path, mask, "classes.txt", "cat\ndog\nhen\nowl")).warnings
+    mended = load_dataset(tmp_path, options_of(warning.partition("at 1: ")[2]))
+    assert (names_of(mended), ground(mended)) == (list(ANIMALS) * 2, BACKGROUND)
 
 
 def test_renaming_merges_classes_and_makes_background_or_void(tmp_path):

@@ -69,6 +69,17 @@ SHAPES = {
         "yTrain": Y[:16],
         "yTest": Y[16:],
     },
+    "sides as structs": {
+        side: {"X": cell(VALUES[r], COUNTS[r]), "y": Y[r]}
+        for side, r in (("train", slice(16)), ("test", slice(16, None)))
+    },
+    "sides as indices": {
+        "X": cell(VALUES, COUNTS),
+        "y": Y,
+        "trainIdx": np.arange(1.0, 17),
+        "testIdx": np.arange(17.0, 25),
+    },
+    "labels twice": {"X": cell(VALUES, COUNTS), "y": Y, "T": np.eye(3)[Y.astype(int) - 1]},
     "with experiments": {
         "X": cell(VALUES, COUNTS),
         "y": Y,
@@ -86,7 +97,8 @@ def test_views_and_labels(tmp_path, shape, write):
     for view, expected in zip(dataset.views.values(), (VALUES, COUNTS), strict=True):
         np.testing.assert_array_equal(view.values, expected)
     assert (dataset.classes, dataset.labels.tolist()) == (("1", "2", "3"), (Y - 1).tolist())
-    assert (dataset.given_split is not None) == (shape == "sides")
+    tested = dataset.given_split and dataset.given_split.test.tolist()
+    assert tested == (list(range(16, ROWS)) if shape.startswith("sides") else None)
 
 
 @pytest.mark.parametrize("write", [savemat, save_version_73])

@@ -20,6 +20,7 @@ SIDED = [
     ("{side}/images/{n}_{side}.tif", "{side}/1st_manual/{n}_manual1.gif"),
     ("Set_{side}_Input/{n}.jpg", "Set_{side}_GroundTruth/{n}_segmentation.png"),
     ("{side}/x/{k}.png", "{side}/y/{k}.png"),
+    ("{side}A_{k}.png", "{side}A_{k}_anno.png"),
 ]
 UNSIDED = [
     ("{word}.jpg", "{word}_mask.png"),
@@ -145,6 +146,8 @@ def test_jpeg_masks_beside_their_photographs_are_refused_as_masks(tmp_path):
             "painting": lambda n: picture(n + 9),
             "clipart": lambda n: COLOURS[mask(n)],
         },
+        {"photo": picture, "sketch": lambda n: (mask(n) == 0) * np.uint8(255)},
+        {"label_0": lambda n: mask(n) * 80, "label_1": lambda n: mask(n).T * 80},
         {"photo": picture, "night": lambda n: np.zeros((30, 40), np.uint8)},
     ],
 )
@@ -208,6 +211,7 @@ def test_no_option_leads_a_confined_reading_outside(tmp_path, option, place):
         ("{}.lst", "/home/ada/set/pics/{n}_img.jpg,/home/ada/set/gt/{n}.png"),
         ("splits/{}.txt", "{n}"),
         ("lists/{}.txt", "{n}_img 3 1"),
+        ("pets_{}2017.csv", "7,{n}_img.jpg"),
     ],
 )
 def test_split_lists_are_found_wherever_they_are(tmp_path, name, line):
@@ -221,3 +225,41 @@ def test_split_lists_are_found_wherever_they_are(tmp_path, name, line):
 def test_an_empty_split_list_gets_a_warning(tmp_path):
     save(write_pairs(tmp_path, "images/{n}.jpg", "masks/{n}.png") / "test.txt", "")
     assert "test.txt is empty" in load_dataset(tmp_path).warnings[-1]
+
+
+def test_a_side_beside_the_usual_folders_is_not_lost(tmp_path):
+    write_pairs(tmp_path, "images/{n}.png", "masks/{n}.png", count=4)
+    for n in (4, 5):
+        save(tmp_path / "test_images" / f"{n}.png", picture(n))
+        save(tmp_path / "test_masks" / f"{n}.png", mask(n))
+    dataset = load_dataset(tmp_path)
+    assert_paired(dataset)
+    assert dataset.given_split.test.tolist() == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "metadata.csv",
+            "set,path\n" + "".join(f"{'test' if n < 2 else 'train'},a/{n}.png\n" for n in range(6)),
+        ),
+        ("splits.json", {"train": [2, 3, 4, 5], "val": ["0.png", "1.png"]}),
+    ],
+)
+def test_one_file_may_give_the_whole_split(tmp_path, name, content):
+    save(write_pairs(tmp_path, "a/{n}.png", "gt/{n}.png") / name, content)
+    assert load_dataset(tmp_path).given_split.test.tolist() == [0, 1]
+
+
+def test_notes_and_charts_beside_class_folders_change_nothing(tmp_path):
+    for name in ("cat", "dog"):
+        write_pairs(tmp_path, "", f"images/{name}/{{n}}.png", picture)
+    save(tmp_path / "images" / "label_distribution.png", COLOURS[mask(0)])
+    save(tmp_path / "docs" / "scores.txt", "1 2\n3 4\n5 6")
+    assert load_dataset(tmp_path).classes == ("cat", "dog")
+
+
+def test_binary_masks_in_a_folder_for_each_class_get_a_warning(tmp_path):
+    write_pairs(tmp_path, "images/{n}.png", "masks/{word}/{n}.png", lambda n: mask(n) > 0)
+    assert any("differ by uuu, vvv" in each for each in load_dataset(tmp_path).warnings)

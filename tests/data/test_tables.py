@@ -40,6 +40,8 @@ def write_labels(folder, ids=IDS, key="sample_id"):
         (MRNS, ("mrn", "akte")),
         (range(1, ROWS + 1), ("PatientID", "patient")),
         ([f"{n}-AB-7" for n in range(ROWS)], ("tube", "tube")),
+        ([f"{n}A" for n in range(ROWS)], ("tube", "tube")),
+        ([f"1.{n:02}" for n in range(1, ROWS + 1)], ("plot", "plot")),
     ],
 )
 @pytest.mark.parametrize("with_row_numbers", [False, True])
@@ -94,6 +96,18 @@ VIEWS = {
     "write.table with tabs": lambda path: save(
         path / "v.tsv", r_table(features().iloc[SHUFFLED], "\t")
     ),
+    "savetxt with a header": lambda path: np.savetxt(path / "v.txt", VALUES, header="a b c d e"),
+    "files as names": lambda path: (
+        features([f"{n}.wav" for n in IDS], "path").iloc[SHUFFLED].to_csv(path / "v.csv")
+    ),
+    "GEO": lambda path: save(
+        path / "v.txt",
+        '!Series_title\t"x"\n'
+        + features().iloc[SHUFFLED].T.set_axis(range(7, 12)).to_csv(sep="\t", index_label="ID_REF"),
+    ),
+    "in parts": lambda path: [
+        features()[n::2].to_parquet(path / f"part-0{n}.parquet") for n in (0, 1)
+    ],
     "savetxt": lambda path: np.savetxt(path / "v.txt", VALUES),
     "no header, with names": lambda path: (
         features().iloc[SHUFFLED].to_csv(path / "v.csv", header=False)
@@ -141,6 +155,12 @@ def test_names_that_r_has_mangled_still_join(tmp_path):
     [
         (lambda path: np.savetxt(path / "labels.csv", NUMBERS), NUMBERS),
         (lambda path: np.savetxt(path / "y.txt", LABELS, "%s"), LABELS),
+        (lambda path: np.savetxt(path / "labels.txt", np.c_[IDS, LABELS], "%s"), LABELS),
+        (
+            lambda path: np.savetxt(path / "y.txt", np.where(NUMBERS, "N", "Y"), "%s"),
+            np.where(NUMBERS, "N", "Y"),
+        ),
+        (lambda path: pd.get_dummies(LABELS, dtype=int).to_csv(path / "labels.csv"), LABELS),
         (lambda path: np.savetxt(path / "labels.csv", [NUMBERS], "%d", ","), NUMBERS),
         (lambda path: pd.Series(NUMBERS).to_csv(path / "y.csv", index=False), NUMBERS),
         (lambda path: pd.Series(LABELS, name="x").to_csv(path / "labels.csv"), LABELS),
@@ -176,6 +196,7 @@ def test_one_table_with_a_row_of_labels(tmp_path):
     ("view", "labels"),
     [
         ("1_{short}.csv", "labels_{short}.csv"),
+        ("{side}/X_{side}.csv", "{side}/y_{side}.csv"),
         ("X_{side}.csv", "y_{side}.csv"),
         ("{side}X.csv", "{side}Y.csv"),
         ("{side}/genes.csv", "{side}/labels.csv"),
@@ -244,11 +265,13 @@ def test_the_limit_on_items_holds_for_every_format(tmp_path, kind):
     [
         ("X", np.arange(1, ROWS + 1)),
         ("Nummer", np.arange(ROWS) * 10 + 1000),
-        ("left", np.sort(MRNS)),
+        ("left", np.cumsum(MRNS % 5 + 1)),
         ("order", SHUFFLED),
         ("again", np.arange(ROWS) % 12),
         ("SampleID", MRNS),
         ("case no", MRNS),
+        ("Unnamed: 0", MRNS),
+        ("customerid", MRNS),
         ("patient_id", np.arange(ROWS) // 2),
     ],
 )
@@ -264,6 +287,7 @@ def test_row_numbers_and_serial_numbers_are_no_features(tmp_path, name, numbers)
 def test_measurements_that_resemble_identifiers_stay_features(tmp_path):
     ranks = pd.DataFrame(VALUES).rank().astype(int).add_prefix("rank ")
     table = ranks.assign(lipid=MRNS, body_index=VALUES[:, 0], atomic_number=SHUFFLED % 5, ID3=MRNS)
+    table = table.assign(cell_number=MRNS, price=np.sort(MRNS))
     table.assign(label=LABELS).to_csv(tmp_path / "v.csv", index=False)
     assert load_dataset(tmp_path).views["v"].columns == tuple(table)
 
@@ -279,7 +303,9 @@ def test_a_column_that_gives_the_label_away_gets_a_warning_that_works(tmp_path, 
     assert (mended.views["v"].columns[-2:], mended.warnings) == (("e", "constant"), ())
 
 
-@pytest.mark.parametrize("missing", ["NA", "", "N/A", "#N/A", "NaN", "?", "NULL"])
+@pytest.mark.parametrize(
+    "missing", ["NA", "", "N/A", "#N/A", "NaN", "?", "NULL", "[Not Available]"]
+)
 def test_a_missing_label_is_no_class(tmp_path, missing):
     is_kept = np.arange(ROWS) != 3
     frame(label=np.where(is_kept, LABELS, missing)).to_csv(tmp_path / "labels.csv")
@@ -333,3 +359,39 @@ def test_public_tables_open_as_they_are_shipped(real_data, name, items, classes,
         ]
     if name == "rosmap":
         assert (len(dataset.given_split.test), dataset.views["1"].columns[0][:4]) == (106, "ENSG")
+
+
+def test_two_columns_together_join_and_a_name_that_is_there_twice_does_not(tmp_path):
+    wells = {"plate": NUMBERS + 1, "well": [f"A{n % 8}" for n in range(ROWS)]}
+    pd.DataFrame(wells | {"label": LABELS}).to_csv(tmp_path / "labels.csv", index=False)
+    features().assign(**wells).iloc[SHUFFLED].to_csv(tmp_path / "v.csv", index=False)
+    assert_reads_rightly(load_dataset(tmp_path))
+    twice = ["s2", *IDS[1:]]
+    features(twice, "line").iloc[SHUFFLED].to_csv(write_labels(tmp_path, twice, "line") / "v.csv")
+    with pytest.raises(WorkbenchError, match=r"share a name \(s2\), and are ordered otherwise"):
+        load_dataset(tmp_path)
+
+
+def test_a_parquet_index_that_counts_up_is_kept(tmp_path):
+    labels = pd.DataFrame({"label": LABELS}, pd.RangeIndex(100, 100 + ROWS, name="mrn"))
+    labels.to_parquet(tmp_path / "labels.parquet")
+    features(labels.index, "mrn").iloc[SHUFFLED].to_parquet(tmp_path / "v.parquet")
+    assert_reads_rightly(load_dataset(tmp_path))
+
+
+def test_libsvms_own_form_of_a_kernel_with_its_rows_in_any_order(tmp_path):
+    rows = [
+        [NUMBERS[n], f"0:{n + 1}", *(f"{k}:{v}" for k, v in enumerate(KERNEL[n], 1))]
+        for n in SHUFFLED
+    ]
+    path = save(tmp_path / "k.txt", "\n".join(" ".join(map(str, row)) for row in rows))
+    assert_reads_rightly(load_dataset(path), KERNEL[SHUFFLED][:, SHUFFLED], NUMBERS[SHUFFLED])
+
+
+@pytest.mark.parametrize(("name", "cells"), [("set", ["Train", "Test"]), ("is_train", [1, 0])])
+def test_a_split_column_is_known_by_its_values_and_folds_are_no_feature(tmp_path, name, cells):
+    table = features().assign(label=LABELS, kfold=SHUFFLED % 3, **{name: cells * 12})
+    table.to_csv(tmp_path / "v.csv")
+    dataset = load_dataset(tmp_path)
+    assert_reads_rightly(dataset)
+    assert dataset.given_split.test.tolist() == list(range(1, ROWS, 2))

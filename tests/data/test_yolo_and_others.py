@@ -135,7 +135,8 @@ COPIES = [
     ["p{n}_jpg.rf.0{n}aaaaaa", "p{n}_jpg.rf.1{n}bbbbbb", "p{n}_jpg.rf.2{n}cccccc"],
     ["p{n}", "p{n}_flip", "p{n}_rot90"],
     ["p{n}_aug0", "p{n}_aug1", "p{n}_aug_2"],
-    ["p{n}", "aug_p{n}", "p{n} - Copy"],
+    ["p{n}", "aug_3_p{n}", "Copy of p{n}"],
+    ["p{n}", "p{n}_sepia", "p{n} (1)"],
 ]
 
 
@@ -187,3 +188,22 @@ def test_names_that_only_look_like_copies_are_apart(tmp_path):
             save(tmp_path / side / f"{name}.png", picture(n))
     dataset = load_dataset(tmp_path)
     assert (len(set(dataset.groups)), len(dataset.given_split.test)) == (12, 6)
+
+
+@pytest.mark.parametrize("names", [("name", "date", "total"), ("1 euro", "2 euro", "5 euro")])
+def test_a_yolo_list_goes_by_its_lines_and_the_usual_one_comes_first(tmp_path, names):
+    save(write_yolo(tmp_path, layout="Darknet") / "obj.names", "\n".join(names))
+    dataset = load_dataset(save(tmp_path / "coco.names", "a\nb\nc\nd").parent)
+    assert names_of(dataset) == list(names) * 2
+    assert "coco.names" in dataset.warnings[0]
+
+
+def test_a_detectors_list_does_not_name_the_values_of_voc_masks(tmp_path):
+    def xml(n):
+        return f"<annotation>{voc_object(ANIMALS[n % 3], (3 + n, 5, 12 + n, 14))}</annotation>"
+
+    write_pairs(tmp_path, "JPEGImages/{n}.jpg", "Annotations/{n}.xml", xml)
+    write_pairs(tmp_path, "", "SegmentationClass/{n}.png")
+    save(tmp_path / "data.yaml", "names: {0: cat, 1: dog, 2: hen, 3: owl}")
+    labels = load_dataset(tmp_path).photos[1].truth().labels
+    np.testing.assert_array_equal(labels, np.where(mask(1), 1, BACKGROUND))

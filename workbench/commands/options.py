@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.options import PAIRED
 from workbench.data.typed_options import TYPED_OPTIONS
 from workbench.study.learners import LEARNERS
 from workbench.study.settings import OPTIONS
@@ -46,7 +47,11 @@ def with_settings(task: str | None = None) -> Callable[[Command], Command]:
 def with_read_options(command: Command) -> Command:
     """Give a command that takes `**flags` the readers' options."""
     flags = [
-        (name, kind, typer.Option(help=help, rich_help_panel=_READING))
+        (
+            name,
+            list[str] if name in PAIRED else kind,
+            typer.Option(help=help, rich_help_panel=_READING),
+        )
         for name, (kind, help) in TYPED_OPTIONS.items()
     ]
     return _with_flags(command, flags)

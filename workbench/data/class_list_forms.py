@@ -1,8 +1,10 @@
 """The forms in which tools write class lists: lines, tables with a header, YAML and JSON."""
 
+import ast
 import csv
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,9 +20,16 @@ _FIRST_FORMS = (
     re.compile(rf"(?P<value>{_COLOUR}){_GAP}(?P<name>.+)"),
     re.compile(rf"(?P<value>[0-9]+){_GAP}(?P<name>.+)"),
 )
-_WITH_PARTS = re.compile(rf"(?P<name>[^:]+):(?P<value>{_COLOUR}):.*")  # CVAT's labelmap.txt
+_FORMS = (
+    re.compile(rf"(?P<name>[^:]+):(?P<value>{_COLOUR}):.*"),  # CVAT's, with parts and actions
+    re.compile(r'(?P<value>[0-9]+)(?: [0-9.]+){6} "(?P<name>.+)"'),  # ITK-SNAP's
+    re.compile(rf"(?P<value>[0-9]+){_GAP}(?P<name>\D.*?){_GAP}\(?(?:{_COLOUR})\)?"),
+    re.compile(r"(?P<value>[0-9]+)(?:[.)]| -|:? ->) (?P<name>.+)"),
+    *_FIRST_FORMS,
+    re.compile(rf"(?i:class|value|label) (?P<value>[0-9]+){_GAP}(?P<name>.+)"),
+)
 _NUMBER_LAST = re.compile(rf"(?P<name>.+?){_GAP}(?P<value>[0-9]+)")
-_LIST_KEYS = ("names", "classes", "class_names", "id2label", "labels", "categories")
+LIST_KEYS = ("names", "classes", "class_names", "id2label", "labels", "categories")
 _NAME_WORDS = {"name", "names", "class", "classes", "label", "labels", "category", "title"}
 _VALUE_WORDS = {"id", "idx", "index", "value", "pixel", "number", "code"}
 _COLOUR_WORDS = {"color", "colour", "rgb", "hex"}
@@ -34,6 +43,8 @@ class ClassList:
     names: dict[int, str]
     is_positional: bool = False
     """The codes are only the names' positions, counted from 0."""
+    lines: tuple[str, ...] = ()
+    """The lines, if values were read from them."""
 
 
 def mask_code(text: str) -> int:
@@ -55,18 +66,42 @@ def from_lines(source: str, given: list[str], as_first_release: bool = False) ->
         raise WorkbenchError(f"{source}: the class list is empty. Fill it in, or remove it.")
     if as_first_release:
         return [_matched(source, lines, _FIRST_FORMS) or _positional(source, lines)]
-    if table := _from_table(source, given):
-        return table
-    if listed := _matched(source, lines, (_WITH_PARTS, *_FIRST_FORMS)):
-        return [listed]
+    if structured := _from_literal(source, " ".join(lines)) or _from_table(source, given):
+        return structured
+    lines = [re.sub(r"^[-*•] |:::$", "", line) for line in lines if not re.match("##|#$", line)]
+    if listed := _matched(source, lines, _FORMS):
+        return [replace(listed, lines=tuple(lines))]
     numbered = [match for line in lines if (match := _NUMBER_LAST.fullmatch(line))]
-    if len(numbered) == len(lines) and not any(
-        repeated(match[part] for match in numbered) for part in ("name", "value")
-    ):
-        return [_keyed(source, [(match["value"], match["name"]) for match in numbered])]
+    pairs = [(match["value"], match["name"]) for match in numbered]
+    if len(pairs) == len(lines) and not any(map(repeated, zip(*pairs, strict=True))):
+        return [replace(_keyed(source, pairs), lines=tuple(lines))]
     if len(lines) == 1:
-        lines = [name.strip() for name in lines[0].split(",") if name.strip()]
-    return [_positional(source, [line.removesuffix(":::") for line in lines], headed=True)]
+        lines = [name.strip() for name in lines[0].split(",") if name.strip()] or lines
+    # Neither a heading nor LabelMe's __ignore__, which stands for -1, takes a position.
+    is_heading = lines[0] == "__ignore__" or {"", *words(lines[0])} - _NAME_WORDS == {""}
+    is_sure = source.lower().endswith(".csv") or "background" in "".join(lines[1:2]).lower()
+    return [_positional(source, lines[1:] if is_heading and is_sure and lines[1:] else lines)]
+
+
+def by_line(listed: ClassList) -> ClassList:
+    """A list whose numbers don't count from 0 is of names with numbers in them: `2 euros`."""
+    counts = sorted(listed.names) == list(range(len(listed.names)))
+    return listed if counts or not listed.lines else _positional(listed.source, list(listed.lines))
+
+
+def _from_literal(source: str, text: str) -> list[ClassList]:
+    """A list or a dict pasted from Python, or TensorFlow's label map."""
+    items = re.findall(r"item ?\{([^{}]*)\}", text)
+    fields = [
+        (re.search(r"id: ?([0-9]+)", i), re.search(r"name: ?(['\"])(.+?)\1", i)) for i in items
+    ]
+    if pairs := [(number[1], name[2]) for number, name in fields if number and name]:
+        return [_keyed(source, pairs)]
+    if literal := re.fullmatch(r"(?:\w+ ?= ?)?([\[{(].*[\]})])", text):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(literal[1])
+            return from_document(source, list(value) if isinstance(value, tuple) else value)
+    return []
 
 
 def from_names(source: str, names: list[str]) -> list[ClassList]:
@@ -77,7 +112,7 @@ def from_names(source: str, names: list[str]) -> list[ClassList]:
 def from_document(source: str, document: Any) -> list[ClassList]:
     """The class list in a YAML or JSON file, if it holds one."""
     if isinstance(document, dict):
-        document = next((document[key] for key in _LIST_KEYS if key in document), document)
+        document = next((document[key] for key in LIST_KEYS if key in document), document)
     if not document or not isinstance(document, dict | list):
         return []
     if isinstance(document, list):
@@ -116,40 +151,42 @@ def _keyed(source: str, pairs: list[tuple[str, str]]) -> ClassList:
     return ClassList(source, names)
 
 
-def _positional(source: str, names: list[str], headed: bool = False) -> ClassList:
-    # Neither a heading nor LabelMe's __ignore__, which stands for -1, takes a position.
-    is_heading = bool(words(names[0])) and set(words(names[0])) <= _NAME_WORDS - {"title"}
-    skipped = headed and len(names) > 1 and (is_heading or names[0] == "__ignore__")
-    return ClassList(source, dict(enumerate(names[skipped:])), is_positional=True)
+def _positional(source: str, names: list[str]) -> ClassList:
+    return ClassList(source, dict(enumerate(names)), is_positional=True)
 
 
 def _from_table(source: str, lines: list[str]) -> list[ClassList]:
     delimiter = next((each for each in "\t;," if each in lines[0]), " ")
-    cells = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    header, *rows = ([one_line(cell) for cell in row] for row in cells if any(row))
+    try:
+        cells = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        header, *rows = ([one_line(cell) for cell in row] for row in cells if any(row))
+    except (csv.Error, ValueError):
+        return []
     is_headed = len(header) > 1 and not any(map(str.isdecimal, header))
     is_whole = all(len(row) == len(header) for row in rows)
     return _from_rows(source, header, rows) if rows and is_headed and is_whole else []
 
 
 def _from_rows(source: str, header: list[str], rows: list[list[str]]) -> list[ClassList]:
-    """A table may give both a value and a colour for each class, and the masks use either."""
-    columns = [(set(words(str(name))), cells) for name, *cells in zip(header, *rows, strict=True)]
+    """A table may give each class several values and a colour, and the masks use any one."""
+    headings = (set(words(str(name))) or {"index"} for name in header)  # pandas' has no name
+    columns = list(zip(headings, map(list, zip(*rows, strict=True)), strict=False))
 
-    def column(wanted: set[str], form: str) -> list[str] | None:
-        fitting = (cells for found, cells in columns if found & wanted)
-        return next((c for c in fitting if all(re.fullmatch(form, cell) for cell in c)), None)
+    def fitting(wanted: set[str], form: str) -> list[list[str]]:
+        named = (cells for found, cells in columns if found & wanted)
+        return [cells for cells in named if all(re.fullmatch(form, cell) for cell in cells)]
 
-    names = column({"name"}, ".+") or column(_NAME_WORDS, r".*\D.*")
-    channels = [column({each, each[0]}, "[0-9]+") or [] for each in ("red", "green", "blue")]
-    colours = list(map(" ".join, zip(*channels, strict=False)))
-    colours = colours or [
-        c.strip("([])") for c in column(_COLOUR_WORDS, rf"\W?({_COLOUR})\W?") or []
+    names = fitting({"name"}, ".+") + fitting(_NAME_WORDS, r".*\D.*")
+    channels = [fitting({each, each[0]}, "[0-9]+") for each in ("red", "green", "blue")]
+    colours = [list(map(" ".join, zip(*c, strict=True))) for c in zip(*channels, strict=False)]
+    colours += [
+        [c.strip("([])") for c in cs] for cs in fitting(_COLOUR_WORDS, rf"\W?({_COLOUR})\W?")
     ]
-    values = column(_VALUE_WORDS, "-?[0-9]+") or column(_NAME_WORDS, "[0-9]+")
-    if names is None:
-        return []
-    keys = [each for each in (values, colours) if each]
-    # Several classes may share a colour, as in Cityscapes, and then only their values tell.
-    keys = [each for each in keys if not repeated(each)] or keys
-    return [_keyed(source, list(zip(each, names, strict=True))) for each in keys]
+    found = []
+    for keys in fitting(_VALUE_WORDS | _NAME_WORDS, "-?[0-9]+") + colours if names else ():
+        # As in Cityscapes, 255 may stand for all the classes that aren't trained on.
+        pairs = [(key, name) for key, name in zip(keys, names[0], strict=True) if key != "-1"]
+        if keys.count("255") > 1:
+            pairs = [(key, name) for key, name in pairs if key != "255"] + [("255", "void")]
+        found += [] if repeated(key for key, _ in pairs) else [_keyed(source, pairs)]
+    return found

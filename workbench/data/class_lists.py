@@ -1,22 +1,28 @@
 """Finding the names of the classes: in the option `classes`, or in a list among the files."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.yaml_document import read_document
-from workbench.data.class_list_forms import ClassList, from_document, from_lines, from_names
+from workbench.data.class_list_forms import (
+    LIST_KEYS,
+    ClassList,
+    from_document,
+    from_lines,
+    from_names,
+)
 from workbench.data.dataset import BACKGROUND, VOID
 from workbench.data.given_paths import existing
 from workbench.data.images import IMAGE_SUFFIXES
 from workbench.data.limits import enforce
 from workbench.data.names import natural_order, one_line, repeated, some, words
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES
+from workbench.data.sides import SIDES
 from workbench.data.typed_options import question
 
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -25,9 +31,13 @@ _NOT_CLASSES = {
     "background": BACKGROUND,
     **dict.fromkeys(("void", "ignore", "unlabeled", "unlabelled"), VOID),
 }
-_USUAL = ("classes.txt", "class_names.txt", "labels.txt")
-_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".names", ".labels", *YAML_SUFFIXES}
-_TELLING = ("class", "label", "categor", "names", "legend", "colormap", "palette")
+USUAL_LISTS = ("classes.txt", "class_names.txt", "labels.txt")
+_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".names", ".labels", ".pbtxt", *YAML_SUFFIXES}
+_TELLING = ("class", "label", "categor", "legend", "colormap", "palette")
+_LIST_WORD = re.compile(
+    r"(name|label|colou?r|id|map|list|value|code)s?|dict|table|index|seg|rgb|mapping|to"
+)
+_MOST_WORDS = 6
 _LARGEST = 1_000_000  # bytes; a larger file is about the items, and not the classes
 
 
@@ -38,12 +48,12 @@ def reserved_label(name: str) -> int | None:
 
 def usual_class_list(reading: Reading, folder: Path) -> Path | None:
     """`classes.txt` or its like, which is what users write themselves."""
-    return reading.file(folder, *_USUAL) if reading.options.classes is None else None
+    return reading.file(folder, *USUAL_LISTS) if reading.options.classes is None else None
 
 
 def class_list_files(reading: Reading, folder: Path) -> list[Path]:
     """The files in a folder whose names suggest a class list, `classes.txt` and its like first."""
-    first = [path] if (path := reading.file(folder, *_USUAL)) else []
+    first = [path] if (path := reading.file(folder, *USUAL_LISTS)) else []
     files = [] if reading.options.as_first_release else reading.files(folder, _SUFFIXES)
     return first + [path for path in files if path not in first and _may_list_classes(path)]
 
@@ -69,11 +79,12 @@ def class_lists(reading: Reading, root: Path, further: Iterable[Path] = ()) -> l
         return given_class_lists(reading, root)
     folders = [root] if reading.options.as_first_release else dict.fromkeys([root, *further])
     found: dict[tuple[str, int], ClassList] = {}
+    usual = {str(usual_class_list(reading, root))}
     for path in (path for folder in folders for path in class_list_files(reading, folder)):
-        is_usual = path.name.lower() in _USUAL and path.parent == root
+        is_usual = str(path) in usual
         for way, listed in enumerate((_read if is_usual else _read_if_list)(reading, path)):
             found[path.name, way] = _merged(found.get((path.name, way), listed), listed)
-    return list(found.values())
+    return sorted(found.values(), key=lambda each: each.source not in usual and each.is_positional)
 
 
 def given_class_lists(reading: Reading, root: Path) -> list[ClassList]:
@@ -82,9 +93,7 @@ def given_class_lists(reading: Reading, root: Path) -> list[ClassList]:
     if not given or given == "none":
         return []
     if isinstance(given, str):
-        # The data may lie a few folders below the one that was named.
-        places = (folder for folder in (root, *root.parents[:4]) if reading.allows(folder))
-        if path := next(filter(None, (existing(reading, p, given, True) for p in places)), None):
+        if path := existing(reading, root, given, want_file=True):
             if found := _read(reading, path):
                 return found
             raise WorkbenchError(f"{path}: holds no list of classes, such as `names: [cat, dog]`.")
@@ -124,23 +133,34 @@ def read_yaml(reading: Reading, path: Path) -> Any:
 
 
 def _may_list_classes(path: Path) -> bool:
-    found = words(path.stem)
-    is_named = any(word.startswith(_TELLING) or word == "dataset" for word in found)
+    """`voc_classes.txt` may, but neither `class_weights.txt` nor `train_labels.csv`."""
+    found, suffix = [word for word in words(path.stem) if word != "2"], path.suffix.lower()
+    if suffix in (".names", ".labels", ".pbtxt", *YAML_SUFFIXES) or found in (["names"], ["codes"]):
+        return True
+    if suffix == ".json" and found in (["dataset"], ["config"], ["meta"]):
+        return True
+    start = next((n for n, word in enumerate(found) if word.startswith(_TELLING)), None)
     is_of_items = any(word in SIDES or word.isdecimal() for word in found)
-    is_likely = (is_named and not is_of_items) or path.name.lower() == "id2label.json"
-    return is_likely or path.suffix.lower() in (".names", ".labels", *YAML_SUFFIXES)
+    return (
+        start is not None and not is_of_items and all(map(_LIST_WORD.fullmatch, found[start + 1 :]))
+    )
 
 
 def _read(reading: Reading, path: Path) -> list[ClassList]:
-    if path.suffix.lower() in YAML_SUFFIXES:
-        document = read_yaml(reading, path)
-        is_ours = isinstance(document, dict) and {"format", "path"} <= document.keys()
-        return [] if is_ours else from_document(str(path), document)
-    if path.suffix.lower() == ".json":
-        with suppress(ValueError, RecursionError):
-            return from_document(str(path), json.loads(reading.text(path)))
-        return []
-    return from_lines(str(path), reading.lines(path), reading.options.as_first_release)
+    suffix = path.suffix.lower()
+    if suffix not in (".json", *YAML_SUFFIXES):
+        return from_lines(str(path), reading.lines(path), reading.options.as_first_release)
+    try:
+        document = json.loads(reading.text(path)) if suffix == ".json" else read_yaml(reading, path)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise WorkbenchError(f"{path}: broken JSON ({error}).") from None
+    if isinstance(document, dict):
+        # Settings such as `batch: 2` are no classes, and our own file's apply only through it.
+        is_named = any(word.startswith(_TELLING) for word in words(path.stem))
+        is_listed = is_named or not document.keys().isdisjoint(LIST_KEYS)
+        if not is_listed or {"format", "path"} <= document.keys():
+            return []
+    return from_document(str(path), document)
 
 
 def _read_if_list(reading: Reading, path: Path) -> list[ClassList]:
@@ -150,17 +170,23 @@ def _read_if_list(reading: Reading, path: Path) -> list[ClassList]:
     except WorkbenchError as error:
         reading.warnings.append(f"This may be a class list, but is not used. {error}")
         return []
-    lists = [each for each in found if not _is_about_items(each, path)]
+    is_sure = path.suffix.lower() in (".names", ".labels")
+    lists = [each for each in found if is_sure or not _is_about_items(each, path)]
     if found and not lists:
         reading.warnings.append(f"{path.name} is not a class list, and is not used.")
     return lists
 
 
 def _is_about_items(listed: ClassList, path: Path) -> bool:
+    """Classes have short names that differ, and are no files."""
     names = [name.lower() for name in listed.names.values()]
     has_columns = path.suffix.lower() in (".csv", ".tsv") and any("," in name for name in names)
     names_files = any(suffix in name for name in names for suffix in IMAGE_SUFFIXES)
-    return names_files or (listed.is_positional and (has_columns or bool(repeated(names))))
+    is_prose = any(len(name.split()) > _MOST_WORDS or "://" in name for name in names)
+    is_unlike = listed.is_positional and (has_columns or is_prose)
+    return (
+        names_files or is_unlike or 2 * len(set(names)) <= len(names) or not any(map(words, names))
+    )
 
 
 def _merged(first: ClassList, other: ClassList) -> ClassList:
@@ -174,3 +200,11 @@ def _merged(first: ClassList, other: ClassList) -> ClassList:
             },
         )
     return replace(first, names=first.names | other.names)
+
+
+def unread_lists(reading: Reading, root: Path) -> list[Path]:
+    """The small text files that nothing explains, of which one may name the classes."""
+    files = reading.files(root, {".txt", ".csv"}) if reading.options.classes is None else []
+    told = (*SIDES, "readme", "license", "licence", "notice", "copyright", "requirements")
+    files = [path for path in files if not any(word in path.stem.lower() for word in told)]
+    return [path for path in files if 0 < path.stat().st_size < _LARGEST // 50]

@@ -14,21 +14,21 @@ from workbench.data.dataset import Photo
 from workbench.data.images import IMAGE_SUFFIXES
 from workbench.data.names import some
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES
+from workbench.data.sides import SIDES
 
 _ALTERATION = (
-    r"aug(?:ment(?:ed|ation)?)?|[hv]?flip(?:ped|lr|ud|[_-]?[hv])?|mirror(?:ed)?|rot(?:ated?)?"
-    r"|blur(?:red)?|nois[ey]|bright(?:ness)?|contrast|zoom(?:ed)?|shear(?:ed)?|shift(?:ed)?"
-    r"|scaled|resized|jitter|crop(?:ped)?|copy|orig(?:inal)?"
+    r"aug(?:ment(?:ed|ation)?)?|(?:horizontal|vertical|[hv])?[_-]?flip(?:ped|lr|ud|tb|[_-]?[hv])?"
+    r"|mirror(?:ed)?|rot(?:ated?|ation)?(?:_by)?|[0-9]+deg|blur(?:red)?|nois[ey]|bright(?:ness)?"
+    r"|contrast|zoom(?:ed)?|shear(?:ed)?|shift(?:ed)?|translat(?:ed|ion)|scaled|resized|jitter"
+    r"|gr[ae]y(?:scale)?|crop(?:ped)?|copy(?: of)?|orig(?:inal)?"
 )
-_MARKS = re.compile(
-    # Roboflow's ending, Augmentor's ending, and a word for an alteration with its amount
-    r"(?:_[a-z]{3,4})?\.rf\.[0-9a-z]{6,}"
-    r"|\.[a-z]{3,4}_[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-    rf"|[ _.-]+(?:{_ALTERATION})(?:[ _-]?\(?-?[0-9]+\)?)?(?=$|[ _.-])",
+_BY_A_TOOL = re.compile(  # the endings that Roboflow and Augmentor give
+    r"(?:_[a-z]{3,4})?[.-]rf[.-][0-9a-z]{6,}|\.[a-z]{3,4}_[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
     re.IGNORECASE,
 )
-_LEADING_MARK = re.compile(rf"^(?:(?:{_ALTERATION})[0-9]*[_-])+", re.IGNORECASE)
+_TRAILING = re.compile(rf"[ _.-]+({_ALTERATION})(?:[ _-]?\(?-?[0-9]+\)?)?(?=$|[ _.-])", re.I)
+_LEADING = re.compile(rf"^(?:(?:{_ALTERATION})(?:[_-]?[0-9]+(?=[ _-].))?[ _-])+", re.I)
+_COPIES_FOLDER = re.compile(r"(?:^|(?<=[/-]))(?:aug\w*|output|originals?)[/-]", re.I)
 _ALIKE, _MOST_COMPARED = 0.5, 3
 _MOST = 100  # more than that share a word in their names, and not a photograph
 _SIDE_FOLDER = re.compile(rf"(?:^|(?<=[/-]))(?:{'|'.join(SIDES)})[/-]", re.IGNORECASE)
@@ -110,29 +110,39 @@ def _outline(photo: Photo) -> Array:
 
 
 def _families(names: Sequence[str]) -> dict[str, list[int]]:
-    stems = [_stem(name) for name in names]
-    sources = [_source(stem) for stem in stems]
+    stems = [_COPIES_FOLDER.sub("", _stem(name)) for name in names]
+    known = set(stems)
+    sources = [_extended(stem, known) or _source(stem) for stem in stems]
     # Each side may number its photographs from 1, so a copy looks for its original nearby first.
     originals = defaultdict(list)
     for stem in dict.fromkeys(s for s, source in zip(stems, sources, strict=True) if s == source):
         originals[_SIDE_FOLDER.sub("", stem)].append(stem)
-    members, altered = defaultdict(list), set()
-    for item, (stem, source) in enumerate(zip(stems, sources, strict=True)):
+    members = defaultdict(list)
+    for item, source in enumerate(sources):
         anywhere = _SIDE_FOLDER.sub("", source)
         near = originals.get(anywhere, [anywhere])
-        family = near[0] if len(near) == 1 else source
-        members[family].append(item)
-        if stem != source and _is_telling(stem, source, anywhere in originals):
-            altered.add(family)
-    found = {n: items for n, items in members.items() if n in altered and 1 < len(items) <= _MOST}
+        members[near[0] if len(near) == 1 else source].append(item)
+    found = {
+        source: items
+        for source, items in members.items()
+        if 1 < len(items) <= _MOST and _are_copies([(stems[n], sources[n]) for n in items])
+    }
     return found if len(members) > 1 else {}
 
 
-def _is_telling(stem: str, source: str, has_original: bool) -> bool:
-    """In `leaf_crop_1` and `noise_1` the number may be the photograph's own, and nothing a copy."""
-    name, folder = source.rpartition("/")[2], stem.rpartition("/")[0]
-    is_trailing = stem.removeprefix(folder).lstrip("/").startswith(name)
-    return has_original or ".rf." in stem or (is_trailing and any(map(str.isdigit, name)))
+def _extended(stem: str, known: set[str]) -> str | None:
+    """The numbered photograph whose name this one's extends by a word: `p7` of `p7_dark`."""
+    cuts = re.finditer(r"(?<=[0-9])[ _-](?=[^/]*[^\W\d_][^/]*$|\([0-9]+\)$)", stem)
+    return next((stem[: cut.start()] for cut in cuts if stem[: cut.start()] in known), None)
+
+
+def _are_copies(family: list[tuple[str, str]]) -> bool:
+    """In `black_rot_1` and `black_rot_2` the number is the photograph's own, and neither a copy."""
+    altered = [stem for stem, source in family if stem != source]
+    ways = {way.lower() for stem in altered for way in _TRAILING.findall(stem)}
+    is_numbered = any(map(str.isdigit, family[0][1].rpartition("/")[2]))
+    is_telling = is_numbered and (len(ways) > 1 or any(way.startswith("aug") for way in ways))
+    return 0 < len(altered) < len(family) or is_telling or any(map(_BY_A_TOOL.search, altered))
 
 
 def _stem(name: str) -> str:
@@ -143,4 +153,4 @@ def _stem(name: str) -> str:
 def _source(stem: str) -> str:
     folder, slash, name = stem.rpartition("/")
     name = re.sub(r"^.+_original_(?=.+\.[a-z]{3,4}_)", "", name)  # Augmentor leads with the class
-    return folder + slash + (_LEADING_MARK.sub("", _MARKS.sub("", name)) or name)
+    return folder + slash + (_LEADING.sub("", _TRAILING.sub("", _BY_A_TOOL.sub("", name))) or name)

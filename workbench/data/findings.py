@@ -1,6 +1,7 @@
 """What a reader made of the files, so that the user can check it before training."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from workbench.base.palette import class_colours
@@ -53,6 +54,8 @@ class Column:
 class Findings:
     """Filled in by a reader as it goes."""
 
+    named_folder: Path | None = None
+    """The folder that was asked for, which may enclose the data set's own."""
     layout: str | None = None
     """The reader that was used, by the name that the option `layout` takes."""
     notes: list[str] = field(default_factory=list)

@@ -12,12 +12,15 @@ from workbench.data.reading import Reading
 
 
 def existing(reading: Reading, root: Path, text: str, want_file: bool = False) -> Path | None:
-    """A path from the data set's folder, if anything is there."""
+    """A path from the data set's folder or from the one that was named, if anything is there."""
     if "\0" in text:
         return None
-    path = Path(os.path.normpath(root / _typed(text)))
-    reading.confine(path)  # before looking, so that a message never reveals what exists outside
-    return path if (os.path.isfile if want_file else os.path.isdir)(path) else None
+    for start in (root, reading.found.named_folder or root):
+        path = Path(os.path.normpath(start / _typed(text)))
+        reading.confine(path)  # before looking, so that a message never reveals what is outside
+        if (os.path.isfile if want_file else os.path.isdir)(path):
+            return path
+    return None
 
 
 def anchored(options: ReadOptions, source: Path) -> ReadOptions:

@@ -7,7 +7,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.images import IMAGE_SUFFIXES
 from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
-from workbench.data.pairing.folders import unpaired
+from workbench.data.pairing.folders import are_only_masks, unpaired, usual_folders
 from workbench.data.pairing.search import files_below, search
 from workbench.data.readers import READERS, Reader
 from workbench.data.reading import Reading
@@ -38,10 +38,11 @@ def reader_name(reader: Reader) -> str:
 def find_layout(reading: Reading, path: Path) -> tuple[Reader, Path]:
     """The one data set at the path, or in the folders that enclose it."""
     level, archives = [path], []
+    reading.found.named_folder = path if path.is_dir() else path.parent
     for _ in range(_MAX_ENCLOSING_FOLDERS + 1):
         found = [(reader, place) for place in level if (reader := _reader(reading, place))]
         if len(found) == 1:
-            return found[0]
+            return _annotated_within(reading, *found[0]) or found[0]
         archives += [file for place in level for file in reading.files(place, ARRAY_SUFFIXES)]
         if found:
             raise _several(path, [place for _, place in found] + archives)
@@ -102,6 +103,21 @@ def _reader(reading: Reading, path: Path) -> Reader | None:
     return next((reader for reader in tried if reader.recognise(reading, path)), None)
 
 
+def _annotated_within(reading: Reading, reader: Reader, place: Path) -> tuple[Reader, Path] | None:
+    """Masks that were drawn from a COCO or LabelMe set, and lie beside it, don't replace it."""
+    is_asked_for = reading.options.layout or reading.options.masks
+    if reader_name(reader) != "images_and_masks" or is_asked_for or usual_folders(reading, place):
+        return None
+    readers = [each for each in READERS.values() if reader_name(each) in ("coco", "labelme")]
+    inner = [
+        (r, f)
+        for f in reading.folders(place)[:20]
+        for r in readers
+        if reading.images(f, True) and r.recognise(reading, f)
+    ]
+    return inner[0] if len(inner) == 1 else None
+
+
 def _several(path: Path, places: list[Path]) -> WorkbenchError:
     """A set's own files may be among the archives."""
     apart = [place for place in places if not any(each in place.parents for each in places)]
@@ -111,9 +127,9 @@ def _several(path: Path, places: list[Path]) -> WorkbenchError:
 
 def _unknown(reading: Reading, path: Path) -> WorkbenchError:
     """Says what is there, and what would make it a data set."""
-    images = search(reading, path).files
-    if images.certain:
-        return unpaired(path, images.photos, images.certain)
+    images = search(reading, path)
+    if images.files.certain or are_only_masks(images, path):
+        return unpaired(path, images.files.photos, images.files.masks)
     files = files_below(reading, path, {suffix for kinds in _ADVICE for suffix in kinds})
     counts = Counter(file.suffix.lower() for file in files)
     found = some(f"{count:,} {suffix}" for suffix, count in counts.most_common())

@@ -30,6 +30,10 @@ class MaskSurvey:
     colours: tuple[int, ...]
     """The code of each value's colour, which differs from the value only through a palette."""
     has_palette: bool
+    is_soft: bool = False
+    """Black and white, with a blur between the two."""
+    commonest: int = 0
+    """The value that covers the most."""
 
 
 def colour_codes(rgb: Array) -> Array:
@@ -60,6 +64,11 @@ def read_mask(path: Path, options: ReadOptions) -> tuple[Array, Array | None]:
     """(height, width) codes and, if they are palette indices, the (256,) codes of their colours."""
     with opened_image(path, options) as image:
         ImageOps.exif_transpose(image, in_place=True)
+        if options.threshold is not None:
+            grey = Image.alpha_composite(
+                Image.new("RGBA", image.size, "black"), image.convert("RGBA")
+            )
+            return np.where(np.asarray(grey.convert("L")) >= options.threshold, 255, 0), None
         if image.mode == "P":
             colours = np.zeros((256, 3), np.uint8)
             stored = np.reshape(image.getpalette("RGB") or [], (-1, 3))
@@ -78,7 +87,7 @@ def read_mask_colours(path: Path, options: ReadOptions) -> Array:
 
 def survey_mask(path: Path, options: ReadOptions) -> MaskSurvey:
     """Find a mask's values, refusing one that has been blurred or smoothed."""
-    if path.suffix.lower() in JPEG_SUFFIXES:
+    if path.suffix.lower() in JPEG_SUFFIXES and options.threshold is None:
         raise WorkbenchError(f"{path}: JPEG blurs a mask's values. Export the masks as PNG.")
     codes, palette = read_mask(path, options)
     values = distinct(codes)
@@ -90,7 +99,24 @@ def survey_mask(path: Path, options: ReadOptions) -> MaskSurvey:
             "Export masks without anti-aliasing, or set the option values_as_instances."
         )
     colours = values if palette is None else palette[values]
-    return MaskSurvey(path, tuple(values.tolist()), tuple(colours.tolist()), palette is not None)
+    is_soft = palette is None and _is_soft(codes, values)
+    listed = tuple(values.tolist()), tuple(colours.tolist())
+    sample, counts = np.unique(codes[::4, ::4], return_counts=True)
+    return MaskSurvey(path, *listed, palette is not None, is_soft, int(sample[counts.argmax()]))
+
+
+def _is_soft(codes: Array, values: Array) -> bool:
+    """Many greys, some light and some dark, of which the middling ones are few."""
+    if (
+        len(values) < 6
+        or values[0] != 0
+        or values[-1] != 255
+        or values[-2] < 128
+        or values[1] > 127
+    ):
+        return False
+    counts = np.bincount(codes.ravel())
+    return bool(2 * counts[32:224].max() < counts[224:].sum())
 
 
 def _whole_numbers(values: Array, path: Path) -> Array:
@@ -103,6 +129,8 @@ def _visible_colours(image: Image.Image) -> Array:
     if not image.has_transparency_data:
         return colour_codes(np.asarray(image.convert("RGB")))
     rgba = np.asarray(image.convert("RGBA"))
+    if not rgba[..., :3].any() and np.ptp(rgba[..., 3]):  # black paint on a clear layer
+        return rgba[..., 3].astype(np.int32)
     return np.where(rgba[..., 3] == 0, 0, colour_codes(rgba))
 
 

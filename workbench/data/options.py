@@ -72,6 +72,9 @@ class ReadOptions:
         Leave out, with a warning, the items that lack a label, a mask or a row in some table.
     ignore_split : bool, default=False
         Draw a split, although the files give one.
+    threshold : int, optional
+        Read masks as black and white: white from this grey level up. That opens JPEG masks, and
+        those with soft edges.
     as_first_release : bool, default=False
         Infer only what the first release did, so that its saved runs find their data unchanged.
 
@@ -115,6 +118,7 @@ class ReadOptions:
     layout: str | None = None
     skip_incomplete: bool = False
     ignore_split: bool = False
+    threshold: int | None = None
     as_first_release: bool = False
 
     def __post_init__(self) -> None:

@@ -1,5 +1,6 @@
 """The split that a data set's authors gave, in list files, folder names or a column."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,29 +10,11 @@ import numpy as np
 
 from workbench.data.dataset import GivenSplit
 from workbench.data.images import IMAGE_SUFFIXES
-from workbench.data.names import plain, some, words
+from workbench.data.names import plain, some
 from workbench.data.reading import Reading
+from workbench.data.sides import SHORT_SIDES, SIDES, side_of_folder
+from workbench.data.split_files import LIST_NAMES, SplitList, splits_within
 from workbench.data.typed_options import question
-
-SIDES = {
-    "train": "train",
-    "training": "train",
-    "val": "validation",
-    "valid": "validation",
-    "validation": "validation",
-    "test": "test",
-    "testing": "test",
-}
-"""The usual names of each side of a split."""
-SHORT_SIDES = {"tr": "train", "trn": "train", "va": "validation"} | dict.fromkeys(
-    ("te", "ts", "tst"), "test"
-)
-"""These mean sides only beside their counterparts, as in `1_tr.csv` and `1_te.csv`."""
-
-_LISTS = (*SIDES, "trainval")
-_FILLER = r"(?:list|set|split|ids?|files?|names?|images?|imgs?|data|seg)"
-_LIST_NAME = re.compile(rf"(?:{_FILLER}[_-]?)*({'|'.join(_LISTS)})(?:[_-]?{_FILLER})*")
-_JOINED_SIDE = re.compile(r"(train|val|test)(annot.*|masks?|labels?|im(?:age|g)s?|gt|set|data)")
 
 
 def given_split(sides: Sequence[str | None], warnings: list[str]) -> GivenSplit | None:
@@ -58,26 +41,6 @@ def split_to_use(reading: Reading, sides: Sequence[str | None]) -> GivenSplit | 
     return None if reading.options.ignore_split else given_split(sides, reading.warnings)
 
 
-def side_in_name(path: Path) -> str | None:
-    """The side that a relative path names, as `val/a.jpg` and `instances_train2017.json` do."""
-    found = re.findall(r"[a-z]+", path.as_posix().lower())
-    return next((SIDES[word] for word in found if word in SIDES), None)
-
-
-def folder_words(folder: Path) -> list[str]:
-    """A relative path's words, with each side under one name: `valannot` has two."""
-    found: list[str] = []
-    for word in words(folder.as_posix()):
-        joined = _JOINED_SIDE.fullmatch(word)
-        found += joined.groups() if joined else [word]
-    return [(SIDES | SHORT_SIDES).get(word, word) for word in found]
-
-
-def side_of_folder(folder: Path) -> str | None:
-    """The side that a relative folder hints at, as `Training_Input` and `imagesTs` do."""
-    return next((word for word in folder_words(folder) if word in SIDES.values()), None)
-
-
 def side_folders(reading: Reading, folder: Path) -> list[Path]:
     """The folders that are named after a side of a split, such as `train` or `val`."""
     return [inner for inner in reading.folders(folder) if inner.name.lower() in SIDES]
@@ -95,10 +58,8 @@ def scene_sides(
     for path, relative in inside.items():
         if named := [SIDES[part.lower()] for part in relative.parts[:-1] if part.lower() in SIDES]:
             sides[names[path]] = named[0]
-    if not sides and not reading.options.as_first_release:
-        hinted = {names[path]: side_of_folder(each.parent) for path, each in inside.items()}
-        if {"train"} < set(hinted.values()) <= set(SIDES.values()):
-            sides = {name: str(side) for name, side in hinted.items()}
+    if not reading.options.as_first_release:
+        sides = _hinted_sides({names[path]: each for path, each in inside.items()}) | sides
     paths = {plain(relative.as_posix()): names[path] for path, relative in inside.items()}
     # mmsegmentation's lists leave out an ending that all the photographs share, such as `_img`.
     cut = {path: re.fullmatch(r"(.+)([_-][a-z]\w*?)", path.stem, re.I) for path in names}
@@ -106,6 +67,18 @@ def scene_sides(
         paths |= {plain(match[1]): names[path] for path, match in cut.items() if match}
     usual = usual or reading.folder(root, "splits", "imagesets") or root
     return sides | listed_sides(reading, root, list(names.values()), usual, paths)
+
+
+def _hinted_sides(paths: Mapping[str, Path]) -> dict[str, str]:
+    """Sides in names such as `testA_1.png` if all have one, or else in the top folders' names."""
+    for part in (lambda path: path.parent, lambda path: path):
+        hinted = {
+            name: side for name, path in paths.items() if (side := side_of_folder(part(path)))
+        }
+        if len(hinted) == len(paths) and {"train"} < set(hinted.values()):
+            return hinted
+    tops = {name: Path(*path.parts[:-1][:1]) for name, path in paths.items()}
+    return {name: side for name, top in tops.items() if (side := side_of_folder(top))}
 
 
 def listed_sides(
@@ -136,50 +109,50 @@ def listed_sides(
     """
     if reading.options.ignore_split:
         return {}
-    usual = usual or root
-    lists = [(name, path) for name in _LISTS if (path := reading.file(usual, f"{name}.txt"))]
-    others = [] if lists or reading.options.as_first_release else lists_within(reading, root)
+    lists = []
+    for side in LIST_NAMES[: -2 if reading.options.as_first_release else None]:
+        with reading.noting_problems():
+            if path := reading.file(usual or root, f"{side}.txt"):
+                lists.append(SplitList.of(reading, side, path))
+    others = [] if lists or reading.options.as_first_release else list(splits_within(reading, root))
     spellings = spellings_of(names, paths or {}) if lists or others else {}
-    fitting = [each for each in others if _names_images(reading, each, spellings)]
-    if len(fitting) > 1:
-        unused = some(each[0][1].parent.relative_to(root) for each in fitting[1:])
+    fitting = list(filter(None, (_known_part(reading, each, spellings) for each in others)))
+    if unused := some(os.path.relpath(each[0].path, root) for each in fitting[1:]):
         reading.warnings.append(f"There are further split lists, which are not used: {unused}.")
     return sides_in_lists(reading, fitting[0] if fitting else lists, spellings)
 
 
 def sides_in_lists(
-    reading: Reading, lists: Sequence[tuple[str, Path]], spellings: Mapping[str, str]
+    reading: Reading, lists: Sequence[SplitList], spellings: Mapping[str, str]
 ) -> dict[str, str]:
-    """Each listed name's side, given each list's side and its file."""
+    """Each listed name's side."""
     sides: dict[str, str] = {}
-    for list_name, path in lists:
-        side = SIDES.get(list_name, "train")
-        agreeing = ("train", "validation") if list_name == "trainval" else (side,)
-        with reading.noting_problems():
-            listed = _listed_names(reading, path, spellings)
-            if twice := [name for name in listed if sides.setdefault(name, side) not in agreeing]:
-                reading.problem(path, f"lists images that another list has too: {some(twice)}.")
+    for listed in lists:
+        side = (SIDES | SHORT_SIDES).get(listed.side, "train")
+        agreeing = ("train", "validation") if listed.side == "trainval" else (side,)
+        names = _listed_names(reading, listed, spellings)
+        if twice := [name for name in names if sides.setdefault(name, side) not in agreeing]:
+            reading.problem(listed.path, f"lists images that another list has too: {some(twice)}.")
     if sides:
-        places = some("/".join(path.parts[-2:]) for _, path in lists)
+        places = some(dict.fromkeys("/".join(each.path.parts[-2:]) for each in lists))
         reading.found.notes.append(f"The split is that of {places}.")
     return sides
 
 
-def lists_in(reading: Reading, folder: Path) -> list[tuple[str, Path]]:
-    """The files in a folder that are named as split lists are, each after its side."""
-    files = reading.files(folder, {".txt", ".lst", ".list"})
-    named = [
-        (match[1], path) for path in files if (match := _LIST_NAME.fullmatch(path.stem.lower()))
-    ]
-    return sorted(named, key=lambda each: _LISTS.index(each[0]))
-
-
-def lists_within(reading: Reading, root: Path) -> list[list[tuple[str, Path]]]:
-    """The lists of each folder that has any: the nearest first, and then those for masks."""
-    near = reading.folders(root)
-    far = [inner for folder in near for inner in reading.folders(folder)]
-    far.sort(key=lambda folder: not folder.name.lower().startswith("seg"))
-    return [lists for folder in (root, *near, *far) if (lists := lists_in(reading, folder))]
+def _known_part(
+    reading: Reading, lists: list[SplitList], spellings: Mapping[str, str]
+) -> list[SplitList]:
+    """Lists away from the usual place may be stale, or about something else."""
+    known = [each._replace(lines=[n for n in each.lines if _meant(n, spellings)]) for each in lists]
+    kept, count = (sum(len(each.lines) for each in part) for part in (known, lists))
+    names = [{_meant(n, spellings) for n in e.lines} for e in known if e.side != "trainval"]
+    headers = sum(each.path.suffix.lower() == ".csv" for each in lists)
+    if 2 * kept <= count or sum(map(len, names)) > len(set().union(*names)):
+        reading.warnings.append(f"{lists[0].path} is no split of these images, and is not used.")
+        return []
+    if kept < count - headers:
+        reading.warnings.append(f"Lines of the split lists that name no image: {count - kept:,}.")
+    return known
 
 
 def spellings_of(names: Sequence[str], paths: Mapping[str, str]) -> dict[str, str]:
@@ -190,17 +163,6 @@ def spellings_of(names: Sequence[str], paths: Mapping[str, str]) -> dict[str, st
             meanings[spelling].add(name)
     unique = {spelling: found.pop() for spelling, found in meanings.items() if len(found) == 1}
     return unique | {name: name for name in names}
-
-
-def _names_images(
-    reading: Reading, lists: list[tuple[str, Path]], spellings: Mapping[str, str]
-) -> bool:
-    """A `test.txt` away from the usual place may be anything."""
-    with reading.noting_problems():
-        if any(_meant(line, spellings) for _, path in lists for line in reading.lines(path)):
-            return True
-        reading.warnings.append(f"{lists[0][1]} names none of the images, so it is not used.")
-    return False
 
 
 def _shortenings(path: str) -> Iterator[str]:
@@ -217,25 +179,23 @@ def _shortenings(path: str) -> Iterator[str]:
 def _meant(line: str, spellings: Mapping[str, str]) -> str | None:
     """A line may go on after its image, with a mask's path or a class's number."""
     first = re.match(r"(.+?\.\w{3,4})[\s,;]+\S|(\S+)(?:[\s,;]+-?[0-9]+)+$", line)
-    for text in (line, *filter(None, first.groups() if first else ())):
+    cells = [cell for cell in line.split(",") if not cell.isdecimal()] + line.split(",")[:1]
+    for text in (line, *filter(None, first.groups() if first else ()), *cells):
         for spelling in _shortenings(text.strip('"')):
             if spelling in spellings:
                 return spellings[spelling]
     return None
 
 
-def _listed_names(reading: Reading, path: Path, spellings: Mapping[str, str]) -> list[str]:
-    meanings = {line: _meant(line, spellings) for line in reading.lines(path)}
+def _listed_names(reading: Reading, listed: SplitList, spellings: Mapping[str, str]) -> list[str]:
+    meanings = {line: _meant(line, spellings) for line in listed.lines}
     if not meanings:
-        reading.warnings.append(f"The split list {path.name} is empty.")
+        reading.warnings.append(f"The split list {listed.path.name} is empty.")
     if unknown := [line for line, name in meanings.items() if not name and line[0] != "#"]:
-        cause = f"has lines that name no image, or several: {some(unknown)}."
-        if reading.options.skip_incomplete:
-            reading.warnings.append(f"{path.name} {cause}")
-        else:
-            skip, draw = {"skip_incomplete": True}, {"ignore_split": True}
-            with reading.noting_problems():
-                raise question(
-                    f"{path}: {cause}", {"To pass over them": skip, "To draw a split": draw}
-                )
+        cause = f"{listed.path}: has lines that name no image, or several: {some(unknown)}."
+        skip, draw = {"skip_incomplete": True}, {"ignore_split": True}
+        with reading.noting_problems():
+            if not reading.options.skip_incomplete:
+                raise question(cause, {"To pass over them": skip, "To draw a split": draw})
+            reading.warnings.append(cause)
     return [name for name in meanings.values() if name]

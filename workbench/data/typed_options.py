@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.base.yaml_document import texts
-from workbench.data.options import DEFAULT_OPTIONS, PAIRED, ROLE_NAMES, ReadOptions
+from workbench.data.options import DEFAULT_OPTIONS, PAIRED, ROLE_NAMES, ReadOptions, amended
 
 TYPED_OPTIONS: dict[str, tuple[type, str]] = {
     "images": (str, "The photographs' folder, or a pattern such as '*_rgb.png'."),
@@ -17,6 +17,7 @@ TYPED_OPTIONS: dict[str, tuple[type, str]] = {
     "rename": (str, "New names, as in 1=cat,2=dog. The names background and void are special."),
     "ignore_values": (str, "Mask values or #rrggbb colours that mean unlabelled, or none."),
     "background_values": (str, "Mask values or colours that show none of the classes."),
+    "threshold": (int, "Read masks as black and white: white from this grey level up."),
     "values_as_instances": (bool, "Read each mask value as one object."),
     "ignore_instances": (bool, "Leave the maps of instances beside the masks unread."),
     "label_column": (str, "The column or array that holds the labels, or first, or last."),
@@ -59,8 +60,14 @@ def given_read_options(typed: Mapping[str, Any]) -> ReadOptions:
     WorkbenchError
         If a value is not of its option's type.
     """
-    given = {name: typed[name] for name in TYPED_OPTIONS if typed.get(name) is not None}
-    return ReadOptions(**{name: _value(name, str(text)) for name, text in given.items()})
+    options = DEFAULT_OPTIONS
+    for name in TYPED_OPTIONS:
+        given = typed.get(name)
+        for text in given if isinstance(given, list) else [given]:  # a flag may be repeated
+            if text is not None:
+                checked = ReadOptions(**{name: _value(name, str(text))})
+                options = amended(options, {name: getattr(checked, name)})
+    return options
 
 
 def typed_read_options(options: ReadOptions) -> dict[str, Any]:

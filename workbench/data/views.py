@@ -15,7 +15,8 @@ from workbench.data.giveaways import giveaways
 from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.reading import Reading, raise_problems
-from workbench.data.split_lists import SIDES, split_to_use
+from workbench.data.sides import SIDES
+from workbench.data.split_lists import split_to_use
 
 ROLES = {
     "labels": ("label", "labels", "class", "target", "category", "y"),

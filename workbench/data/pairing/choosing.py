@@ -17,7 +17,7 @@ from workbench.data.options import ReadOptions
 from workbench.data.pairing.matching import common_root
 from workbench.data.pairing.sorting import spread
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES, folder_words
+from workbench.data.sides import SIDES, folder_words
 from workbench.data.typed_options import flags, question
 
 Kind = frozenset[str]
@@ -86,6 +86,10 @@ def pattern_for(files: Iterable[Path], root: Path) -> str:
     start = "".join(_shared([re.findall(r"^[^\W\d_]+", path.name) for path in paths]))
     # The start of the names is needed only where their end is a bare suffix.
     name = f"{'*' * any(inner)}{start}*" if start and end.rfind(".") == 0 and paths[1:] else "*"
+    middles = set.intersection(*({*each[1:-1]} for each in parts))
+    name += "".join(
+        f"{escape(w)}*" for w in parts[0] if w in middles and w[1:].isalpha() and w not in end
+    )
     place = top.relative_to(root) if top.is_relative_to(root) else top
     return (place / f"{folders}{name}{escape(end)}").as_posix()
 
@@ -96,15 +100,25 @@ def _shared(names: list[list[str]]) -> list[str]:
     return list(takewhile(lambda part: not part[1:].isdecimal(), (parts[0] for parts in alike)))
 
 
+def kinds_of(masks: dict[Path, Path]) -> list[str]:
+    """The words by which the masks' paths differ, where their photographs' don't."""
+    kinds = {_kind(mask.with_suffix(""), photo) for photo, mask in masks.items()}
+    own = frozenset.union(*kinds) - frozenset.intersection(*kinds) if kinds else ()
+    return sorted(word for word in own if not word.isdigit())
+
+
+def _kind(path: Path, counterpart: Path) -> Kind:
+    place = set(folder_words(path.parent)) - {*folder_words(counterpart.parent), *SIDES}
+    return frozenset(place | (set(words(path.name)) - set(words(counterpart.stem))))
+
+
 def _rivals(choices: dict[Path, list[Path]]) -> Kinds:
     """The kinds of the files, if some counterpart has a choice of several."""
     kinds: Kinds = defaultdict(dict)
     if any(len(files) > 1 for files in choices.values()):
         for counterpart, files in choices.items():
             for path in files:
-                place = set(folder_words(path.parent)) - {*folder_words(counterpart.parent), *SIDES}
-                name = set(words(path.name)) - set(words(counterpart.stem))
-                kinds[frozenset(place | name)][path] = counterpart
+                kinds[_kind(path, counterpart)][path] = counterpart
     return kinds
 
 

@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from workbench.base.errors import OptionNeeded, WorkbenchError
+from workbench.base.errors import WorkbenchError
 from workbench.data.given_paths import given_images
 from workbench.data.names import plain, some
 from workbench.data.pairing.choosing import Pairs, chosen_pairs, pattern_for
 from workbench.data.pairing.matching import common_root, namesakes
-from workbench.data.pairing.search import files_below, holds_pairs, search
+from workbench.data.pairing.search import Found, files_below, holds_pairs, search
 from workbench.data.pairing.sorting import sort_images
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES, side_folders
+from workbench.data.sides import SIDES, side_of_folder
+from workbench.data.split_lists import side_folders
 from workbench.data.typed_options import flags, question
 
 _IMAGE_FOLDERS = ("images", "image", "imgs", "img", "jpegimages")
@@ -24,7 +25,7 @@ _MASK_ENDING = re.compile(r"[_.-](mask|gt|labels?|seg|instances?)$", re.IGNORECA
 
 def has_masks(reading: Reading, folder: Path) -> bool:
     """Whether a folder holds photographs with masks."""
-    if reading.options.masks is not None or _usual_folders(reading, folder):
+    if reading.options.masks is not None or usual_folders(reading, folder):
         return True
     if reading.options.images is not None:
         return folder.is_dir() and bool(namesakes(*_given_files(reading, folder)))
@@ -34,7 +35,9 @@ def has_masks(reading: Reading, folder: Path) -> bool:
 def masked_photos(reading: Reading, folder: Path) -> tuple[list[Path], Pairs]:
     """The photographs that should have masks, and the masks of those that do."""
     is_given = reading.options.images is not None or reading.options.masks is not None
-    usual = [] if is_given else _usual_folders(reading, folder)
+    usual = [] if is_given else usual_folders(reading, folder)
+    if usual and _has_further_sides(reading, folder, usual):
+        usual = []
     if usual:
         photos, masks, pairs = _in_usual_folders(reading, folder, usual)
     else:
@@ -42,6 +45,11 @@ def masked_photos(reading: Reading, folder: Path) -> tuple[list[Path], Pairs]:
         files = None if is_given else search(reading, folder).files
         photos, masks = (files.photos, files.masks) if files else _given_files(reading, folder)
         pairs = chosen_pairs(reading, folder, namesakes(photos, masks))
+        if files and not files.certain and len({mask.parent for mask in masks}) == 1:
+            reading.warnings.append(
+                f"The pictures in {masks[0].parent.name} are taken as masks. If they are a class: "
+                "--layout class_folders"
+            )
     if photos and masks and not pairs.masks:
         raise unpaired(folder, photos, masks)
     bare = [photo for photo in photos if photo not in pairs.masks and photo not in pairs.spoken_for]
@@ -69,23 +77,41 @@ def unpaired(folder: Path, photos: list[Path], masks: list[Path]) -> WorkbenchEr
     )
 
 
-def masks_are_no_class(reading: Reading, folder: Path) -> OptionNeeded | None:
-    """The refusal to take folders for classes, if some hold masks."""
+def check_folders_are_classes(reading: Reading, folder: Path) -> None:
+    """Refuse to take a folder of masks for a class, and warn of one that may hold masks."""
     if reading.options.as_first_release or reading.options.layout is not None:
-        return None
+        return
     found = search(reading, folder)
-    if not found.files.certain:
-        return None
-    photos, masks = found.files.photos, found.files.masks
-    choices: dict[str, dict[str, object]] = {}
-    cause = str(unpaired(folder, photos, found.files.certain))
-    if found.candidates:
+    photos, masks, certain = found.files.photos, found.files.masks, found.files.certain
+    as_classes = {"If the folders are classes": {"layout": "class_folders"}}
+    paired = {mask for each in found.candidates.values() for mask in each}
+    if 4 * len(paired.intersection(certain)) >= len(masks) / 4 > 0.5:
         cause = f"{folder}: only {len(found.candidates):,} of {len(photos):,} images have masks."
-        choices["To use those"] = {"masks": pattern_for(masks, folder), "skip_incomplete": True}
-    return question(cause, choices | {"If the folders are classes": {"layout": "class_folders"}})
+        use = {"masks": pattern_for(masks, folder), "skip_incomplete": True}
+        raise question(cause, {"To use those": use} | as_classes)
+    is_one_each = bool(photos) and 0.9 <= len(certain) / len(photos) <= 1.1
+    if (is_one_each and len({p.parent.name for p in photos} - SIDES.keys()) < 2) or are_only_masks(
+        found, folder
+    ):
+        raise question(str(unpaired(folder, photos, masks)), as_classes)
+    flat = [*masks, *found.files.drawings]
+    if namesakes(sorted(set(photos) - set(flat)), flat):
+        place = Counter(path.parent for path in flat).most_common(1)[0][0]
+        reading.warnings.append(
+            f"The pictures in {place.name} are taken as a class, but could be masks. If they are: "
+            + flags({"masks": os.path.relpath(place, folder)})
+        )
 
 
-def _usual_folders(reading: Reading, folder: Path) -> list[tuple[Path, Path]]:
+def are_only_masks(found: Found, root: Path) -> bool:
+    """Whether all the images are flat, and lie in folders that are named after masks alone."""
+    folders = {path.parent.relative_to(root).name or root.name for path in found.files.masks}
+    is_numbered = any(map(str.isdigit, "".join(folders)))
+    return bool(folders) and not found.files.photos and not is_numbered
+
+
+def usual_folders(reading: Reading, folder: Path) -> list[tuple[Path, Path]]:
+    """Each folder named as `images` is, with one named as `masks` is beside it."""
     pairs = []
     for parent in (folder, *side_folders(reading, folder)):
         images = reading.folder(parent, *_IMAGE_FOLDERS)
@@ -93,6 +119,23 @@ def _usual_folders(reading: Reading, folder: Path) -> list[tuple[Path, Path]]:
         if images and masks and (masks.name.lower() == "masks" or reading.images(masks, deep=True)):
             pairs.append((images, masks))
     return pairs
+
+
+def _has_further_sides(reading: Reading, root: Path, usual: list[tuple[Path, Path]]) -> bool:
+    """Whether pairs lie outside the usual folders too, as a side of the split or else unused."""
+    inside = {folder for pair in usual for folder in pair}
+    files = [] if reading.options.as_first_release else files_below(reading, root, reading.PICTURES)
+    outside = sort_images([p for p in files if inside.isdisjoint(p.parents)], root, reading.options)
+    further = namesakes(outside.photos, outside.masks)
+    if any(side_of_folder(photo.parent.relative_to(root)) for photo in further):
+        return True
+    if further:
+        places = some(dict.fromkeys(os.path.relpath(photo.parent, root) for photo in further))
+        reading.warnings.append(
+            f"These hold photographs with masks too, but are not used: {places}. To use others, "
+            "give --images and --masks."
+        )
+    return False
 
 
 def _in_usual_folders(

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
 from workbench.data.names import plain, words
-from workbench.data.split_lists import folder_words, side_of_folder
+from workbench.data.sides import folder_words, side_of_folder
 
 Keys = dict[Path, Hashable]
 

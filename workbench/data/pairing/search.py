@@ -3,16 +3,20 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.class_lists import class_list_files
+from workbench.data.given_paths import given_images
+from workbench.data.names import plain
 from workbench.data.pairing.choosing import sizes_agree
 from workbench.data.pairing.matching import namesakes
 from workbench.data.pairing.sorting import Sorted, sort_images
 from workbench.data.reading import Reading
-from workbench.data.split_lists import lists_in, side_of_folder
+from workbench.data.sides import side_of_folder
+from workbench.data.split_files import list_files
 
 _DEEPEST = 6
 _MOST_FOLDERS = 20_000
@@ -59,14 +63,40 @@ def holds_pairs(reading: Reading, folder: Path) -> bool:
     """Whether a folder is one data set of photographs and masks."""
     found = search(reading, folder)
     pairs = {photo: masks[0] for photo, masks in found.candidates.items()}
-    photos, certain = found.files.photos, set(found.files.certain)
+    photos, masks = found.files.photos, found.files.masks
     if not pairs or not is_one_set(reading, folder, pairs):
         return False
-    if not certain.isdisjoint(pairs.values()):
-        return 2 * len(pairs) >= min(len(photos), len(found.files.masks) / 4)
+    used = {photo.parent for photo in pairs}
+    beside = sum(photo.parent in used for photo in photos)
+    if not set(found.files.certain).isdisjoint(chain(*found.candidates.values())):
+        return 2 * len(pairs) >= max(min(len(photos), len(masks) / 4), beside / 10)
     # These may be drawings in a class folder, whose numbers happen to be another class's.
-    is_clean = len(set(pairs.values())) == len(pairs) >= 0.8 * len(photos)
-    return is_clean and sizes_agree(pairs, reading.options)
+    is_clean = len(set(pairs.values())) == len(pairs) >= max(0.8 * len(masks), beside / 2)
+    return is_clean and 3 * len(pairs) > len(photos) and sizes_agree(pairs, reading.options)
+
+
+def sidecars(reading: Reading, root: Path, suffix: str) -> tuple[list[Path], dict[Path, Path]]:
+    """All the photographs, and for each that has one, its annotation file with this suffix."""
+    files = [path for path in files_below(reading, root, {suffix}) if path.stem != "classes"]
+    if not files:
+        return [], {}
+    photos = given_images(reading, root, "images") or files_below(reading, root, reading.PICTURES)
+    stems = {plain(photo.stem) for photo in photos}
+    found = namesakes(photos, [path for path in files if plain(path.stem) in stems])
+    # A set with both boxes and polygons, or with predictions, keeps the truth in labels/.
+    return photos, {
+        p: min(each, key=lambda f: "labels" not in f.parts) for p, each in found.items()
+    }
+
+
+def is_annotated_set(reading: Reading, folder: Path, files: Mapping[Path, Path]) -> bool:
+    """Whether sidecars decide the layout. Among class folders they need a class list for that."""
+    if reading.options.images is not None or reading.options.layout is not None:
+        return True
+    places = {photo.parent for photo, path in files.items() if photo.parent == path.parent}
+    if sum(not side_of_folder(Path(place.name)) for place in places) > 1:
+        return bool(class_list_files(reading, folder))
+    return is_one_set(reading, folder, files)
 
 
 def is_one_set(reading: Reading, folder: Path, pairs: Mapping[Path, Path]) -> bool:
@@ -75,12 +105,14 @@ def is_one_set(reading: Reading, folder: Path, pairs: Mapping[Path, Path]) -> bo
     if any(first != second or first == folder for first, second in tops):
         return True
     parts, scout = [first for first, _ in tops], reading.scout
-    if class_list_files(scout, folder) or lists_in(scout, folder):
+    if class_list_files(scout, folder) or list_files(scout, folder):
         return True
     has_sides = sum(bool(side_of_folder(Path(each.name))) for each in scout.folders(folder)) > 1
     if has_sides and all(side_of_folder(Path(part.name)) for part in parts):
         return True
-    if len(parts) == 1 or any(class_list_files(scout, p) or lists_in(scout, p) for p in parts):
+    if len(parts) == len(pairs) > 2:  # a folder for each photograph
+        return True
+    if len(parts) == 1 or any(class_list_files(scout, p) or list_files(scout, p) for p in parts):
         return False
     is_numbered = len({re.sub("[0-9]+", "", part.name) for part in parts}) == 1
     return len(parts) > 2 or is_numbered or all(scout.images(part) for part in parts)

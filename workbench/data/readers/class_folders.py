@@ -8,9 +8,11 @@ from typing import NamedTuple
 from workbench.data.assembly import LabelledPhoto, image_set
 from workbench.data.dataset import ImageSet, Task
 from workbench.data.names import one_line, plain, some
-from workbench.data.pairing.folders import masks_are_no_class
+from workbench.data.pairing.folders import check_folders_are_classes
+from workbench.data.pairing.search import sidecars
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES, listed_sides, side_folders
+from workbench.data.sides import SIDES, side_of_folder
+from workbench.data.split_lists import listed_sides, side_folders
 
 LAYOUT = "two or more class folders"
 TASK: Task = "classify"
@@ -26,6 +28,10 @@ class ClassFolder(NamedTuple):
 
 def _split_parents(reading: Reading, folder: Path) -> list[Path]:
     found = side_folders(reading, folder)
+    hinted = [inner for inner in reading.folders(folder) if side_of_folder(Path(inner.name))]
+    is_whole = 1 < len(hinted) == len(reading.folders(folder))  # such as train_set and test_set
+    if is_whole and not reading.options.as_first_release and not any(map(reading.images, hinted)):
+        found = hinted
     return found if any(reading.folders(inner) for inner in found) else []
 
 
@@ -39,14 +45,18 @@ def recognise(reading: Reading, folder: Path) -> bool:
 
 def read(reading: Reading, folder: Path) -> ImageSet:
     """Every image, labelled by its folder's name."""
-    if refusal := masks_are_no_class(reading, folder):
-        raise refusal
+    check_folders_are_classes(reading, folder)
+    for suffix, layout in () if reading.options.layout else ((".xml", "voc"), (".txt", "yolo")):
+        if sidecars(reading, folder, suffix)[1]:
+            reading.warnings.append(
+                f"The images' {suffix} files are not used. If they hold boxes: --layout {layout}"
+            )
     parents = _split_parents(reading, folder)
     if parents and (others := set(reading.folders(folder)) - set(parents)):
         reading.warnings.append(f"Folders beside the split's are not used: {some(sorted(others))}.")
     folders = []
     for parent in parents or [folder]:
-        side = SIDES[parent.name.lower()] if parents else None
+        side = side_of_folder(Path(parent.name)) if parents else None
         folders += [
             ClassFolder(path, one_line(path.name), side) for path in reading.folders(parent)
         ]

@@ -17,7 +17,8 @@ from workbench.data.json_fields import class_name, coordinates, malformed, state
 from workbench.data.names import natural_order, plain, scene_names, some
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
-from workbench.data.split_lists import scene_sides, side_folders, side_in_name
+from workbench.data.sides import side_in_name
+from workbench.data.split_lists import scene_sides, side_folders
 from workbench.data.truths import Shape, clipped, masked_object, painted_truth
 
 LAYOUT = "COCO"

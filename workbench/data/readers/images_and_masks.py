@@ -4,16 +4,21 @@ Further masks, as in a folder `instances/`, may tell the objects apart, with one
 """
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from workbench.data.assembly import scene_set
-from workbench.data.class_lists import class_lists
+from workbench.data.class_list_forms import ClassList
+from workbench.data.class_lists import class_lists, unread_lists
 from workbench.data.dataset import BACKGROUND, VOID, Scene, SceneSet, Task, Truth
-from workbench.data.mask_legend import Legend, make_legend
+from workbench.data.images import JPEG_SUFFIXES
+from workbench.data.mask_legend import make_legend
+from workbench.data.mask_values import Legend
 from workbench.data.masks import MaskSurvey, distinct, read_mask, relabel, survey_mask
-from workbench.data.names import scene_names
+from workbench.data.names import scene_names, some
 from workbench.data.options import ReadOptions
+from workbench.data.pairing.choosing import kinds_of
 from workbench.data.pairing.folders import has_masks, masked_photos
 from workbench.data.reading import Reading
 from workbench.data.split_lists import scene_sides
@@ -43,7 +48,18 @@ def read(reading: Reading, folder: Path) -> SceneSet:
         reading.found.notes.append(f"Maps such as {example} tell the objects apart.")
     surveys = reading.each(partial(survey_mask, options=reading.options), list(image_of))
     lists = class_lists(reading, folder, _places_for_lists(reading, folder, list(image_of)))
+    if not reading.options.as_first_release:
+        _refuse_blurred(reading, list(image_of), surveys, lists)
     legend = make_legend(reading, surveys, lists)
+    if not lists and (unread := some(path.name for path in unread_lists(reading, folder))):
+        reading.warnings.append(
+            f"If one of these names the classes, give it as --classes: {unread}."
+        )
+    if len(legend.classes) == 1 and len(kinds := kinds_of(pairs.masks)) > 1:
+        reading.warnings.append(
+            f"The masks' names differ by {some(kinds)}, but their values don't, so they are one "
+            "class. To tell them apart, paint each with a value of its own."
+        )
     reading.enforce("classes", len(legend.classes))
     if surveys and not legend.classes:
         raise question(
@@ -68,6 +84,23 @@ def read(reading: Reading, folder: Path) -> SceneSet:
     return scene_set(reading, "images-and-masks", legend.classes, scenes, sides, has_background)
 
 
+def _refuse_blurred(
+    reading: Reading, masks: list[Path], surveys: list[MaskSurvey], lists: list[ClassList]
+) -> None:
+    """Each shade of a blurred edge would become a class."""
+    if reading.options.threshold is not None or reading.options.values_as_instances:
+        return
+    choices = {"If white marks the one class": {"threshold": 128}}
+    if masks and all(mask.suffix.lower() in JPEG_SUFFIXES for mask in masks):
+        del reading.problems[-len(masks) :]  # one message says it for all
+        cause = "JPEG blurs a mask's values, so these masks can be read only as black and white."
+        raise question(f"{masks[0]}: {cause} For several classes, export them again.", choices)
+    soft = [one.path for one in surveys if one.is_soft]
+    has_many = any(len(each.names) > 2 for each in lists)
+    if soft and not has_many and 2 * len(soft) >= sum(len(one.values) > 1 for one in surveys):
+        raise question(f"{soft[0]}: the masks have soft edges, in shades of grey.", choices)
+
+
 def _places_for_lists(reading: Reading, root: Path, masks: list[Path]) -> list[Path]:
     """The folders on the way to the masks, and then the others at the top."""
     folders = dict.fromkeys(mask.parent for mask in masks)
@@ -80,7 +113,7 @@ def _truth(mask: Path, instances: Path | None, legend: Legend, options: ReadOpti
     codes = legend.read(mask, options)
     labels = relabel(codes, legend.labels, VOID)
     if instances is not None:
-        numbers = read_mask(instances, options)[0]
+        numbers = read_mask(instances, replace(options, threshold=None))[0]
         if numbers.shape != labels.shape:
             raise size_mismatch(instances, numbers.shape, mask, labels.shape)
         return Truth(labels, tuple(numbered_objects(labels, numbers)))

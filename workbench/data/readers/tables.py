@@ -4,11 +4,17 @@ from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Task, ViewSet
-from workbench.data.names import some
+from workbench.data.names import some, words
 from workbench.data.pairing.search import files_below
 from workbench.data.reading import Reading
 from workbench.data.tables.arranging import arranged
-from workbench.data.tables.files import CSV_SUFFIXES, read_sheets, table_files, unread_tables
+from workbench.data.tables.files import (
+    CSV_SUFFIXES,
+    TEXT_SUFFIXES,
+    read_sheets,
+    table_files,
+    unread_tables,
+)
 from workbench.data.tables.identifiers import shared_identifiers
 from workbench.data.tables.joining import join
 from workbench.data.tables.labels import addressed, inferred_label_columns, label_columns
@@ -27,8 +33,12 @@ def recognise(reading: Reading, folder: Path) -> bool:
     # One table beside folders or photographs is more likely a note about them.
     if not files or reading.images(folder) or (len(files) == 1 and reading.folders(folder)):
         return False
+    if plain and not reading.folders(folder):
+        return True
+    # So are text files and workbooks that lie anywhere near photographs.
+    around = folder if folder.is_file() else reading.found.named_folder or folder
     has_archive = bool(reading.files(folder, {".npz", ".mat"}))
-    return (bool(plain) or not has_archive) and not files_below(reading, folder, reading.PICTURES)
+    return not has_archive and not files_below(reading, around, reading.PICTURES)
 
 
 def read(reading: Reading, folder: Path) -> ViewSet:
@@ -36,34 +46,38 @@ def read(reading: Reading, folder: Path) -> ViewSet:
     files = table_files(reading, folder)
     if unread := some(path.name for path in unread_tables(reading, folder)):
         reading.warnings.append(f"To have these read as tables, end their names in .csv: {unread}.")
-    plain = [
-        path for path in files if path.suffix.lower() in CSV_SUFFIXES and path.parent == folder
-    ]
-    if plain and plain != files and (alone := _attempt(reading, folder, plain)):
-        # A workbook beside complete CSV files may be their source, or a page of notes.
-        together = _attempt(reading, folder, files)
-        if together is None or _repeats_columns(together, alone):
-            others = some(path.name for path in files if path not in plain)
-            reading.warnings.append(
-                f"These add no view to the CSV files, and are not used: {others}."
-            )
-            files = plain
+    plain = [path for path in reading.files(folder, CSV_SUFFIXES) if path in files]
+    alone, _ = _attempt(reading, folder, plain) if plain and plain != files else (None, "")
+    # Beside complete CSV files, a workbook may be their source, and a text file a result.
+    for path in [path for path in files if alone and path not in plain]:
+        together, cause = _attempt(reading, folder, [*plain, path])
+        if path.suffix.lower() in TEXT_SUFFIXES:
+            cause = "To have it read as a view, end its name in .csv."
+        elif alone and together and _repeats_columns(together, alone):
+            cause = "Its columns are in the CSV files too."
+        if cause:
+            reading.warnings.append(f"{path.name} is not used. {cause}")
+            files.remove(path)
     return _read(reading, folder, files)
 
 
-def _attempt(reading: Reading, folder: Path, files: list[Path]) -> ViewSet | None:
+def _attempt(reading: Reading, folder: Path, files: list[Path]) -> tuple[ViewSet | None, str]:
+    """The data set of some files, or else what is wrong with them."""
     trial = Reading(reading.name, reading.options)
     with trial.noting_problems():
         dataset = _read(trial, folder, files)
-    return None if trial.problems else dataset
+    return (None, trial.problems[0]) if trial.problems else (dataset, "")
 
 
 def _repeats_columns(together: ViewSet, alone: ViewSet) -> bool:
+    """Whether an added view has mostly the others' values, or all the names of one's columns."""
     known = {column.tobytes() for view in alone.views.values() for column in view.values.T.round(6)}
-    added = (view for name, view in together.views.items() if name not in alone.views)
-    return any(
-        all(column.tobytes() in known for column in view.values.T.round(6)) for view in added
-    )
+    named = [{c for c in view.columns if not c[-1:].isdigit()} for view in alone.views.values()]
+    for view in (view for name, view in together.views.items() if name not in alone.views):
+        shared = sum(column.tobytes() in known for column in view.values.T.round(6))
+        if 2 * shared > view.values.shape[1] or any(n and n <= {*view.columns} for n in named):
+            return True
+    return False
 
 
 def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
@@ -72,6 +86,12 @@ def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
         {"labels": (options.label_column.strip().lower(),)} if options.label_column else {}
     )
     known = {name for names in roles.values() for name in names}
+    # Kaggle's example of an answer has made-up labels.
+    examples = [path for path in files if "submission" in words(path.stem)] * (len(files) > 2)
+    reading.warnings += [
+        f"{path.name} is not used, as its labels are made up." for path in examples
+    ]
+    files = [path for path in files if path not in examples]
     sheets, sides = arranged(reading, read_sheets(reading, folder, files, known))
     labels = label_columns(options, sheets)
     if not labels and reading.problems:  # the labels may be in a table that is already reported
@@ -80,7 +100,7 @@ def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
         if all(addressed(key, name, sheet) is None for name, sheet in sheets.items()):
             reading.problem(folder, f"no table has the column {key!r}, which --columns names.")
     labels = labels or inferred_label_columns(reading, folder, sheets)
-    shared = {} if options.as_first_release else shared_identifiers(sheets)
+    shared = {} if options.as_first_release else shared_identifiers(sheets, labels)
     tables = {}
     for name, sheet in sheets.items():
         with reading.noting_problems():

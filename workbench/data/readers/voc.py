@@ -15,18 +15,22 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
-from workbench.data.class_lists import class_lists, class_order, usual_class_list
+from workbench.data.class_lists import class_lists, class_order, reserved_label, usual_class_list
 from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, Task, TrueObject, Truth
 from workbench.data.fingerprints import unreadable
 from workbench.data.given_paths import given_images
 from workbench.data.images import upright_shape
 from workbench.data.limits import enforce
-from workbench.data.mask_legend import Legend, make_legend
+from workbench.data.mask_legend import make_legend
+from workbench.data.mask_values import Legend
 from workbench.data.masks import distinct, read_mask, relabel, survey_mask, voc_palette
 from workbench.data.names import one_line, plain, scene_names, some
 from workbench.data.options import ReadOptions
+from workbench.data.pairing.folders import usual_folders
+from workbench.data.pairing.search import is_annotated_set, sidecars
+from workbench.data.pairing.sorting import spread
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES, scene_sides, side_folders
+from workbench.data.split_lists import scene_sides
 from workbench.data.truths import (
     Shape,
     clipped,
@@ -45,7 +49,6 @@ CLASSES = (
 )
 _IMAGE_FOLDERS = ("jpegimages", "images")
 _BORDER = 255
-_MOST_FOLDERS = 10  # in which XML files are sought
 _FLAGS = {"": False, "0": False, "false": False, "unspecified": False, "1": True, "true": True}
 
 
@@ -67,26 +70,31 @@ class _Annotation:
 
 
 def _parts(reading: Reading, folder: Path) -> list[tuple[list[Path], list[Path]]]:
-    """The XML files and the images of the folder, or else of each side's folder in it."""
-    given = given_images(reading, folder, "images")
-    is_first = reading.options.as_first_release
+    """XML files with their images: in VOC's own folders, or in each pair of folders that match."""
+    files = reading.files(reading.folder(folder, "annotations") or folder, {".xml"})
+    images = given_images(reading, folder, "images") or reading.images_in(folder, *_IMAGE_FOLDERS)
+    if files and (images := images or reading.images(folder)):
+        return [(files, images)]
+    if reading.options.as_first_release or not folder.is_dir():
+        return []
+    photos, found = sidecars(reading, folder, ".xml")
+    if not any(map(_is_voc, spread(list(found.values()), 3))):
+        return []
+    has_rival = reading.options.layout is None and usual_folders(reading, folder)
+    if has_rival or not is_annotated_set(reading, folder, found):
+        return []
+    places = dict.fromkeys((path.parent, photo.parent) for photo, path in found.items())
+    return [
+        (reading.files(own, {".xml"}), [photo for photo in photos if photo.parent == place])
+        for own, place in places
+    ]
 
-    def part(place: Path) -> tuple[list[Path], list[Path]]:
-        holders = [reading.folder(place, "annotations") or place]
-        holders += [] if is_first else reading.folders(place)[:_MOST_FOLDERS]
-        holders = [each for each in holders if each == place or each.name.lower() not in SIDES]
-        files = next(filter(None, (reading.files(each, {".xml"}) for each in holders)), [])
-        images = given or reading.images_in(place, *_IMAGE_FOLDERS) or reading.images(place)
-        is_usual = bool(files) and files[0].parent == holders[0]
-        return files if is_usual or _names_agree(files, images) else [], images
 
-    whole = part(folder)
-    sides = [] if is_first or all(whole) else [part(p) for p in side_folders(reading, folder)]
-    return [each for each in sides or [whole] if all(each)]
-
-
-def _names_agree(files: list[Path], images: list[Path]) -> bool:
-    return not {path.stem for path in files}.isdisjoint(path.stem for path in images)
+def _is_voc(path: Path) -> bool:
+    try:
+        return _parse(path) is not None
+    except WorkbenchError:
+        return False
 
 
 def recognise(reading: Reading, folder: Path) -> bool:
@@ -161,7 +169,8 @@ def _listed_legend(reading: Reading, folder: Path, masks: list[Path]) -> Legend 
     """The masks' classes by a list that gives each its colour or value, as CVAT's does."""
     is_sought = masks and not reading.options.as_first_release
     found = class_lists(reading, folder) if is_sought else []
-    lists = [each for each in found if not each.is_positional]
+    # One without a background is a detector's, and not that of the masks.
+    lists = [e for e in found if not e.is_positional and any(map(reserved_label, e.names.values()))]
     if not lists:
         return None
     surveys = reading.each(partial(survey_mask, options=reading.options), masks)

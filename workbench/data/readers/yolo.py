@@ -4,6 +4,7 @@ Coordinates are fractions of the photograph's width and height, and a box is giv
 """
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,21 +15,22 @@ import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.assembly import scene_set
-from workbench.data.class_lists import YAML_SUFFIXES, class_list_files, class_lists, read_yaml
+from workbench.data.class_list_forms import by_line
+from workbench.data.class_lists import YAML_SUFFIXES, class_lists, read_yaml
 from workbench.data.coco_masks import decode_segmentation
 from workbench.data.dataset import Scene, SceneSet, Task, TrueObject, Truth
-from workbench.data.given_paths import given_images
 from workbench.data.images import upright_shape
 from workbench.data.names import plain, scene_names, some
 from workbench.data.options import ReadOptions
-from workbench.data.pairing.matching import namesakes
-from workbench.data.pairing.search import files_below, is_one_set
+from workbench.data.pairing.folders import usual_folders
+from workbench.data.pairing.search import is_annotated_set, sidecars
 from workbench.data.pairing.sorting import spread
-from workbench.data.readers import class_folders
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES, scene_sides, sides_in_lists, spellings_of
+from workbench.data.sides import SIDES
+from workbench.data.split_files import SplitList
+from workbench.data.split_lists import scene_sides, sides_in_lists, spellings_of
 from workbench.data.truths import Shape, clipped, masked_object, painted_truth
-from workbench.data.typed_options import question
+from workbench.data.typed_options import flags, question
 
 LAYOUT = "YOLO"
 TASK: Task = "localize"
@@ -36,6 +38,7 @@ TASK: Task = "localize"
 Line = tuple[int, tuple[float, ...]]
 """A class's number, and a box's four coordinates or a polygon's six or more."""
 
+_USUAL_LISTS = ("data.yaml", "obj.names", "_darknet.labels", "classes.txt")
 _FILES_SAMPLED = 20
 _FARTHEST = 1.5  # exports overshoot the edge a little, but pixels would be far beyond
 
@@ -46,16 +49,12 @@ def recognise(reading: Reading, source: Path) -> bool:
         return False
     if source.is_file():
         return source.suffix.lower() in YAML_SUFFIXES
-    labels = _label_files(reading, source)[1]
-    filled = [path for path in labels.values() if path.stat().st_size]
-    if not any(_holds_numbers(reading, path) for path in spread(filled, _FILES_SAMPLED)):
+    if reading.options.layout is None and usual_folders(reading, source):
         return False
-    if reading.options.images is not None or reading.options.layout is not None:
-        return True
-    is_beside = all(photo.parent == path.parent for photo, path in labels.items())
-    if is_beside and class_folders.recognise(reading, source):
-        return bool(class_list_files(reading, source))
-    return is_one_set(reading, source, labels)
+    labels = sidecars(reading, source, ".txt")[1]
+    filled = [path for path in labels.values() if path.stat().st_size]
+    is_yolo = any(_holds_numbers(reading, path) for path in spread(filled, _FILES_SAMPLED))
+    return is_yolo and is_annotated_set(reading, source, labels)
 
 
 def read(reading: Reading, source: Path) -> SceneSet:
@@ -64,7 +63,7 @@ def read(reading: Reading, source: Path) -> SceneSet:
     reading.confine(root)
     settings = _settings(reading, source)
     reading.images(root, deep=True)  # the search noted no problems, such as broken links
-    photos, files = _label_files(reading, root)
+    photos, files = sidecars(reading, root, ".txt")
     if not files:
         raise WorkbenchError(
             f"{root}: found {len(photos):,} photographs, and none has a .txt file of its name. "
@@ -87,23 +86,9 @@ def read(reading: Reading, source: Path) -> SceneSet:
         )
 
     scenes = reading.each(scene, list(lines))
-    sides = _stated_sides(reading, root, settings, names) or scene_sides(reading, root, names)
+    sides = scene_sides(reading, root, names) | _stated_sides(reading, root, settings, names)
     classes = list(dict.fromkeys(listed.values()))
     return scene_set(reading, "yolo", classes, scenes, sides, has_background=True)
-
-
-def _label_files(reading: Reading, root: Path) -> tuple[list[Path], dict[Path, Path]]:
-    """All the photographs, and the text file of each that has one."""
-    texts = [path for path in files_below(reading, root, {".txt"}) if path.stem != "classes"]
-    if not texts:
-        return [], {}
-    photos = given_images(reading, root, "images") or files_below(reading, root, reading.PICTURES)
-    stems = {plain(photo.stem) for photo in photos}
-    found = namesakes(photos, [path for path in texts if plain(path.stem) in stems])
-    # A set with both boxes and polygons, or with predictions, keeps the truth in labels/.
-    return photos, {
-        p: min(each, key=lambda f: "labels" not in f.parts) for p, each in found.items()
-    }
 
 
 def _holds_numbers(reading: Reading, path: Path) -> bool:
@@ -116,9 +101,9 @@ def _holds_numbers(reading: Reading, path: Path) -> bool:
 def _settings(reading: Reading, source: Path) -> dict[str, Any]:
     """What `data.yaml` holds, whatever it is called."""
     for path in reading.files(source, YAML_SUFFIXES):
-        document = read_yaml(reading, path)
-        if isinstance(document, dict) and not document.keys().isdisjoint(("names", "train")):
-            return document
+        if re.search(r"^(names|train):", reading.text(path), re.MULTILINE):
+            document = read_yaml(reading, path)
+            return document if isinstance(document, dict) else {}
     return {}
 
 
@@ -174,12 +159,15 @@ def _class_names(
     """Each class's name by its number."""
     used = {number: photo for photo, each in lines.items() for number, _ in each}
     places = dict.fromkeys(place for path in files.values() for place in path.parents[:2])
-    lists = class_lists(reading, root, [place for place in places if place.is_relative_to(root)])
-    lists.sort(
-        key=lambda each: (each.source != str(source), not each.source.endswith(YAML_SUFFIXES))
+    lists = class_lists(
+        reading, root, [p for p in [*places, *reading.folders(root)] if p.is_relative_to(root)]
     )
-    listed = next((each for each in lists if used.keys() <= each.names.keys()), None)
-    if listed:
+    lists = sorted(map(by_line, lists), key=lambda each: _rank(Path(each.source), source))
+    fitting = [each for each in lists if used.keys() <= each.names.keys()]
+    if listed := next(iter(fitting), None):
+        for other in [o for o in fitting if any(o.names[n] != listed.names[n] for n in used)][:1]:
+            use = flags({"classes": other.source})
+            reading.warnings.append(f"Another list names the classes otherwise. To use it: {use}")
         reading.found.notes.append(f"The classes are named by {Path(listed.source).name}.")
         return dict(sorted(listed.names.items()))
     if lists:
@@ -194,6 +182,11 @@ def _class_names(
     return {number: str(number) for number in sorted(used)}
 
 
+def _rank(path: Path, source: Path) -> tuple[bool, ...]:
+    """The file that was named comes first, and then those that labelling tools write."""
+    return path != source, *(path.name != name for name in _USUAL_LISTS)
+
+
 def _stated_sides(
     reading: Reading, root: Path, settings: dict[str, Any], names: dict[Path, str]
 ) -> dict[str, str]:
@@ -204,7 +197,9 @@ def _stated_sides(
         for text in (stated if isinstance(stated, list) else [stated]) if key in SIDES else ():
             place = _here(reading, root, text) if isinstance(text, str) else None
             if place and place.is_file():
-                found = sides_in_lists(reading, [(key, place)], spellings_of([], paths))
+                found = sides_in_lists(
+                    reading, [SplitList.of(reading, key, place)], spellings_of([], paths)
+                )
             else:
                 found = {n: SIDES[key] for p, n in names.items() if place and place in p.parents}
             sides = found | sides  # where val repeats train, there is no validation side

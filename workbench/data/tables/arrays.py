@@ -1,7 +1,7 @@
 """From the named arrays of an .npz or .mat file to labels and views."""
 
 import re
-from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,9 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import ViewSet
 from workbench.data.findings import Column
-from workbench.data.names import some
+from workbench.data.names import some, words
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SIDES
-from workbench.data.tables.arranging import sides_by_name
+from workbench.data.tables.array_sides import as_vector, is_kernel, joined_sides, listed_sides
 from workbench.data.tables.identifiers import serial_columns
 from workbench.data.tables.labels import (
     LABEL_NAMES,
@@ -22,19 +21,21 @@ from workbench.data.tables.labels import (
     labelled_rows,
 )
 from workbench.data.typed_options import flags, question
-from workbench.data.views import ROLES, as_text, is_symmetric, view_set
+from workbench.data.views import ROLES, as_text, view_set
 
 _ROLES = {role: names for role, names in ROLES.items() if role != "labels"}
 _ROLES["classes"] = ("classes", "class_names", "target_names", "classnames")
 _MAIN_CELL = re.compile(r"(x|data|fea|features?|views?)[0-9]+", re.IGNORECASE)
 _ROLE_NAMES = {"labels": "label", "groups": "group", "split": "split", "item_names": "id"}
-_SIDE = "|".join(SIDES)
-_OF_A_SIDE = re.compile(rf"(?P<first>{_SIDE})_(?P<rest>.+)|(?P<name>.+)_(?P<last>{_SIDE})", re.I)
 
 
 def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> ViewSet:
     """The data set in a file's arrays: its labels, and the others as views."""
-    arrays = _joined_sides(reading, arrays, path, format)
+    if odd := [key for key, array in arrays.items() if array.dtype.names]:
+        raise WorkbenchError(
+            f"{path}: {odd[0]} is a record array. Save the table as CSV or Parquet."
+        )
+    arrays = joined_sides(reading, arrays, path, format)
     given = {
         key.removeprefix(f"{path.stem}:").lower(): role for key, role in reading.options.columns
     }
@@ -45,8 +46,8 @@ def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> 
     labels = (
         arrays[label] if label in arrays else arrays[label.rpartition(":")[0]][:, _place(label)]
     )
-    described = {"labels": _as_vector(labels)}
-    copies = [key for key in arrays if key not in roles and np.array_equal(arrays[key], labels)]
+    described = {"labels": as_vector(labels)}
+    copies = [key for key in arrays if key not in roles and _are_alike(arrays[key], labels)]
     roles |= dict.fromkeys(copies, "unused") | {label: "label"}
     for kind, names in _ROLES.items():
         role = _ROLE_NAMES.get(kind, "unused")
@@ -55,9 +56,13 @@ def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> 
             key for name in names for key in arrays if key.lower() == name and key not in roles
         ]
         # "image" or "name" may also be a view, which has more than one number an item.
-        if keys and arrays[keys[0]].squeeze().ndim <= 1:
+        if keys and arrays[keys[0]].squeeze().ndim <= 1 and arrays[keys[0]].ndim:
             described[kind], roles[keys[0]] = arrays[keys[0]], role
     count = described["labels"].size
+    if not reading.options.as_first_release:
+        _check_one_order(path, arrays, count)
+        if "split" not in described and (listed := listed_sides(arrays, count)):
+            described["split"], roles = listed[0], roles | dict.fromkeys(listed[1], "split")
     rest = {key: array for key, array in arrays.items() if roles.get(key, "feature") == "feature"}
     if label not in arrays:
         rest = {
@@ -80,6 +85,26 @@ def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> 
     return view_set(reading, format, views, **described)
 
 
+def _are_alike(array: Array, labels: Array) -> bool:
+    """Whether an array holds the labels again, as they are or with a column for each class."""
+    first, second = as_vector(array).ravel().tolist(), as_vector(labels).ravel().tolist()
+    if array.size > 200 * len(second) or len(first) != len(second):
+        return False
+    return len(set(zip(first, second, strict=True))) == len(set(first)) == len(set(second))
+
+
+def _check_one_order(path: Path, arrays: Arrays, count: int) -> None:
+    """Each view may come with the names of its rows."""
+    named = [key for key in arrays if {"id", "ids", "name", "names", "samples"} & {*words(key)}]
+    lists = {key: arrays[key].ravel().tolist() for key in named if arrays[key].size == count}
+    for (key, first), (other, second) in pairwise(lists.items()):
+        if first != second and set(first) == set(second) and len(set(first)) == count:
+            raise WorkbenchError(
+                f"{path}: {key} and {other} name the items in different orders. Sort the arrays "
+                "alike, or save each view as a table with its identifiers."
+            )
+
+
 def _place(label: str) -> int:
     return 0 if label.endswith(":first") else -1
 
@@ -87,7 +112,7 @@ def _place(label: str) -> int:
 def _rows(array: Array, rows: list[int], count: int) -> Array:
     if len(array) != count:
         return array
-    return array[np.ix_(rows, rows)] if _is_kernel(array) else array[rows]
+    return array[np.ix_(rows, rows)] if is_kernel(array) else array[rows]
 
 
 def _label_array(reading: Reading, path: Path, arrays: Arrays, given: dict[str, str]) -> str:
@@ -100,7 +125,7 @@ def _label_array(reading: Reading, path: Path, arrays: Arrays, given: dict[str, 
     keys = [key for name in names for key in arrays if key.lower() == name]
     if not chosen and not reading.options.as_first_release:
         keys = [key for key in keys if key.lower() not in given]
-        keys.sort(key=lambda key: _as_vector(arrays[key]).squeeze().ndim > 1)  # Y may be a view
+        keys.sort(key=lambda key: as_vector(arrays[key]).squeeze().ndim > 1)  # Y may be a view
         alike = [key for key in arrays if is_named_as_labels(re.sub("[0-9]+$", "", key))]
         # Some files repeat the labels for each view.
         if alike and all(np.array_equal(arrays[alike[0]], arrays[key]) for key in alike):
@@ -126,69 +151,10 @@ def _label_array(reading: Reading, path: Path, arrays: Arrays, given: dict[str, 
     )
 
 
-def _as_vector(labels: Array) -> Array:
-    """Labels with a column or a row for each class become the classes' numbers."""
-    if labels.ndim == 2 and min(labels.shape) > 1 and labels.dtype.kind in "biuf":
-        tall = labels if len(labels) >= labels.shape[1] else labels.T
-        if np.isin(tall, (-1, 0, 1)).all() and ((tall == 1).sum(axis=1) == 1).all():
-            return tall.argmax(axis=1) + 1
-    return labels
-
-
 def _from_zero(labels: Array, n_classes: int) -> Array:
     """MATLAB counts from 1."""
     is_numbered = labels.dtype.kind in "iuf" and np.isin(labels, range(1, n_classes + 1)).all()
     return labels - 1 if is_numbered else labels
-
-
-def _sided_arrays(reading: Reading, arrays: Arrays, format: str) -> dict[str, Arrays]:
-    """The arrays that come in sides, by their shared name and then by side."""
-    sided = {} if reading.options.as_first_release else sides_by_name(arrays)
-    if format == "npz":  # its rows stay in the order of the file, and a side may stand alone
-        for key in (key for key in arrays if key.lower() not in ROLES["split"]):
-            if match := _OF_A_SIDE.fullmatch(key):
-                side = SIDES[(match["first"] or match["last"]).lower()]
-                sided[key] = match["rest"] or match["name"], side
-        sided = {key: sided[key] for key in arrays if key in sided}
-    parts: dict[str, Arrays] = defaultdict(dict)
-    for key, (name, side) in sided.items():
-        is_row = format == "mat" and arrays[key].shape[:-1] == (1,)
-        parts[name][side] = arrays[key].ravel() if is_row else np.atleast_1d(arrays[key])
-    return parts | {"": {key: array for key, array in arrays.items() if key not in sided}}
-
-
-def _joined_sides(reading: Reading, arrays: Arrays, path: Path, format: str) -> Arrays:
-    """`x_train` and `x_test` as `x`, with a `split` that tells their rows apart."""
-    parts = _sided_arrays(reading, arrays, format)
-    whole, chosen = parts.pop(""), (reading.options.label_column or "").lower()
-    labels = next(
-        (name for name in parts if name.lower() == chosen or is_named_as_labels(name)), None
-    )
-    if labels is None:
-        return arrays
-    counts = {side: len(parts[labels].get(side, ())) for side in next(iter(parts.values()))}
-    counts |= {side: len(array) for side, array in parts[labels].items()}
-    for name, sides in parts.items():
-        if all(a.ndim == 2 and a.shape[1] == counts.get(s) != len(a) for s, a in sides.items()):
-            sides = {side: array.T for side, array in sides.items()}
-        shapes = {side: array.shape for side, array in sides.items()}
-        width = next(iter(shapes.values()))[1:]
-        if shapes != {side: (count, *width) for side, count in counts.items()}:
-            raise WorkbenchError(
-                f"{path}: {name} has the shapes {shapes}, but needs one width and, as {labels} "
-                f"has, the rows {counts}."
-            )
-        if "train" in sides and len(sides) > 1 and _is_kernel(sides["train"]):
-            raise WorkbenchError(
-                f"{path}: {name} is a kernel in parts. Save one matrix among all the items, and "
-                "an array `split` that says train or test for each."
-            )
-        whole[name] = np.concatenate([sides[side] for side in counts])
-    return whole | {"split": np.repeat(list(counts), list(counts.values()))}
-
-
-def _is_kernel(array: Array) -> bool:
-    return array.ndim == 2 and array.dtype.kind == "f" and is_symmetric(array)
 
 
 def _views(
@@ -197,16 +163,19 @@ def _views(
     """The arrays that are features or kernels. The others are marked unused in `roles`."""
     views: Arrays = {}
     unused = []
-    # Beside a cell array that is named as the data, the other matrices describe experiments.
+    # Beside a cell array that is named as the data, the other cell arrays describe experiments.
     cells = [name for name in arrays if format == "mat" and _MAIN_CELL.fullmatch(name)]
     for name, array in arrays.items():
         # One number an item is more often an index or a second label than a feature.
         is_odd = array.ndim < 2
         if format == "mat":  # where even a vector has two axes, and settings are saved too
-            is_odd = array.squeeze().ndim < 2 or (
-                count not in array.shape and not name[-1].isdigit()
+            is_in_cell = name[-1].isdigit()
+            is_odd = not is_in_cell and (array.squeeze().ndim < 2 or count not in array.shape)
+            is_odd |= (
+                is_in_cell and name not in cells and (len(cells) > 1 or array.squeeze().ndim < 2)
             )
-            is_odd |= len(cells) > 1 and name not in cells and name not in roles
+            is_odd &= name not in roles
+        is_odd |= not reading.options.as_first_release and _is_index(array, count)
         if roles.get(name) == "feature" and array.size == count:
             views[name] = array.reshape(count, 1)
         elif array.dtype.kind in "US" or is_odd:
@@ -238,8 +207,12 @@ def _views(
     }
 
 
+def _is_index(array: Array, count: int) -> bool:
+    return array.shape == (count, 1) and array.dtype.kind in "iuf" and bool(serial_columns(array))
+
+
 def _without_serials(reading: Reading, name: str, view: Array) -> Array:
-    is_table = view.ndim == 2 and view.dtype.kind in "iuf" and not _is_kernel(view)
+    is_table = view.ndim == 2 and view.dtype.kind in "iuf" and not is_kernel(view)
     serial = serial_columns(view) if is_table else []
     if not serial or len(serial) == view.shape[1]:
         return view

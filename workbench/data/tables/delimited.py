@@ -38,6 +38,11 @@ def read_sheet(
     """
     text = reading.text(path, content)
     delimiter = delimiter_of(text)
+    start = [line for line in islice(_lines(text), 5 * ROWS_SAMPLED) if line.strip()]
+    if delimiter == "\t" and len({len(line.split()) for line in start}) == 1 < len(
+        {line.count("\t") for line in start}
+    ):
+        text, delimiter = text.replace("\t", " "), " "  # tabs that line the columns up
     rows = []
     for row in _rows(text, delimiter or ",", path):
         rows.append(row)
@@ -51,15 +56,16 @@ def read_sheet(
 
 def delimiter_of(text: str) -> str | None:
     """The delimiter that cuts the first rows most evenly. None if they have one cell each."""
-    sample = list(
-        islice((line.strip(" \n") for line in _lines(text) if line.strip()), ROWS_SAMPLED)
-    )
+    lines = (line.strip(" \n") for line in _lines(text) if line.strip() and line[0] != "!")
+    sample = list(islice(lines, ROWS_SAMPLED))
     best = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
     if _regularity(sample, best):
         return best
-    # Names have spaces too, so a space counts only before a number.
-    is_spaced = all(any(map(NUMBER.fullmatch, line.split()[1:])) for line in sample[1:])
-    return " " if is_spaced and _regularity(sample, " ") else None
+    # Names have spaces too, so a space counts only before a number, or after each row's own name.
+    rows = [line.split() for line in sample[1:]]
+    has_numbers = all(any(map(NUMBER.fullmatch, row[1:])) for row in rows)
+    has_names = len({row[0] for row in rows}) == len(rows) > len({row[-1] for row in rows})
+    return " " if (has_numbers or has_names) and _regularity(sample, " ") else None
 
 
 def _lines(text: str) -> Iterator[str]:

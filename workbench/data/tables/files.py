@@ -1,5 +1,6 @@
 """The tables in a folder: text files, Excel workbooks and Parquet files."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Collection, Container
@@ -12,6 +13,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.limits import enforce
 from workbench.data.names import one_line, plain
 from workbench.data.reading import Reading
+from workbench.data.sides import side_of_folder
 from workbench.data.split_lists import side_folders
 from workbench.data.tables.delimited import delimiter_of, read_sheet
 from workbench.data.tables.header import sheet_of
@@ -22,13 +24,14 @@ if TYPE_CHECKING:
     from pandas import Series
 
 CSV_SUFFIXES = {".csv", ".tsv"}
-_TEXT_SUFFIXES = {".txt", ".data", ".dat", ".tab"}
+TEXT_SUFFIXES = {".txt", ".data", ".dat", ".tab"}
 _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 _PARQUET_SUFFIXES = {".parquet", ".pq"}
-TABLE_SUFFIXES = CSV_SUFFIXES | _TEXT_SUFFIXES | _WORKBOOK_SUFFIXES | _PARQUET_SUFFIXES
+TABLE_SUFFIXES = CSV_SUFFIXES | TEXT_SUFFIXES | _WORKBOOK_SUFFIXES | _PARQUET_SUFFIXES
 
 _BYTES_SAMPLED = 4_000_000
 _FILES_SAMPLED = 20
+_SPARSE_ROW = re.compile(r"[-+]?[0-9.]+(\s+[0-9]+:\S+)+\s*")
 
 
 def table_files(reading: Reading, folder: Path) -> list[Path]:
@@ -42,8 +45,10 @@ def table_files(reading: Reading, folder: Path) -> list[Path]:
     def is_table(path: Path) -> bool:
         if path.suffix.lower() in CSV_SUFFIXES or path == folder:
             return True
-        is_text = path.suffix.lower() in _TEXT_SUFFIXES
-        return path.with_suffix("") not in exported and (not is_text or _holds_a_table(path))
+        is_text = path.suffix.lower() in TEXT_SUFFIXES
+        return path.with_suffix("") not in exported and (
+            not is_text or _holds_a_table(path, reading.options.encoding)
+        )
 
     return list(filter(is_table, files))
 
@@ -54,20 +59,49 @@ def read_sheets(
     """Each table by its name. That of `train/genes.csv` is `genes_train`."""
     sheets: dict[str, Sheet] = {}
     for path in files:
-        side = "" if folder in (path, path.parent) else f"_{path.parent.name}"
+        place = Path(path.stem) if folder in (path, path.parent) else Path(path.parent.name)
+        side = side_of_folder(place) if len(files) > 1 else None
         with reading.noting_problems():
             for name, sheet in _read(reading, path, known_columns).items():
-                first = sheets.setdefault(plain(name + side), sheet)
+                name += f"_{side}" if side and not side_of_folder(Path(name)) else ""
+                first = sheets.setdefault(plain(name), sheet)
                 if first is not sheet:
                     cause = f"has the same name as {first.path}. Rename or remove one."
                     reading.problem(sheet.path, cause)
     return sheets
 
 
+def is_named_as_feature_list(name: str) -> bool:
+    """Whether a file is called `1_featname` or `feature_names`, and so has a name on each line."""
+    return bool(re.search("(feat|col|var|gene)[a-z]*[ _.-]?names?$", name.lower()))
+
+
+def _names(reading: Reading, path: Path) -> Sheet:
+    """Such names may be numbers, or have bars in them, and are no table."""
+    names = [line.rpartition(",")[2].strip('"') for line in reading.lines(path)]
+    return Sheet(str(path), ["column 1"], [names], range(1, len(names) + 1), is_headed=False)
+
+
+def _sparse(reading: Reading, path: Path) -> Sheet:
+    """LIBSVM's lines of a label and `index:value`. A kernel has its serial number at index 0."""
+    from sklearn.datasets import load_svmlight_file
+
+    values, labels = load_svmlight_file(path, zero_based=True)
+    reading.enforce("items", len(labels))
+    enforce("bytes", 8 * values.shape[0] * values.shape[1], path, reading.options)
+    columns = {str(index): cells for index, cells in enumerate(values.toarray().T)}
+    first, lines = columns.pop("0"), range(1, len(labels) + 1)
+    if first.any():
+        columns = {"id" if sorted(first) == list(lines) else "0": first} | columns
+    return Sheet(str(path), ["label", *columns], [labels, *columns.values()], lines)
+
+
 def unread_tables(reading: Reading, folder: Path) -> list[Path]:
     """The files that look like tables of numbers, but whose suffixes are unknown."""
     files = reading.files(folder, _OtherSuffixes())[:_FILES_SAMPLED]
-    return [path for path in files if _holds_a_table(path, needs_numbers=True)]
+    return [
+        path for path in files if _holds_a_table(path, reading.options.encoding, needs_numbers=True)
+    ]
 
 
 class _OtherSuffixes(Container[str]):
@@ -75,32 +109,43 @@ class _OtherSuffixes(Container[str]):
         return suffix not in TABLE_SUFFIXES
 
 
-def _holds_a_table(path: Path, needs_numbers: bool = False) -> bool:
-    """Whether the first lines are cut alike, by a delimiter or by spaces between numbers."""
-    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        lines = [line for line in file.read(_BYTES_SAMPLED).splitlines() if line.strip()][:10]
+def _holds_a_table(path: Path, encoding: str, needs_numbers: bool = False) -> bool:
+    """Whether lines after any preamble are cut alike: by a delimiter, or between numbers."""
+    with suppress(OSError, UnicodeError), path.open(encoding=encoding, errors="replace") as file:
+        lines = file.read(_BYTES_SAMPLED).splitlines()
+        lines = [line for line in lines if line.strip() and line[0] not in "#!"][:12]
         if is_named_as_labels(path.stem) and not needs_numbers:
             return bool(lines)
+        if lines and all(map(_SPARSE_ROW.fullmatch, lines[:-1] or lines)):
+            return True
         delimiter = delimiter_of("\n".join(lines)) or " "
-        rows = [line.split(delimiter.strip(" ") or None) for line in lines[1:]]
+        body = lines[2:-1] or lines[1:]
+        rows = [line.split(None if delimiter in " \t" else delimiter) for line in body]
         has_numbers = all(any(NUMBER.fullmatch(cell.strip()) for cell in row) for row in rows)
-        is_delimited = delimiter != " " and len(rows) > 2 and not needs_numbers
-        return len(set(map(len, rows))) == 1 and (has_numbers or is_delimited)
+        widths = {line.count(delimiter) for line in lines[1:]}
+        is_delimited = delimiter != " " and len(lines) > 3 and len(widths) == 1
+        return (has_numbers and len(set(map(len, rows))) == 1) or (
+            is_delimited and not needs_numbers
+        )
     return False
 
 
 def _read(reading: Reading, path: Path, known_columns: Collection[str]) -> dict[str, Sheet]:
     suffix = path.suffix.lower()
-    if suffix not in _WORKBOOK_SUFFIXES | _PARQUET_SUFFIXES:
-        return {path.stem: read_sheet(reading, path, known_columns)}
     try:
         if suffix in _PARQUET_SUFFIXES:
             return {path.stem: _parquet(reading, path)}
-        return _workbook(reading, path, known_columns)
+        if suffix in _WORKBOOK_SUFFIXES:
+            return _workbook(reading, path, known_columns)
+        if suffix in TEXT_SUFFIXES and _SPARSE_ROW.fullmatch("".join(reading.lines(path)[:1])):
+            return {path.stem: _sparse(reading, path)}
     except WorkbenchError:
         raise
     except Exception as error:  # the engines share no kind of error
         raise WorkbenchError(f"{path}: not a readable {suffix} file ({error}).") from None
+    if is_named_as_feature_list(path.stem) and not reading.options.as_first_release:
+        return {path.stem: _names(reading, path)}
+    return {path.stem: read_sheet(reading, path, known_columns)}
 
 
 def _workbook(reading: Reading, path: Path, known_columns: Collection[str]) -> dict[str, Sheet]:
@@ -143,7 +188,7 @@ def _parquet(reading: Reading, path: Path) -> Sheet:
     enforce("bytes", 8 * size.num_rows * size.num_columns, path, reading.options)
     frame = pd.read_parquet(path)
     columns = [(one_line(name), _cells(column)) for name, column in frame.items()]
-    if not isinstance(frame.index, pd.RangeIndex):
+    if any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
         index = frame.index.to_frame().items()
         named = zip(frame.index.names, index, strict=True)
         columns = [(one_line(name), _cells(column)) for name, (_, column) in named] + columns

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.base.errors import WorkbenchError
 from workbench.data.names import repeated, some
 from workbench.data.reading import Reading
-from workbench.data.tables.sheet import NUMBER, Sheet, positional_names
+from workbench.data.tables.sheet import MISSING, NUMBER, Sheet, positional_names
 
 ROWS_SAMPLED = 50
 
@@ -50,9 +50,10 @@ def sheet_of(
     name = Path(path).name
     if len(rows) < 2 and not (rows and len(rows[0][1]) > 2 and repeated(rows[0][1])):
         raise WorkbenchError(f"{path}: the table has no rows below its header.")
-    if may_have_row_names and not reading.options.as_first_release:
-        rows = _with_corner(rows)
-    start = _header_position(rows, known_columns)
+    if not reading.options.as_first_release:
+        rows = _without_comments(rows)
+        rows = _with_corner(rows) if may_have_row_names else rows
+    start = _header_position(rows, known_columns, reading.options.as_first_release)
     if start:
         reading.warnings.append(f"{name}: what precedes line {rows[start][0]} is a title.")
     header, body = rows[start][1], rows[start + 1 :]
@@ -75,6 +76,17 @@ def sheet_of(
     return Sheet(path, names, [columns[n] for n in used], lines, delimiter, is_headed)
 
 
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """GEO's notes start with a mark, and so does the header that NumPy writes."""
+    rows = [row for row in rows if not re.match("![A-Za-z]", row[1][0])] or rows
+    start = next((n for n, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
+    line, cells = rows[start - 1]
+    cells = cells[1:] if cells[0] == "#" else [cells[0].removeprefix("# "), *cells[1:]]
+    if start and len(cells) == len(rows[start][1]) and any(map(NUMBER.fullmatch, rows[start][1])):
+        return [(line, cells), *rows[start:]]
+    return rows
+
+
 def _with_corner(rows: list[Row]) -> list[Row]:
     """Gives a header that is one cell short of each row an empty first cell."""
     start = next((n for n, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
@@ -93,7 +105,9 @@ def _with_corner(rows: list[Row]) -> list[Row]:
     return [*rows[:start], (line, ["", *first]), *rows[start + 1 :]]
 
 
-def _header_position(rows: list[Row], known_columns: Collection[str]) -> int:
+def _header_position(
+    rows: list[Row], known_columns: Collection[str], as_first_release: bool
+) -> int:
     """The first row that is half full and names a known column, or else the first full one."""
     sample = [cells for _, cells in rows[:ROWS_SAMPLED]]
     filled = [sum(map(bool, cells)) for cells in sample]
@@ -102,8 +116,8 @@ def _header_position(rows: list[Row], known_columns: Collection[str]) -> int:
     full = [n for n, cells in enumerate(sample) if filled[n] + (not cells[0]) >= usual]
     for position, cells in enumerate(sample):
         if 2 * filled[position] > usual and any(cell.lower() in known_columns for cell in cells):
-            # Among numbers, a known name further down heads a row: the samples are in columns.
-            if not any(n < position for n in full) or len(set(cells)) == len(cells):
+            # A later row with repeats is one of labels, in a table with samples in columns.
+            if as_first_release or position <= full[0] or len(set(cells)) == len(cells):
                 return position
             break
         if position in full and any(map(NUMBER.fullmatch, cells)):
@@ -118,25 +132,33 @@ def _is_header(
     counts_up = len(names) > 1 and names == [str(number) for number in range(len(names))]
     if reading.options.as_first_release:
         return counts_up or not all(map(NUMBER.fullmatch, names))
-    if any(cell.lower() in known_columns for cell in names) and not repeated(names):
-        return True
     rows = [cells for _, cells in body if len(cells) >= len(first)]
     below = [[cells[n] for cells in rows[:ROWS_SAMPLED]] for n in range(len(first))]
-    worded = [n for n, cell in enumerate(first) if not NUMBER.fullmatch(cell) and any(below[n])]
-    if any(not first[n] or all(map(NUMBER.fullmatch, below[n])) for n in worded):
+    numbered = [n for n, cell in enumerate(first) if NUMBER.fullmatch(cell)]
+    worded = [n for n in range(len(first)) if n not in numbered and any(below[n])]
+    worded = [n for n in worded if first[n].lower() not in MISSING or (not first[n] and n == 0)]
+    is_like = [_is_like(first[n], [cells[n] for cells in rows]) for n in worded]
+    unlike = [n for n, alike in zip(worded, is_like, strict=True) if not alike]
+    is_over_numbers = any(all(map(NUMBER.fullmatch, below[n])) for n in worded)
+    is_repeated = len(first) > 1 and not numbered and first in rows[:ROWS_SAMPLED]
+    if (
+        is_over_numbers
+        or is_repeated
+        or any(first[n].lower() in ("", *known_columns) for n in unlike)
+    ):
         return True
     if reading.options.header is not None:
         return reading.options.header
-    is_like_the_rest = [_is_like(first[n], [cells[n] for cells in rows]) for n in worded]
-    numbered = [n for n, cell in enumerate(first) if NUMBER.fullmatch(cell)]
     if counts_up or _are_headings([first[n] for n in numbered], [below[n] for n in numbered]):
         return True
     if not numbered:
-        return not all(is_like_the_rest)
-    # A class with one member, or a name of its own, looks like no other cell.
-    return (
-        bool(worded) and not any(is_like_the_rest) and all(first[n].isdecimal() for n in numbered)
-    )
+        return bool(unlike) or not worded or len(worded) > 2
+    # Over names, a word may be a name too. Whole numbers in order head columns, as years do.
+    order = [_rough(first[n]) for n in numbered]
+    is_whole = all(first[n].isdecimal() for n in numbered)
+    if is_header := bool(unlike) and is_whole and all(a < b for a, b in pairwise(order)):
+        reading.warnings.append(f"The row {some(first)} is taken as a header. If not: --no-header")
+    return is_header
 
 
 def _is_like(cell: str, column: Sequence[str]) -> bool:
@@ -157,7 +179,8 @@ def _are_headings(numbers: list[str], below: list[list[str]]) -> bool:
         counts = all(
             step == 1 or cell == "0" for step, cell in zip(steps, numbers[1:], strict=True)
         )
-        if counts and (steps.count(1) >= 5 or any((column % 1 > 0).any() for column in cells)):
+        goes_on = all(b[0] - a[0] == 1 for a, b in pairwise(cells[:3]))  # as a test's data may
+        if counts and not goes_on and (steps.count(1) >= 3 or any((c % 1).any() for c in cells)):
             return True
     is_apart = [
         not column.min() - np.ptp(column) <= _rough(cell) <= column.max() + np.ptp(column)

@@ -15,23 +15,46 @@ FEWEST_ROWS = 10
 
 _WHO = "sample|subject|patient|donor|participant|specimen|individual|animal|mouse"
 _SURELY = re.compile(
-    rf"(.+ )?(ids?|identifier|barcode|uu?id|guid)|id [^\W\d]+"
-    rf"|({_WHO})s?( ?(id|name|no|number|code))?|(case|record|row|cell|image|file|user) ?(id|names?)"
+    r"(.+ )?(ids?|identifier|barcode|uu?id|guid)|id [^\W\d]+"
+    rf"|({_WHO})( ?(id|name|no|number|code))?|(case|record|row|cell|image|file|user) ?(id|names?)"
 )
-_IF_DISTINCT = re.compile(r"(.+ )?(index|idx|no|nr|num|number|serial|code|key|row|case|record|obs)")
+_IF_DISTINCT = re.compile(
+    r"((case|record|row|serial|run|obs|line) ?)?(index|idx|no|nr|num|number|serial|key)?"
+    r"|\w{3,}(?<!lip)(?<!ac)(?<!flu)(?<!gr)id|(pat|reg|doc)(no|nr)"
+    r"|.+ (no|nr|key)|seqn|mrn|(unnamed|level|x)( [0-9]){0,2}"
+)
 _MOST_SERIAL_COLUMNS = 3
 _LEADING = 3
+
+
+def loosely(name: str) -> str:
+    """R turns `TCGA-01` into `TCGA.01` and `7a` into `X7a`, and a spreadsheet drops zeros."""
+    return re.sub(r"^x?0*(?=[0-9])", "", re.sub(r"[\W_]+", ".", name.casefold()))
+
+
+def is_surely_identifier(name: str) -> bool:
+    """Whether a name leaves no doubt, as `SampleID` and `patient` do."""
+    return bool(_SURELY.fullmatch(" ".join(words(name))))
 
 
 def is_named_as_identifier(sheet: Sheet, column: int) -> bool:
     """Whether a column is called `SampleID`, `case_no` or the like, and has no measurements."""
     spaced = " ".join(words(sheet.header[column]))
-    if not (_SURELY.fullmatch(spaced) or _IF_DISTINCT.fullmatch(spaced)):
+    is_sure = is_surely_identifier(spaced)
+    # With no header, UCI's files start with a large whole number, before the measurements.
+    first = sheet.row(0) if column == 0 and not sheet.is_headed else ["0"]
+    is_leading = len(first[0]) > 3 and any("." in cell for cell in first[1:])
+    if not is_sure and not is_leading and not _IF_DISTINCT.fullmatch(spaced):
         return False
     found = set(map(whole_number, sheet.cells(column)))
-    if all(NUMBER.fullmatch(cell) for cell in found) and not all(map(str.isdecimal, found)):
-        return False
-    return bool(_SURELY.fullmatch(spaced)) or len(found) == len(sheet) >= FEWEST_ROWS
+    is_whole, is_distinct = all(map(str.isdecimal, found)), len(found) == len(sheet) >= FEWEST_ROWS
+    if is_sure:
+        return is_whole or not all(map(NUMBER.fullmatch, found))
+    # Only R's `X`, among the first columns, counts rows; a later x is a coordinate.
+    is_in_place = not spaced.startswith("x") or (
+        sheet.header[column][0] == "X" and column < _LEADING
+    )
+    return is_distinct and is_whole and is_in_place
 
 
 def serial_columns(values: Array) -> list[int]:
@@ -45,27 +68,56 @@ def serial_columns(values: Array) -> list[int]:
     return found if len(found) <= min(_MOST_SERIAL_COLUMNS, max(2, width // 2)) else []
 
 
-def shared_identifiers(sheets: Mapping[str, Sheet]) -> dict[str, set[int]]:
-    """Each table's columns of distinct whole numbers that another table has too, such as `mrn`."""
+def shared_identifiers(
+    sheets: Mapping[str, Sheet], labels: Mapping[str, int]
+) -> dict[str, set[int]]:
+    """Each table's columns that another has too, and that so must name its rows.
+
+    They have the same values in another order, or are leading columns of distinct whole numbers.
+    """
     found = defaultdict(set)
-    seen: list[tuple[str, int, str, set[str]]] = []
+    seen: list[tuple[str, int, str, list[str], list[str]]] = []
     for table, sheet in sheets.items() if len(sheets) > 1 else ():
-        width, first = len(sheet.header), sheet.row(0)
-        for column in range(width) if width <= 200 else [*range(_LEADING), width - 1]:
-            if not whole_number(first[column]).isdecimal():
+        width = len(sheet.header)
+        for column in range(width) if width <= 50 else [*range(_LEADING), width - 1]:
+            name, cells = sheet.header[column].lower(), sheet.cells(column)
+            if column == labels.get(table) or len(cells) < FEWEST_ROWS:
                 continue
-            cells = set(map(whole_number, sheet.cells(column)))
-            if len(cells) < max(len(sheet), FEWEST_ROWS) or not all(map(str.isdecimal, cells)):
-                continue
-            name = sheet.header[column].lower()
-            for other, place, other_name, others in seen:
-                is_same = name == other_name and 5 * len(cells & others) >= 4 * len(cells)
-                is_sparse = int(max(cells, key=int)) > len(cells)  # ranks would agree by chance
-                if other != table and (is_same or (cells == others and is_sparse)):
+            cells = list(map(whole_number, cells)) if whole_number(cells[0]) != cells[0] else cells
+            ordered = sorted(cells) if _could_name(cells) else []
+            for other, place, other_name, others, others_ordered in seen if ordered else ():
+                is_namesake = (name == other_name and sheet.is_headed) or column == place == 0
+                is_moved = ordered == others_ordered and cells != others
+                is_leading = max(column, place) < (_LEADING if is_moved else 1) and _overlap(
+                    cells, others
+                )
+                if other != table and (
+                    (is_moved and (is_namesake or _is_sparse(cells)))
+                    or (is_namesake and is_leading)
+                ):
                     found[table].add(column)
                     found[other].add(place)
-            seen.append((table, column, name, cells))
+            seen += [(table, column, name, cells, ordered)] * bool(ordered)
     return found
+
+
+def _could_name(cells: list[str]) -> bool:
+    """Two columns of 0 and 1 have the same values by chance. Long fractions are measurements."""
+    is_short = all(
+        len(cell.partition(".")[2]) < 3 or not NUMBER.fullmatch(cell) for cell in cells[:20]
+    )
+    return is_short and not set(cells) <= {"0", "1"}
+
+
+def _is_sparse(cells: list[str]) -> bool:
+    """Distinct numbers that are no ranks, which any two tables would share."""
+    is_distinct = len(set(cells)) == len(cells) and all(map(str.isdecimal, cells))
+    return is_distinct and max(map(int, cells)) > len(cells)
+
+
+def _overlap(cells: list[str], others: list[str]) -> bool:
+    is_distinct = len(set(cells)) == len(cells) and all(map(str.isdecimal, cells))
+    return is_distinct and 5 * len(set(cells) & set(others)) >= 4 * len(cells)
 
 
 def are_row_numbers(cells: Sequence[str]) -> bool:
@@ -75,9 +127,22 @@ def are_row_numbers(cells: Sequence[str]) -> bool:
 
 
 def _counts_rows(column: Array) -> bool:
+    """A table may also be sorted by a price, whose steps are large and uneven."""
     steps = np.diff(column)
     if (column % 1).any():
         return False
-    is_ordered = (steps > 0).all() or (steps < 0).all()
+    is_close = np.median(steps) <= 10 or np.ptp(steps) == 0 or np.ptp(column) < column.min() / 2
     is_shuffled = np.ptp(column) == len(column) - 1 == len(np.unique(column)) - 1
-    return bool(is_ordered or is_shuffled or np.mean(steps == 1) >= 0.85)
+    return bool(((steps > 0).all() and is_close) or is_shuffled or np.mean(steps == 1) >= 0.85)
+
+
+def without_additions(first: list[str], second: list[str]) -> tuple[list[str], list[str]]:
+    """Two lists of names without what only one adds: `S1.wav` and `S1`, or a longer barcode."""
+    lists = []
+    for names in (first, second):
+        parts = [name.split(".") for name in names]
+        constant = set.intersection(*map(set, parts))
+        lists.append([[part for part in each if part not in constant] for each in parts])
+    length = min(len(parts) for each in lists for parts in each)
+    one, other = ([".".join(parts[:length]) for parts in each] for each in lists)
+    return one, other

@@ -1,6 +1,5 @@
 """Putting the rows of several tables in one order: by identifiers, or else as they stand."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import View
 from workbench.data.names import natural_order, repeated, some
 from workbench.data.reading import Reading
-from workbench.data.tables.identifiers import are_row_numbers
+from workbench.data.tables.identifiers import are_row_numbers, loosely, without_additions
 from workbench.data.tables.labels import labelled_rows
 from workbench.data.tables.roles import Key, Table
 from workbench.data.typed_options import flags, question
@@ -52,6 +51,13 @@ def join(reading: Reading, tables: Mapping[str, Table], sides: Mapping[str, list
     while waiting:
         name = next((n for n in waiting if _best_keys(known, tables[n].keys)), waiting[0])
         waiting.remove(name)
+        if (
+            tables[name].view is None
+            and not tables[name].described
+            and not _best_keys(known, tables[name].keys)
+        ):
+            reading.warnings.append(f"{name} has neither numbers nor these items, and is not used.")
+            continue
         with reading.noting_problems():
             order = orders[name] = _order(reading, name, tables[name], first, known)
             known += [replace(key, cells=_taken(key.cells, order)) for key in tables[name].keys]
@@ -88,7 +94,7 @@ def _with_sides(table: Table, sides: list[str] | None) -> Table:
                 continue
             key = replace(key, cells=[f"{s}-{c}" for s, c in zip(sides, key.cells, strict=True)])
         keys.append(key)
-    return replace(table, keys=keys, described={"split": sides} | table.described)
+    return replace(table, keys=keys, described={"split": sides} | table.described, is_stacked=True)
 
 
 def _taken(cells: Sequence[str], rows: Sequence[int | None]) -> list[str]:
@@ -108,16 +114,12 @@ def _is_distinct(key: Key) -> bool:
 
 
 def _spelled_alike(first: Key, second: Key) -> tuple[list[str], list[str]]:
-    """R turns `TCGA-01` into `TCGA.01` and `7a` into `X7a`, and a spreadsheet drops zeros."""
     if set(first.cells) >= set(second.cells) or set(first.cells) <= set(second.cells):
         return first.cells, second.cells
-    one, other = (
-        [
-            re.sub(r"^x?0*(?=[0-9])", "", re.sub(r"[\W_]+", ".", cell.casefold()))
-            for cell in key.cells
-        ]
-        for key in (first, second)
-    )
+    one, other = (list(map(loosely, key.cells)) for key in (first, second))
+    if set(one).isdisjoint(other):
+        cut = without_additions(one, other)
+        one, other = cut if set(cut[0]) == set(cut[1]) and all(cut[0]) else (one, other)
     is_clear = not repeated(filter(None, one)) and not repeated(filter(None, other))
     return (one, other) if is_clear else (first.cells, second.cells)
 
@@ -151,6 +153,13 @@ def _order(reading: Reading, name: str, table: Table, first: Table, known: list[
                 raise question(cause, {"To leave them out": {"skip_incomplete": True}})
             reading.warnings.append(f"{cause} They are left out.")
         reading.found.notes.append(f"{Path(path).name} is joined to {lead} by {pair[1].name}.")
+        if all(key.name == "column 1" for key in pair) and any(
+            are_row_numbers(k.cells) for k in pair
+        ):
+            reading.warnings.append(
+                f"{Path(path).name} and {lead} are joined by their row numbers, which one of them "
+                "has in another order. That is right only if neither was numbered afresh."
+            )
         rows = {cell: row for row, cell in enumerate(cells) if cell}
         return [rows.get(cell) for cell in wanted]
     _check_order_can_serve(name, table, lead, known)
@@ -164,11 +173,20 @@ def _order(reading: Reading, name: str, table: Table, first: Table, known: list[
         )
     said = f"The rows of {Path(path).name} are taken to be in the order of {lead}"
     is_named = [any(_names_items(key) for key in keys) for keys in (known, table.keys)]
-    if is_named[0] != is_named[1] and not reading.options.as_first_release:
-        reading.warnings.append(f"{said}, as only one of them has identifiers.")
+    if table.is_stacked != first.is_stacked:
+        reading.warnings.append(
+            f"{said}, with the training rows first. Identifiers would be safer."
+        )
+    elif any(is_named) and not _agree(known, table.keys) and not reading.options.as_first_release:
+        reading.warnings.append(f"{said}, as they share no identifiers.")
     else:
         reading.found.notes.append(f"{said}.")
     return list(range(len(first.sheet)))
+
+
+def _agree(known: list[Key], own: list[Key]) -> bool:
+    """Whether identifiers that can't join two tables, since they repeat, are at least in step."""
+    return any(key.cells == other.cells and _names_items(key) for key in own for other in known)
 
 
 def _names_items(key: Key) -> bool:
@@ -179,29 +197,30 @@ def _check_order_can_serve(name: str, table: Table, lead: str, known: list[Key])
     """Refuse identifiers that say the rows are other ones, or in another order."""
     ours, theirs = ([key for key in keys if key.is_meant] for keys in (table.keys, known))
     pairs = [(own, wanted) for own in ours for wanted in theirs]
-    if any(own.cells == wanted.cells and _names_items(own) for own, wanted in pairs):
-        return
-    unused = {"columns": {f"{name}:{key.name}": "unused" for key in ours}}
-    for own, wanted in pairs:
-        keys = own, wanted
-        is_namesake = own.name.lower() == wanted.name.lower() and all(map(_names_items, keys))
-        if twice := is_namesake and repeated(own.cells) + repeated(wanted.cells):
-            cause = f"items share a name ({some(twice, 3)}), and are ordered otherwise in {lead}"
-        elif all(map(_is_distinct, keys)) and (
-            all(map(_names_items, keys)) or any(map(_is_shuffled_count, keys))
+    for keys in () if _agree(theirs, ours) else pairs:
+        own, wanted = keys
+        is_named = all(map(_names_items, keys))
+        is_namesake = own.name.lower() == wanted.name.lower() and is_named
+        twice = repeated(own.cells) or repeated(wanted.cells)
+        if twice and (is_namesake or sorted(own.cells) == sorted(wanted.cells)):
+            raise WorkbenchError(
+                f"{table.sheet.path}: items share a name ({some(twice, 3)}), and are ordered "
+                f"otherwise in {lead}. Give each row a name of its own in both."
+            )
+        # A sample's number and its run's may well rise together.
+        is_mixed = any(key.cells != sorted(key.cells, key=natural_order) for key in keys)
+        if not twice and (
+            is_namesake or (is_mixed and (is_named or (own.cells[0] + wanted.cells[0]).isdecimal()))
         ):
-            cause = f"its identifiers ({some(own.cells, 3)}) are not those of {lead}"
-            cause += f" ({some(wanted.cells, 3)})"
-        else:
-            continue
-        raise question(
-            f"{table.sheet.path}: {cause}. Give each row one name in both.",
-            {"If the rows are in the same order": unused},
-        )
-
-
-def _is_shuffled_count(key: Key) -> bool:
-    return all(map(str.isdecimal, key.cells)) and key.cells != sorted(key.cells, key=int)
+            raise question(
+                f"{table.sheet.path}: its identifiers ({some(own.cells, 3)}) are not those of "
+                f"{lead} ({some(wanted.cells, 3)}). Give each row one name in both.",
+                {
+                    "If the rows are in the same order": {
+                        "columns": {f"{name}:{k.name}": "unused" for k in ours}
+                    }
+                },
+            )
 
 
 def _item_names(reading: Reading, keys: list[Key], joined: Joined) -> list[str] | None:

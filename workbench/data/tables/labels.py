@@ -7,15 +7,13 @@ from workbench.data.findings import Column
 from workbench.data.names import repeated, some, words
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
-from workbench.data.split_lists import SHORT_SIDES, SIDES
-from workbench.data.tables.sheet import NUMBER, Sheet, positional_names, whole_number
+from workbench.data.sides import SHORT_SIDES, SIDES
+from workbench.data.tables.sheet import MISSING, NUMBER, Sheet, positional_names, whole_number
 from workbench.data.typed_options import question
 from workbench.data.views import ROLES
 
 LABEL_NAMES = (*ROLES["labels"], "gt", "gnd", "truth", "truelabel", "groundtruth", "targets", "lbl")
 """What a file or an array of labels is called. A column has the fewer names in `ROLES`."""
-
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "#na"}
 
 
 def is_named_as_labels(name: str) -> bool:
@@ -73,7 +71,12 @@ def inferred_label_columns(
     last = {table: len(sheet.header) - 1 for table, sheet in sheets.items()}
     found = {}
     if not reading.options.label_column and not reading.options.as_first_release:
-        found = last if len(sheets) > 1 and _agreeing(sheets, last) == last else {}
+        has_rival = any(
+            n != last[t] and s.holds_words(n) for t, s in sheets.items() for n in _class_like(s)
+        )
+        found = (
+            last if len(sheets) > 1 and _agreeing(sheets, last) == last and not has_rival else {}
+        )
         for table, sheet in sheets.items() if len(sheets) == 1 else ():
             worded = [n for n in _class_like(sheet) if sheet.holds_words(n)]
             found = {table: worded[0]} if len(worded) == 1 and not sheet.is_headed else {}
@@ -91,7 +94,7 @@ def label_texts(sheet: Sheet, column: int) -> list[str]:
     """A column's labels, with `1.000e+00` as `1`. A plain `1.0` throughout is left as it is."""
     cells = sheet.cells(column)
     short = {cell: whole_number(cell) for cell in set(cells)}
-    is_long = any(len(cell) > len(name) + 2 for cell, name in short.items())
+    is_long = any("e" in cell.lower() and cell != name for cell, name in short.items())
     return [short[cell] for cell in cells] if is_long or repeated(short.values()) else cells
 
 
@@ -99,7 +102,7 @@ def labelled_rows(
     reading: Reading, subject: str, labels: Sequence[str], lines: Sequence[object]
 ) -> list[int]:
     """The rows that have a label. `NA` is none, unless the option `rename` names it."""
-    missing = {""} if reading.options.as_first_release else _MISSING
+    missing = {""} if reading.options.as_first_release else MISSING
     kept = dict(reading.options.rename)
     is_bare = [label.lower() in missing and label not in kept for label in labels]
     if bare := [row for row, lacks in enumerate(is_bare) if lacks]:

@@ -12,6 +12,7 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.errors import WorkbenchError
 from workbench.data.limits import enforce
 from workbench.data.options import ReadOptions
+from workbench.data.sides import SIDES
 
 _DEEPEST = 4
 
@@ -108,8 +109,9 @@ def _from_hdf5(node: Any, budget: _Budget, depth: int) -> Any:
 
 def _flattened(name: str, value: Any) -> Iterator[tuple[str, Array]]:
     if isinstance(value, dict):
+        ending = f"_{name}" if name.lower() in SIDES else ""  # `train.X` is `X_train`
         for field, part in value.items():
-            yield from _flattened(field, part)
+            yield from ((inner + ending, array) for inner, array in _flattened(field, part))
     elif not isinstance(value, list):
         yield name, np.array([]) if value is None else value
     elif all(isinstance(cell, np.ndarray) and cell.size <= 1 for cell in value):
@@ -117,7 +119,4 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Array]]:
     else:
         for number, cell in enumerate(value, 1):
             for inner, array in _flattened(name, cell):
-                yield (
-                    (f"{inner}{number}" if not inner[-1].isdigit() else f"{inner}_{number}"),
-                    array,
-                )
+                yield f"{inner}{'_' * inner[-1].isdigit()}{number}", array

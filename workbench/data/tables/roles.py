@@ -1,5 +1,6 @@
 """What each column of a table is: a feature, the labels, an identifier, a group or the split."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,14 +12,22 @@ from workbench.data.dataset import View
 from workbench.data.findings import Column
 from workbench.data.names import one_line, repeated, some
 from workbench.data.reading import Reading
-from workbench.data.tables.identifiers import is_named_as_identifier, serial_columns
-from workbench.data.tables.labels import addressed, column_names, label_texts
-from workbench.data.tables.sheet import Sheet, whole_number
+from workbench.data.sides import SIDES
+from workbench.data.tables.identifiers import (
+    is_named_as_identifier,
+    is_surely_identifier,
+    loosely,
+    serial_columns,
+)
+from workbench.data.tables.labels import addressed, column_names, holds_classes, label_texts
+from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 from workbench.data.typed_options import flags
 from workbench.data.views import ROLES, as_view, is_symmetric
 
 _SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
 _INDEX_NAMES = ("", "unnamed: 0", "index")
+_FOLD = re.compile(r"(k|cv)?_?folds?(_?(id|no|number))?")
+_IS_TRAIN, _TRAINED = "is_train", {"true": "train", "1": "train", "false": "test", "0": "test"}
 _DESCRIBING = {"label": "labels", "group": "groups", "split": "split"}
 
 
@@ -40,6 +49,8 @@ class Table:
     view: View | None = None
     keys: list[Key] = field(default_factory=list)
     described: dict[str, list[str]] = field(default_factory=dict)
+    is_stacked: bool = False
+    """Whether it came in a file for each side."""
 
 
 def table_of(
@@ -77,7 +88,7 @@ def table_of(
         reading.found.columns += [Column(name, t, roles.get(n, "feature")) for n, t in titles]
     for column, role in roles.items():
         if role in _DESCRIBING:
-            cells = label_texts(sheet, column) if role == "label" else sheet.texts(column)
+            cells = _described(reading, sheet, column, role)
             if table.described.setdefault(_DESCRIBING[role], cells) is not cells:
                 raise WorkbenchError(f"{sheet.path}: only one column can have the role {role}.")
     if features.columns:
@@ -121,11 +132,38 @@ def _with_named_roles(
             roles |= dict.fromkeys(columns if role == "id" else columns[:1], role)
     if header[0] in _INDEX_NAMES:  # a data frame's index
         roles.setdefault(0, "id")
-    for column in range(len(header)) if not reading.options.as_first_release else ():
-        is_free = column not in roles
-        if is_free and (column in shared or is_named_as_identifier(sheet, column)):
+    if reading.options.as_first_release:
+        return roles
+    first = [cell.lower() for cell in sheet.row(0)]
+    for column, name in enumerate(header):
+        if column in roles:
+            continue
+        says_sides = first[column] in SIDES and {c.lower() for c in sheet.cells(column)} <= {*SIDES}
+        if (says_sides or name == _IS_TRAIN) and "split" not in roles.values():
+            roles[column] = "split"
+        elif _FOLD.fullmatch(name) and holds_classes(sheet.cells(column)):
+            roles[column] = "unused"
+            reading.warnings.append(f"{sheet.header[column]} is taken for folds, and is not used.")
+        elif column in shared or is_named_as_identifier(sheet, column):
             roles[column] = "id"
+            if not is_surely_identifier(name) and NUMBER.fullmatch(first[column]):
+                keep = flags({"columns": {column_names(sheet)[column]: "feature"}})
+                reading.warnings.append(
+                    f"{Path(sheet.path).name}: {sheet.header[column]!r} seems to number the rows, "
+                    f"so it is not a feature. If it is one: {keep}"
+                )
     return roles
+
+
+def _described(reading: Reading, sheet: Sheet, column: int, role: str) -> list[str]:
+    if role == "label":
+        return (
+            sheet.cells(column) if reading.options.as_first_release else label_texts(sheet, column)
+        )
+    cells = sheet.texts(column)
+    if role == "split" and sheet.header[column].lower() == _IS_TRAIN:
+        return [_TRAINED.get(cell.lower(), cell) for cell in cells]
+    return cells
 
 
 def _keys(reading: Reading, sheet: Sheet, roles: dict[int, str], notes: list[int]) -> list[Key]:
@@ -140,17 +178,24 @@ def _keys(reading: Reading, sheet: Sheet, roles: dict[int, str], notes: list[int
     meant = [column for column, role in roles.items() if role == "id"]
     keys = [Key(names[n], list(map(whole_number, sheet.cells(n)))) for n in meant]
     keys = [Key(names[n], sheet.texts(n)) for n in meant[:1]] if is_first else keys
+    repeating = [key for key in keys if repeated(key.cells)]
+    if len(repeating) > 1:  # such as a plate and a well
+        repeating.sort(key=lambda key: key.name.lower())
+        cells = list(map("/".join, zip(*(key.cells for key in repeating), strict=True)))
+        keys += [Key(" and ".join(key.name for key in repeating), cells)] * (not repeated(cells))
     return keys + [Key(names[n], sheet.cells(n), False) for n in distinct if n not in meant]
 
 
 def _add_view(reading: Reading, table: Table, read: View) -> None:
     """A kernel's columns go in the order of its rows, and may name them."""
     values, names = read.values, list(map(whole_number, read.columns))
+    if not table.sheet.is_headed:  # LIBSVM's columns go by the rows' serial numbers
+        names = [str(number) for number in range(1, len(names) + 1)]
     is_square = len(names) == len(table.sheet) and not repeated(names)
     for key in table.keys if is_square and not reading.options.as_first_release else ():
-        if key.cells != names and set(key.cells) == set(names):
-            place = {name: column for column, name in enumerate(names)}
-            in_order = values[:, [place[name] for name in key.cells]]
+        place = {loosely(name): column for column, name in enumerate(names)}
+        if len(place) == len(names) and set(map(loosely, key.cells)) == place.keys():
+            in_order = values[:, [place[loosely(name)] for name in key.cells]]
             values = in_order if is_symmetric(in_order) else values
     view = as_view(table.sheet.path, values, len(table.sheet), reading.warnings, read.columns)
     if view.similarity == "precomputed" and is_square and not table.keys and table.sheet.is_headed:

@@ -25,6 +25,9 @@ _GROUPED = {
     for mark, other in (".,", ",.")
 }
 
+MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?", ".", "--", "'--"}
+MISSING |= {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]"}
+"""How programs write that a cell has no value, in lower case."""
 _MARKS = {".": "point", ",": "comma"}
 _WITH_UNIT = re.compile(r"[<>≤≥~$€£]? ?[-+−]?[0-9][0-9.,_' ]*[^\W\d]{0,4}[%$€£°]?.?")
 

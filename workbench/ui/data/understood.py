@@ -239,7 +239,7 @@ class Understood(View):
             else field("option", name, name, help, typed.get(name) or (None, False)[kind is bool])
             for name, (kind, help) in TYPED_OPTIONS.items()
             if name in typed
-            or (name != "as_first_release" and not (kind is int and self._access.confined))
+            or (name != "as_first_release" and not (name[:4] == "max_" and self._access.confined))
         ]
         summary = tag("summary", "Reading options", f" ({len(typed)} set)" * bool(typed))
         reset = button("Undo all corrections", "reset", disabled=not typed)
