@@ -12,6 +12,8 @@ import pytest
 from PIL import Image
 from typer.main import get_command
 
+from tests.data.exports import LABELS, SHUFFLED, features, frame, write_pairs
+from tests.data.files import save
 from workbench import Study, load_run
 from workbench.cli import cli
 
@@ -61,3 +63,15 @@ def test_an_ablation_writes_its_report(run_command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_page("ablations.md", run_command)
     assert "Shapley" in Path("ablation/report.html").read_text("utf-8")
+
+
+def test_ones_own_files_are_inspected_and_kept(run_command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_pairs(Path("my-photos"), "pictures/{n}.jpg", "truth/{n}_class.png")
+    clinic = frame(diagnosis=LABELS, age=SHUFFLED % 9, donor=SHUFFLED // 2)
+    save(Path("my-tables/clinic.csv"), clinic.to_csv())
+    save(Path("my-tables/genes.csv"), features().to_csv())
+    for page in ("data.md", "masks.md", "tables.md"):
+        run_page(page, run_command)
+    manual = (CHECKOUT / "docs" / "data.md").read_text("utf-8")
+    assert f"```yaml\n{Path('my-photos.yaml').read_text()}```" in manual

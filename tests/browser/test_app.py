@@ -99,6 +99,7 @@ def test_mistakes_get_a_message_and_visitors_are_apart(visit, tmp_path):
     expect(app.page.get_by_role("alert")).to_contain_text("No kernel is selected")
     app.look_at(tmp_path / MARKUP)
     expect(app.view("understood").get_by_role("alert")).to_contain_text(MARKUP)
+    app.toggle("pi")
     assert app.settled(kernels="boundary,oi") == before
     other.settled(kernels=EVERYTHING)
     expect(other.page.get_by_role("alert")).to_have_count(0)

@@ -95,6 +95,7 @@ def test_two_students_sign_in_work_apart_and_sign_out(sign_in, tmp_path):
     listed.select_option(label="ada/first")
     assert ben.settled(kernels="noise,right") == ada.settled()
     reads(ben.look_at(data / ".." / ".." / "private"), "leads outside the folders")
+    ben.view("browser").get_by_label("Up").click()
     expect(ben.view("browser", folder=data.name).get_by_label("Up")).to_be_disabled()
     ben.press("Explore")
 

@@ -63,8 +63,7 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     expect(app.view("learned", position=step + 1)).to_be_visible()
     look()
 
-    app.press("Data")
-    reads(app.view("understood", data=tables.name, running=False), "Classify")
+    reads(app.look_at(tables), "Classify")
     app.drop("Drop a zip", "mine.csv", b"size,label\n1,a\n2,a\n8,b\n9,b")
     reads(app.view("understood", data="mine", running=False), "Classify 4 items")
     look()

@@ -58,8 +58,9 @@ class Scores(View):
         )
         note = self._note(baseline if before else None)
         # Above data that is not trained yet, these would pass for its scores.
-        classes = ".stale" * is_stale + ".unseen" * (state.page == "Data")
-        markup = tag(f"div.scores{classes}", tiles, pin, note)
+        title = state.page == "Data" and tag("h1", "MKL workbench")
+        classes = ".stale" * is_stale + ".unseen" * bool(title)
+        markup = tag(f"div.scores{classes}", tiles, pin, note, title)
         self.pane.show(markup, stale=is_stale, **facts_of(settled, "scores"))
 
     def _note(self, baseline: Result | None) -> Markup | None:

@@ -32,57 +32,69 @@ _ROLE_NAMES = {"labels": "label", "groups": "group", "split": "split", "item_nam
 def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> ViewSet:
     """The data set in a file's arrays: its labels, and the others as views."""
     if odd := [key for key, array in arrays.items() if array.dtype.names]:
-        raise WorkbenchError(
-            f"{path}: {odd[0]} is a record array. Save the table as CSV or Parquet."
-        )
-    arrays = joined_sides(reading, arrays, path, format)
-    given = {
-        key.removeprefix(f"{path.stem}:").lower(): role for key, role in reading.options.columns
-    }
-    roles = {
-        key: given[key.lower()] for key in arrays if given.get(key.lower(), "label") != "label"
-    }
-    label = _label_array(reading, path, arrays, given)
-    labels = (
-        arrays[label] if label in arrays else arrays[label.rpartition(":")[0]][:, _place(label)]
-    )
-    described = {"labels": as_vector(labels)}
-    copies = [key for key in arrays if key not in roles and _are_alike(arrays[key], labels)]
+        raise WorkbenchError(f"{path}: {odd[0]} is a record array. Save it as CSV or Parquet.")
+    arrays = _with_column_apart(reading, joined_sides(reading, arrays, path, format))
+    roles = _given_roles(reading, path, arrays)
+    label = _label_array(reading, path, arrays, roles)
+    copies = [key for key in arrays if key not in roles and _are_alike(arrays[key], arrays[label])]
     roles |= dict.fromkeys(copies, "unused") | {label: "label"}
-    for kind, names in _ROLES.items():
-        role = _ROLE_NAMES.get(kind, "unused")
-        keys = [key for key in roles if roles[key] == role and kind != "classes"]
-        keys += [
-            key for name in names for key in arrays if key.lower() == name and key not in roles
-        ]
-        # "image" or "name" may also be a view, which has more than one number an item.
-        if keys and arrays[keys[0]].squeeze().ndim <= 1 and arrays[keys[0]].ndim:
-            described[kind], roles[keys[0]] = arrays[keys[0]], role
+    described = {"labels": as_vector(arrays[label])} | _describing_arrays(arrays, roles)
     count = described["labels"].size
     if not reading.options.as_first_release:
         _check_one_order(path, arrays, count)
         if "split" not in described and (listed := listed_sides(arrays, count)):
             described["split"], roles = listed[0], roles | dict.fromkeys(listed[1], "split")
     rest = {key: array for key, array in arrays.items() if roles.get(key, "feature") == "feature"}
-    if label not in arrays:
-        rest = {
-            key: np.delete(a, _place(label), 1) if label.startswith(f"{key}:") else a
-            for key, a in rest.items()
-        }
     views = _views(reading, format, rest, count, roles)
-    reading.found.columns += [
-        Column(path.stem, key, roles.get(key, "feature")) for key in dict.fromkeys([*arrays, label])
-    ]
+    reading.found.columns += [Column(path.stem, key, roles.get(key, "feature")) for key in arrays]
+
     texts = [as_text(value) for value in described["labels"].ravel().tolist()]
     rows = labelled_rows(reading, f"{path}: the array {label}", texts, range(1, count + 1))
+    classes = described.pop("classes", None)
     if len(rows) < count:
         views = {name: _rows(view, rows, count) for name, view in views.items()}
-        described |= {
-            k: _rows(v.ravel(), rows, count) for k, v in described.items() if k != "classes"
-        }
-    if "classes" in described and format == "mat":
-        described["labels"] = _from_zero(described["labels"], described["classes"].size)
-    return view_set(reading, format, views, **described)
+        described = {kind: _rows(each.ravel(), rows, count) for kind, each in described.items()}
+    if classes is not None and format == "mat":
+        described["labels"] = _from_zero(described["labels"], classes.size)
+    return view_set(reading, format, views, classes=classes, **described)
+
+
+def _matrices(arrays: Arrays) -> list[str]:
+    return [key for key, array in arrays.items() if array.ndim == 2 and min(array.shape) > 1]
+
+
+def _with_column_apart(reading: Reading, arrays: Arrays) -> Arrays:
+    """Makes an array of its own of the column that `label_column` names, as "last" or "X:last"."""
+    chosen = reading.options.label_column or ""
+    owner, _, place = chosen.lower().rpartition(":")
+    owners = [key for key in _matrices(arrays) if owner in ("", key.lower())]
+    if place not in ("first", "last") or len(owners) != 1 or chosen in arrays:
+        return arrays
+    matrix, column = arrays[owners[0]], 0 if place == "first" else -1
+    return arrays | {owners[0]: np.delete(matrix, column, axis=1), chosen: matrix[:, column]}
+
+
+def _given_roles(reading: Reading, path: Path, arrays: Arrays) -> dict[str, str]:
+    roles, known = {}, {key.lower(): key for key in arrays}
+    for name, role in reading.options.columns:
+        if key := known.get(name.removeprefix(f"{path.stem}:").lower()):
+            roles[key] = role
+        else:
+            reading.problem(path, f"has no array {name!r}, which --columns names.")
+    return roles
+
+
+def _describing_arrays(arrays: Arrays, roles: dict[str, str]) -> Arrays:
+    """The groups, the split and the names, by their arguments in `view_set`. They get roles."""
+    described = {}
+    for kind, names in _ROLES.items():
+        role = _ROLE_NAMES.get(kind, "unused")
+        keys = [key for key in roles if roles[key] == role and kind != "classes"]
+        keys += [k for name in names for k in arrays if k.lower() == name and k not in roles]
+        # "image" or "name" may also be a view, which has more than one number an item.
+        if keys and arrays[keys[0]].squeeze().ndim <= 1 and arrays[keys[0]].ndim:
+            described[kind], roles[keys[0]] = arrays[keys[0]], role
+    return described
 
 
 def _are_alike(array: Array, labels: Array) -> bool:
@@ -105,50 +117,40 @@ def _check_one_order(path: Path, arrays: Arrays, count: int) -> None:
             )
 
 
-def _place(label: str) -> int:
-    return 0 if label.endswith(":first") else -1
-
-
 def _rows(array: Array, rows: list[int], count: int) -> Array:
     if len(array) != count:
         return array
     return array[np.ix_(rows, rows)] if is_kernel(array) else array[rows]
 
 
-def _label_array(reading: Reading, path: Path, arrays: Arrays, given: dict[str, str]) -> str:
-    """The array of labels, or "name:last" if they are a column of one."""
-    chosen = reading.options.label_column or next((k for k in given if given[k] == "label"), "")
-    chosen = chosen.removeprefix(f"{path.stem}:").lower()
-    names = (
-        [chosen] if chosen else ROLES["labels"] if reading.options.as_first_release else LABEL_NAMES
-    )
-    keys = [key for name in names for key in arrays if key.lower() == name]
-    if not chosen and not reading.options.as_first_release:
-        keys = [key for key in keys if key.lower() not in given]
-        keys.sort(key=lambda key: as_vector(arrays[key]).squeeze().ndim > 1)  # Y may be a view
-        alike = [key for key in arrays if is_named_as_labels(re.sub("[0-9]+$", "", key))]
-        # Some files repeat the labels for each view.
-        if alike and all(np.array_equal(arrays[alike[0]], arrays[key]) for key in alike):
-            keys.append(alike[0])
-    tables = [key for key, array in arrays.items() if array.ndim == 2 and min(array.shape) > 1]
-    for key in tables:
-        if chosen.removeprefix(f"{key.lower()}:") in ("first", "last") and (
-            ":" in chosen or len(tables) == 1
-        ):
-            keys.append(f"{key}:{chosen.rpartition(':')[2]}")
+def _label_array(reading: Reading, path: Path, arrays: Arrays, roles: dict[str, str]) -> str:
+    given = next((key for key in roles if roles[key] == "label"), "")
+    chosen = (reading.options.label_column or given).removeprefix(f"{path.stem}:").lower()
+    if chosen or reading.options.as_first_release:
+        names = [chosen] if chosen else ROLES["labels"]
+        keys = [key for name in names for key in arrays if key.lower() == name]
+    else:
+        keys = _named_as_labels({key: each for key, each in arrays.items() if key not in roles})
     if keys:
         return keys[0]
     reading.found.columns += [Column(path.stem, key, "feature") for key in arrays]
-    vectors = [key for key, array in arrays.items() if array.squeeze().ndim == 1]
-    likely = {key: arrays[key] for key in vectors} | {f"{k}:last": arrays[k][:, -1] for k in tables}
-    likely = {
-        k: v for k, v in likely.items() if holds_classes(list(map(as_text, v.ravel().tolist())))
-    }
+    vectors = {key: array.ravel() for key, array in arrays.items() if array.squeeze().ndim == 1}
+    vectors |= {f"{key}:last": arrays[key][:, -1] for key in _matrices(arrays)}
+    likely = [key for key, each in vectors.items() if holds_classes([*map(as_text, each.tolist())])]
     raise question(
         f"{path}: has no array named {chosen or ' or '.join(ROLES['labels'])}. "
         f"Set the option label_column to one of: {some(arrays, 20)}.",
-        {f"If the labels are {key}": {"label_column": key} for key in list(likely)[:6]},
+        {f"If the labels are {key}": {"label_column": key} for key in likely[:6]},
     )
+
+
+def _named_as_labels(arrays: Arrays) -> list[str]:
+    keys = [key for name in LABEL_NAMES for key in arrays if key.lower() == name]
+    keys.sort(key=lambda key: as_vector(arrays[key]).squeeze().ndim > 1)  # Y may be a view
+    # Some files repeat the labels for each view.
+    alike = [key for key in arrays if is_named_as_labels(re.sub("[0-9]+$", "", key))]
+    agree = all(np.array_equal(arrays[alike[0]], arrays[key]) for key in alike)
+    return keys + alike[:1] * agree
 
 
 def _from_zero(labels: Array, n_classes: int) -> Array:
@@ -161,24 +163,16 @@ def _views(
     reading: Reading, format: str, arrays: Arrays, count: int, roles: dict[str, str]
 ) -> Arrays:
     """The arrays that are features or kernels. The others are marked unused in `roles`."""
+    is_first = reading.options.as_first_release
     views: Arrays = {}
     unused = []
-    # Beside a cell array that is named as the data, the other cell arrays describe experiments.
-    cells = [name for name in arrays if format == "mat" and _MAIN_CELL.fullmatch(name)]
     for name, array in arrays.items():
         # One number an item is more often an index or a second label than a feature.
-        is_odd = array.ndim < 2
-        if format == "mat":  # where even a vector has two axes, and settings are saved too
-            is_in_cell = name[-1].isdigit()
-            is_odd = not is_in_cell and (array.squeeze().ndim < 2 or count not in array.shape)
-            is_odd |= (
-                is_in_cell and name not in cells and (len(cells) > 1 or array.squeeze().ndim < 2)
-            )
-            is_odd &= name not in roles
-        is_odd |= not reading.options.as_first_release and _is_index(array, count)
-        if roles.get(name) == "feature" and array.size == count:
+        is_odd = _is_odd_in_matlab(name, arrays, count) if format == "mat" else array.ndim < 2
+        is_odd |= not is_first and _is_index(array, count)
+        if name in roles and array.size == count:
             views[name] = array.reshape(count, 1)
-        elif array.dtype.kind in "US" or is_odd:
+        elif array.dtype.kind in "US" or (is_odd and name not in roles):
             unused.append(name)
         elif array.ndim == 3 and (count, count) in (array.shape[:2], array.shape[1:]):
             kernels = np.moveaxis(array, 2, 0) if array.shape[:2] == (count, count) else array
@@ -190,21 +184,31 @@ def _views(
         reading.warnings.append(
             f"Arrays that don't look like views of {count:,} items are unused: {some(unused)}."
         )
-    if reading.options.as_first_release:
+    if is_first:
         return views
-    turned = [n for n, view in views.items() if view.shape[-1] == count != len(view)]
-    if (
-        reading.options.transpose
-        or len(turned) == sum(len(set(v.shape)) > 1 for v in views.values()) > 0
-    ):
-        turned += [name for name, view in views.items() if view.shape == (count, count)]
+    upright = _upright(reading, views, count).items()
+    return {n: view if n in roles else _without_serials(reading, n, view) for n, view in upright}
+
+
+def _is_odd_in_matlab(name: str, arrays: Arrays, count: int) -> bool:
+    """There even a vector has two axes, and settings are saved beside the data."""
+    is_vector = arrays[name].squeeze().ndim < 2
+    if not name[-1].isdigit():
+        return is_vector or count not in arrays[name].shape
+    # Beside a cell array that is named as the data, the other cell arrays describe experiments.
+    cells = list(filter(_MAIN_CELL.fullmatch, arrays))
+    return name not in cells and (len(cells) > 1 or is_vector)
+
+
+def _upright(reading: Reading, views: Arrays, count: int) -> Arrays:
+    """A square view has a column for each sample if all the others do."""
+    turned = [name for name, view in views.items() if view.shape[-1] == count != len(view)]
+    square = [name for name, view in views.items() if view.shape == (count, count)]
+    if reading.options.transpose or 0 < len(turned) == len(views) - len(square):
+        turned += square
     if turned:
         reading.found.notes.append(f"These have a column for each sample: {some(turned)}.")
-    views |= {name: np.moveaxis(views[name], -1, 0) for name in turned}
-    return {
-        name: view if name in roles else _without_serials(reading, name, view)
-        for name, view in views.items()
-    }
+    return views | {name: np.moveaxis(views[name], -1, 0) for name in turned}
 
 
 def _is_index(array: Array, count: int) -> bool:

@@ -78,7 +78,7 @@ def sheet_of(
 
 def _without_comments(rows: list[Row]) -> list[Row]:
     """GEO's notes start with a mark, and so does the header that NumPy writes."""
-    rows = [row for row in rows if not re.match("![A-Za-z]", row[1][0])] or rows
+    rows = [row for row in rows if not re.match(r"![A-Za-z]+_\w+$", row[1][0])] or rows
     start = next((n for n, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
     line, cells = rows[start - 1]
     cells = cells[1:] if cells[0] == "#" else [cells[0].removeprefix("# "), *cells[1:]]
@@ -179,7 +179,7 @@ def _are_headings(numbers: list[str], below: list[list[str]]) -> bool:
         counts = all(
             step == 1 or cell == "0" for step, cell in zip(steps, numbers[1:], strict=True)
         )
-        goes_on = all(b[0] - a[0] == 1 for a, b in pairwise(cells[:3]))  # as a test's data may
+        goes_on = all(b[0] - a[0] == 1 for a, b in pairwise(cells[:3]))  # so the rows count too
         if counts and not goes_on and (steps.count(1) >= 3 or any((c % 1).any() for c in cells)):
             return True
     is_apart = [

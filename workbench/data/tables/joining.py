@@ -47,7 +47,7 @@ def join(reading: Reading, tables: Mapping[str, Table], sides: Mapping[str, list
     first, orders = tables[lead], {lead: list[int | None](range(len(tables[lead].sheet)))}
     known = list(first.keys)
     # A table that shares no identifier with the first may share one with another.
-    waiting = [name for name in tables if name != lead]
+    waiting, unnamed = [name for name in tables if name != lead], []
     while waiting:
         name = next((n for n in waiting if _best_keys(known, tables[n].keys)), waiting[0])
         waiting.remove(name)
@@ -59,9 +59,14 @@ def join(reading: Reading, tables: Mapping[str, Table], sides: Mapping[str, list
             reading.warnings.append(f"{name} has neither numbers nor these items, and is not used.")
             continue
         with reading.noting_problems():
+            unnamed += [name] * (_best_keys(known, tables[name].keys) is None)
             order = orders[name] = _order(reading, name, tables[name], first, known)
             known += [replace(key, cells=_taken(key.cells, order)) for key in tables[name].keys]
 
+    if unnamed:
+        reading.found.notes.append(
+            f"Rows are matched to {lead}'s by their order in: {some(unnamed)}."
+        )
     column = next(
         each.name for each in reading.found.columns if (each.table, each.role) == (lead, "label")
     )
@@ -179,8 +184,6 @@ def _order(reading: Reading, name: str, table: Table, first: Table, known: list[
         )
     elif any(is_named) and not _agree(known, table.keys) and not reading.options.as_first_release:
         reading.warnings.append(f"{said}, as they share no identifiers.")
-    else:
-        reading.found.notes.append(f"{said}.")
     return list(range(len(first.sheet)))
 
 

@@ -47,47 +47,54 @@ def _has_label_row(sheet: Sheet, chosen: str | None = None) -> bool:
 def upright(
     reading: Reading, sheets: dict[str, Sheet], sides: Mapping[str, str]
 ) -> dict[str, Sheet]:
-    """Turn the tables that have a column for each of the labelled items."""
-    options, sheets = reading.options, dict(sheets)
-
-    def turn(name: str, items: Collection[str] = ()) -> None:
-        sheets[name] = _transposed(sheets[name], items)
-        said = reading.found.notes if options.transpose else reading.warnings
-        said.append(f"{Path(sheets[name].path).name} is read with a column for each sample.")
-
+    """Give every table a row for each item. `sides` has the side of each that is of one."""
+    options = reading.options
     is_placed = (options.label_column or "").lower() in ("first", "last")
     named = {} if is_placed else label_columns(options, sheets)
-    turned = []
-    for name, sheet in sheets.items():
-        has_labels = name in named or is_named_as_labels(name)
-        has_row = not named and _has_label_row(sheet, options.label_column)
-        if (
-            (len(sheet) == 1 and not sheet.is_headed)
-            or has_row
-            or (options.transpose and not has_labels)
-        ):
-            turn(name)
-            turned.append(name)
-    for name, sheet in sheets.items():
-        peers = [len(each) for n, each in sheets.items() if sides.get(n) == sides.get(name)]
-        if len(sheet) - 1 in peers and options.header is None and _starts_with_a_count(sheet):
-            sheets[name] = sheet.headed()
-            reading.warnings.append(f"The first row of {Path(sheet.path).name} is its header.")
+    turned = {
+        name: _turned(reading, sheet)
+        for name, sheet in sheets.items()
+        if (len(sheet) == 1 and not sheet.is_headed)
+        or (not named and _has_label_row(sheet, options.label_column))
+        or (options.transpose and name not in named and not is_named_as_labels(name))
+    }
+    sheets = _with_counts_as_headers(reading, sheets | turned, sides)
     labelled = label_columns(options, sheets)
-    names = {cell for name in labelled for cells in _distinct(sheets[name]) for cell in cells}
+    items = {cell for name in labelled for cells in _distinct(sheets[name]) for cell in cells}
     counts = {sides.get(name): len(sheets[name]) for name in labelled}
-    for name, sheet in sheets.items():
-        if labelled and name not in labelled and name not in turned:
-            count = counts.get(sides.get(name), sum(counts.values()))
-            if (
-                not sheet.is_headed
-                and len(sheet) != count
-                and _are_among(sheet.row(0), names, count)
-            ):
-                sheets[name] = sheet = sheet.headed()
-            if _has_samples_in_columns(sheet, names, count, options.decimal):
-                turn(name, names if _are_among(sheet.header, names, count) else ())
-    return sheets
+    return sheets | {
+        name: _fitted(reading, sheet, items, counts.get(sides.get(name), sum(counts.values())))
+        for name, sheet in sheets.items()
+        if labelled and name not in labelled and name not in turned
+    }
+
+
+def _turned(reading: Reading, sheet: Sheet, items: Collection[str] = ()) -> Sheet:
+    said = reading.found.notes if reading.options.transpose else reading.warnings
+    said.append(f"{Path(sheet.path).name} is read with a column for each sample.")
+    return _transposed(sheet, items)
+
+
+def _with_counts_as_headers(
+    reading: Reading, sheets: dict[str, Sheet], sides: Mapping[str, str]
+) -> dict[str, Sheet]:
+    """A table with one row more than another may start with pandas' numbers for its columns."""
+    headed = {}
+    for name, sheet in sheets.items() if reading.options.header is None else ():
+        peers = [len(each) for other, each in sheets.items() if sides.get(other) == sides.get(name)]
+        if len(sheet) - 1 in peers and _starts_with_a_count(sheet):
+            headed[name] = sheet.headed()
+            reading.warnings.append(f"The first row of {Path(sheet.path).name} is its header.")
+    return sheets | headed
+
+
+def _fitted(reading: Reading, sheet: Sheet, items: set[str], count: int) -> Sheet:
+    """A table without labels, given the names and the number of the labelled items."""
+    if not sheet.is_headed and len(sheet) != count and _are_among(sheet.row(0), items, count):
+        sheet = sheet.headed()
+    if not _has_samples_in_columns(sheet, items, count, reading.options.decimal):
+        return sheet
+    return _turned(reading, sheet, items if _are_among(sheet.header, items, count) else ())
 
 
 def _starts_with_a_count(sheet: Sheet) -> bool:

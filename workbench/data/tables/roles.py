@@ -77,7 +77,9 @@ def table_of(
     given = {addressed(key, name, sheet): role for key, role in reading.options.columns}
     roles = {n: role for n, role in given.items() if n is not None and role != "label"}
     roles |= {} if label is None else {label: "label"}
-    roles = _with_named_roles(reading, sheet, roles, shared)
+    roles = _with_named_roles(sheet, roles)
+    if not reading.options.as_first_release:
+        roles = _with_inferred_roles(reading, sheet, roles, shared)
     notes = [n for n in range(len(sheet.header)) if n not in roles and sheet.holds_words(n)]
     try:
         features = _features(reading, name, sheet, roles, set(notes))
@@ -120,9 +122,7 @@ def _features(
     return View(values, columns=tuple(one_line(sheet.header[column]) for column in columns))
 
 
-def _with_named_roles(
-    reading: Reading, sheet: Sheet, given: dict[int, str], shared: Collection[int]
-) -> dict[int, str]:
+def _with_named_roles(sheet: Sheet, given: dict[int, str]) -> dict[int, str]:
     """The roles that columns have by their names, after those that were given."""
     roles, header = dict(given), [name.lower() for name in sheet.header]
     for role, kind in (("group", "groups"), ("split", "split"), ("id", "item_names")):
@@ -132,10 +132,15 @@ def _with_named_roles(
             roles |= dict.fromkeys(columns if role == "id" else columns[:1], role)
     if header[0] in _INDEX_NAMES:  # a data frame's index
         roles.setdefault(0, "id")
-    if reading.options.as_first_release:
-        return roles
-    first = [cell.lower() for cell in sheet.row(0)]
-    for column, name in enumerate(header):
+    return roles
+
+
+def _with_inferred_roles(
+    reading: Reading, sheet: Sheet, named: dict[int, str], shared: Collection[int]
+) -> dict[int, str]:
+    """The roles that columns have by their cells, or by their names and cells together."""
+    roles, first = dict(named), [cell.lower() for cell in sheet.row(0)]
+    for column, name in enumerate(map(str.lower, sheet.header)):
         if column in roles:
             continue
         says_sides = first[column] in SIDES and {c.lower() for c in sheet.cells(column)} <= {*SIDES}

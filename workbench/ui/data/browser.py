@@ -39,7 +39,7 @@ class Browser(View):
             draft.upload,
             lambda words: setattr(draft, "complaint", words),
             state.access.upload_bytes,
-            prompt="Drop a zip, or all your tables at once",
+            prompt="Drop a zip, or your tables",
             accept=",".join(ACCEPTED),
             multiple=True,
         )
