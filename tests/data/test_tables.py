@@ -96,6 +96,9 @@ VIEWS = {
     "write.table with tabs": lambda path: save(
         path / "v.tsv", r_table(features().iloc[SHUFFLED], "\t")
     ),
+    "write.table, with a last tab": lambda path: save(
+        path / "v.tsv", r_table(features(), "\t").replace("\n", "\t\n") + "\t"
+    ),
     "savetxt with a header": lambda path: np.savetxt(path / "v.txt", VALUES, header="a b c d e"),
     "files as names": lambda path: (
         features([f"{n}.wav" for n in IDS], "path").iloc[SHUFFLED].to_csv(path / "v.csv")
@@ -395,3 +398,9 @@ def test_a_split_column_is_known_by_its_values_and_folds_are_no_feature(tmp_path
     dataset = load_dataset(tmp_path)
     assert_reads_rightly(dataset)
     assert dataset.given_split.test.tolist() == list(range(1, ROWS, 2))
+
+
+def test_a_row_of_totals_is_no_feature_of_samples_in_columns(tmp_path):
+    features().assign(Total=VALUES.sum(axis=1)).T.to_csv(write_labels(tmp_path) / "v.csv")
+    with pytest.raises(WorkbenchError, match="line 7 is a 'Total' row"):
+        load_dataset(tmp_path)

@@ -59,7 +59,7 @@ def sheet_of(
     header, body = rows[start][1], rows[start + 1 :]
     is_headed = bool(body) and _is_header(reading, header, body, known_columns)
     if not is_headed:
-        if start and not rows[start - 1][1][0].startswith("#"):
+        if start and not rows[start - 1][1][0].startswith(("#", "sep=")):
             raise WorkbenchError(
                 f"{path}: line {rows[start - 1][0]} names fewer columns than line {rows[start][0]} "
                 "has cells. Name every column, and don't use the delimiter as a decimal mark."
@@ -90,19 +90,20 @@ def _without_comments(rows: list[Row]) -> list[Row]:
 def _with_corner(rows: list[Row]) -> list[Row]:
     """Gives a header that is one cell short of each row an empty first cell."""
     start = next((n for n, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
-    (line, first), sample = rows[start], [cells for _, cells in rows[start + 1 :][:ROWS_SAMPLED]]
-    is_short = all(first) and all(len(cells) == len(first) + 1 and cells[-1] for cells in sample)
-    if not sample or not is_short or repeated(cells[0] for cells in sample):
+    first, *sample = (cells for _, cells in rows[start:][: ROWS_SAMPLED + 1])
+    is_short = all(first[:-1]) and all(len(cells) == len(first) + 1 for cells in sample)
+    has_last = any(cells[-1] for cells in sample) == bool(first[-1])
+    if not sample or not is_short or not has_last or repeated(cells[0] for cells in sample):
         return rows
     # A title may be one cell short of the real header, whose cells are unlike those below.
-    is_alike = (
-        len({tuple(map(bool, map(NUMBER.fullmatch, cells[1:]))) for cells in sample[:2]}) == 1
-    )
-    words = [(cell, n) for n, cell in enumerate(sample[0]) if n and not NUMBER.fullmatch(cell)]
-    is_value = [any(cells[n] == cell for cells in sample[1:]) for cell, n in words]
-    if not is_alike or (len(words) == len(first) and not any(is_value)):
+    is_value = [
+        NUMBER.fullmatch(cell) or any(cells[n] == cell for cells in sample[1:])
+        for n, cell in enumerate(sample[0])
+        if n and cell
+    ]
+    if not any(is_value):
         return rows
-    return [*rows[:start], (line, ["", *first]), *rows[start + 1 :]]
+    return [*rows[:start], (rows[start][0], ["", *first]), *rows[start + 1 :]]
 
 
 def _header_position(

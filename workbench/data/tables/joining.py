@@ -44,45 +44,43 @@ def join(reading: Reading, tables: Mapping[str, Table], sides: Mapping[str, list
     """
     tables = {name: _with_sides(table, sides.get(name)) for name, table in tables.items()}
     lead = next(name for name, table in tables.items() if "labels" in table.described)
-    first, orders = tables[lead], {lead: list[int | None](range(len(tables[lead].sheet)))}
-    known = list(first.keys)
-    # A table that shares no identifier with the first may share one with another.
-    waiting, unnamed = [name for name in tables if name != lead], []
-    while waiting:
-        name = next((n for n in waiting if _best_keys(known, tables[n].keys)), waiting[0])
-        waiting.remove(name)
-        if (
-            tables[name].view is None
-            and not tables[name].described
-            and not _best_keys(known, tables[name].keys)
-        ):
-            reading.warnings.append(f"{name} has neither numbers nor these items, and is not used.")
-            continue
-        with reading.noting_problems():
-            unnamed += [name] * (_best_keys(known, tables[name].keys) is None)
-            order = orders[name] = _order(reading, name, tables[name], first, known)
-            known += [replace(key, cells=_taken(key.cells, order)) for key in tables[name].keys]
-
-    if unnamed:
-        reading.found.notes.append(
-            f"Rows are matched to {lead}'s by their order in: {some(unnamed)}."
-        )
-    column = next(
-        each.name for each in reading.found.columns if (each.table, each.role) == (lead, "label")
-    )
+    first, (orders, keys) = tables[lead], _orders(reading, tables, lead)
+    column = next(c.name for c in reading.found.columns if (c.table, c.role) == (lead, "label"))
     subject = f"{first.sheet.path}: the column {column!r}"
     rows = labelled_rows(reading, subject, first.described["labels"], first.sheet.lines)
     rows = [row for row in rows if all(order[row] is not None for order in orders.values())]
     joined = Joined(described={role: _taken(c, rows) for role, c in first.described.items()})
-    for name, table in tables.items():
+    for name in (name for name in tables if name in orders):
         with reading.noting_problems():
-            if name in orders:
-                _add(joined, name, table, [int(orders[name][row] or 0) for row in rows])
-    if names := _item_names(
-        reading, [replace(k, cells=_taken(k.cells, rows)) for k in known], joined
-    ):
+            _add(joined, name, tables[name], [orders[name][row] or 0 for row in rows])
+    keys = [replace(key, cells=_taken(key.cells, rows)) for key in keys]
+    if names := _item_names(reading, keys, joined):
         joined.described["item_names"] = names
     return joined
+
+
+def _orders(
+    reading: Reading, tables: Mapping[str, Table], lead: str
+) -> tuple[dict[str, Order], list[Key]]:
+    """The order of each table that fits, and all their keys in the order of the labelled one."""
+    first = tables[lead]
+    orders, known = {lead: Order(range(len(first.sheet)))}, list(first.keys)
+    waiting, unnamed = [name for name in tables if name != lead], []
+    while waiting:
+        # A table that shares no identifier with the first may share one with another.
+        named = next((name for name in waiting if _best_keys(known, tables[name].keys)), None)
+        name = waiting.pop(waiting.index(named) if named else 0)
+        table = tables[name]
+        if not named and table.view is None and not table.described:
+            reading.warnings.append(f"{name} has neither numbers nor these items, and is not used.")
+            continue
+        with reading.noting_problems():
+            order = orders[name] = _order(reading, name, table, first, known)
+            known += [replace(key, cells=_taken(key.cells, order)) for key in table.keys]
+            unnamed += [] if named else [name]
+    if unnamed:
+        reading.found.notes.append(f"Matched to {lead} by the rows' order: {some(unnamed)}.")
+    return orders, known
 
 
 def _with_sides(table: Table, sides: list[str] | None) -> Table:

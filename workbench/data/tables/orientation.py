@@ -70,6 +70,7 @@ def upright(
 
 
 def _turned(reading: Reading, sheet: Sheet, items: Collection[str] = ()) -> Sheet:
+    sheet.check_rows()
     said = reading.found.notes if reading.options.transpose else reading.warnings
     said.append(f"{Path(sheet.path).name} is read with a column for each sample.")
     return _transposed(sheet, items)

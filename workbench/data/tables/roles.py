@@ -24,7 +24,6 @@ from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 from workbench.data.typed_options import flags
 from workbench.data.views import ROLES, as_view, is_symmetric
 
-_SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
 _INDEX_NAMES = ("", "unnamed: 0", "index")
 _FOLD = re.compile(r"(k|cv)?_?folds?(_?(id|no|number))?")
 _IS_TRAIN, _TRAINED = "is_train", {"true": "train", "1": "train", "false": "test", "0": "test"}
@@ -73,7 +72,7 @@ def table_of(
     -------
     Table
     """
-    _check_rows(sheet)
+    sheet.check_rows()
     given = {addressed(key, name, sheet): role for key, role in reading.options.columns}
     roles = {n: role for n, role in given.items() if n is not None and role != "label"}
     roles |= {} if label is None else {label: "label"}
@@ -206,20 +205,3 @@ def _add_view(reading: Reading, table: Table, read: View) -> None:
     if view.similarity == "precomputed" and is_square and not table.keys and table.sheet.is_headed:
         table.keys += [] if reading.options.as_first_release else [Key("its header", names, False)]
     table.view = view
-
-
-def _check_rows(sheet: Sheet) -> None:
-    """Refuse rows that would otherwise pass for items."""
-    if not len(sheet):
-        raise WorkbenchError(f"{sheet.path}: the table has no rows below its header.")
-    starts = [row for row, cell in enumerate(sheet.cells(0)) if cell == sheet.header[0]]
-    is_worded = not all(map(str.isdecimal, sheet.header))  # 0,1 may well be a row too
-    if again := [
-        sheet.lines[row] for row in starts if is_worded and sheet.row(row) == sheet.header
-    ]:
-        raise WorkbenchError(f"{sheet.path}: line {some(again)} repeats the header. Remove it.")
-    for column, cell in enumerate(sheet.row(-1)):
-        if cell.lower().rstrip(":") in _SUMMARIES and sheet.cells(column).count(cell) == 1:
-            raise WorkbenchError(
-                f"{sheet.path}: line {sheet.lines[-1]} is a {cell!r} row. Remove it."
-            )

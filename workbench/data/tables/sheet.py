@@ -28,6 +28,7 @@ _GROUPED = {
 MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?", ".", "--", "'--"}
 MISSING |= {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]"}
 """How programs write that a cell has no value, in lower case."""
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
 _MARKS = {".": "point", ",": "comma"}
 _WITH_UNIT = re.compile(r"[<>≤≥~$€£]? ?[-+−]?[0-9][0-9.,_' ]*[^\W\d]{0,4}[%$€£°]?.?")
 
@@ -80,6 +81,22 @@ class Sheet:
     def headed(self) -> "Sheet":
         """With the first row as the header."""
         return replace(self.take(range(1, len(self))), header=self.row(0), is_headed=True)
+
+    def check_rows(self) -> None:
+        """Refuse rows that would otherwise pass for items."""
+        if not len(self):
+            raise WorkbenchError(f"{self.path}: the table has no rows below its header.")
+        starts = [row for row, cell in enumerate(self.cells(0)) if cell == self.header[0]]
+        is_worded = not all(map(str.isdecimal, self.header))  # 0,1 may well be a row too
+        if again := [
+            self.lines[row] for row in starts if is_worded and self.row(row) == self.header
+        ]:
+            raise WorkbenchError(f"{self.path}: line {some(again)} repeats the header. Remove it.")
+        for column, cell in enumerate(self.row(-1)):
+            if cell.lower().rstrip(":") in _SUMMARIES and self.cells(column).count(cell) == 1:
+                raise WorkbenchError(
+                    f"{self.path}: line {self.lines[-1]} is a {cell!r} row. Remove it."
+                )
 
     def holds_words(self, column: int) -> bool:
         """Whether a column is empty or is text throughout, not numbers with a slip or a unit."""
