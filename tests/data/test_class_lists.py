@@ -34,6 +34,7 @@ BY_VALUE = {
     "config.yml": lines("  {n}: {name}", "names:\n"),
     "dataset.json": {"labels": {name: n for n, (name, _) in BACKWARDS}},
     "id2label.json": {str(n): name for n, (name, _) in BACKWARDS},
+    "legend.csv": lines("{n}.0;{name}", "sep=;\nMy classes;\nValue;Name\n"),
     "pasted_classes.txt": f"CLASSES = {tuple(NAMES)}",
     "label_list.txt": lines("{n} - {name}"),
     "labels.csv": lines("{n},{name}", ",label\n"),

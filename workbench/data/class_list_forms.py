@@ -66,8 +66,11 @@ def from_lines(source: str, given: list[str], as_first_release: bool = False) ->
         raise WorkbenchError(f"{source}: the class list is empty. Fill it in, or remove it.")
     if as_first_release:
         return [_matched(source, lines, _FIRST_FORMS) or _positional(source, lines)]
-    if structured := _from_literal(source, " ".join(lines)) or _from_table(source, given):
+    if structured := _from_literal(source, " ".join(lines)):
         return structured
+    for start in range(min(3, len(given))):  # a spreadsheet may put a title above the header
+        if structured := _from_table(source, given[start:]):
+            return structured
     lines = [re.sub(r"^[-*•] |:::$", "", line) for line in lines if not re.match("##|#$", line)]
     if listed := _matched(source, lines, _FORMS):
         return [replace(listed, lines=tuple(lines))]
@@ -159,7 +162,11 @@ def _from_table(source: str, lines: list[str]) -> list[ClassList]:
     delimiter = next((each for each in "\t;," if each in lines[0]), " ")
     try:
         cells = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        header, *rows = ([one_line(cell) for cell in row] for row in cells if any(row))
+        header, *rows = (
+            [re.sub(r"^([0-9]+)\.0+$", r"\1", one_line(c)) for c in row]
+            for row in cells
+            if any(row)
+        )
     except (csv.Error, ValueError):
         return []
     is_headed = len(header) > 1 and not any(map(str.isdecimal, header))

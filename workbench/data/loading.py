@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
@@ -215,7 +216,12 @@ def available_datasets() -> list[AvailableDataset]:
 
 def _task(path: Path) -> Task | None:
     try:
-        reader, _ = find_layout(Reading(path.name, DEFAULT_OPTIONS), path)
-    except WorkbenchError:
+        return _task_as_of(path, path.stat().st_mtime_ns)
+    except (WorkbenchError, OSError):
         return None
-    return reader.TASK
+
+
+@lru_cache(256)
+def _task_as_of(path: Path, modified: int) -> Task:
+    """Kept, since each visitor gets the list, and finding a layout may decode some images."""
+    return find_layout(Reading(path.name, DEFAULT_OPTIONS), path)[0].TASK

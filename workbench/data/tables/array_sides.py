@@ -42,7 +42,7 @@ def as_vector(labels: Array) -> Array:
     """Labels with a column or a row for each class become the classes' numbers."""
     if labels.ndim == 2 and min(labels.shape) > 1 and labels.dtype.kind in "biuf":
         tall = labels if len(labels) >= labels.shape[1] else labels.T
-        if np.isin(tall, (-1, 0, 1)).all() and ((tall == 1).sum(axis=1) == 1).all():
+        if ((tall == 1).sum(axis=1) == 1).all() and np.isin(tall, (-1, 0, 1)).all():
             return tall.argmax(axis=1) + 1
     return labels
 

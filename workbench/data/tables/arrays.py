@@ -99,9 +99,10 @@ def _describing_arrays(arrays: Arrays, roles: dict[str, str]) -> Arrays:
 
 def _are_alike(array: Array, labels: Array) -> bool:
     """Whether an array holds the labels again, as they are or with a column for each class."""
-    first, second = as_vector(array).ravel().tolist(), as_vector(labels).ravel().tolist()
-    if array.size > 200 * len(second) or len(first) != len(second):
+    vectors = [as_vector(each).ravel() for each in (array, labels)]
+    if len(vectors[0]) != len(vectors[1]):
         return False
+    first, second = (each.tolist() for each in vectors)
     return len(set(zip(first, second, strict=True))) == len(set(first)) == len(set(second))
 
 
