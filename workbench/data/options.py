@@ -50,7 +50,7 @@ class ReadOptions:
         connected region of one class, as it is without them.
     images, masks : str or Path, optional
         Where the photographs and the masks are: a folder, several with commas, or a pattern such
-        as "*_labelIds.png". A relative one starts at the data set's folder or, if nothing is
+        as `*_labelIds.png`. A relative one starts at the data set's folder or, if nothing is
         there, at the working folder.
     classes : str, Path, sequence of str or mapping, optional
         The class list: its file, the names in the order of their values, or the names by their
