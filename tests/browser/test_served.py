@@ -75,16 +75,17 @@ def test_a_refused_value_leaves_its_box(visit, tables):
 
 def test_masks_of_0_and_255_are_settled_on_screen_and_the_link_keeps_the_choice(visit, tmp_path):
     folder = write_binary_masks(tmp_path / "squares")
+    (folder / "classes.txt").write_text("square\nbackground")
     app = visit(link(folder, kernels="color"), wait=False)
-    reads(app.view("message"), "The masks hold only 0 and 255")
-    expect(app.view("message")).not_to_contain_text("ignore_values")
-    app.press("255 marks the objects")
-    result = Study(folder, ReadOptions((), (0,))).run(kernels="color")
+    reads(app.view("message"), "has no name for the values 255")
+    expect(app.view("message")).not_to_contain_text("--classes")
+    app.press("If 255 is square")
+    result = Study(folder, ReadOptions(classes={0: "background", 255: "square"})).run(
+        kernels="color"
+    )
     scores = app.settled()
     assert scores["AP"] == round(100 * result.metrics["ap"], 1)
-    expect(app.page).to_have_url(
-        re.compile("ignore_values=none&background_values=0&kernels=color$")
-    )
+    expect(app.page).to_have_url(re.compile(r"classes=0\+background,255\+square&kernels=color$"))
     again = visit(address=app.page.url)
     assert again.settled() == scores
-    reads(again.view("data"), "Read with ignore_values=none, background_values=0")
+    reads(again.view("data"), "Read with classes=0 background,255 square")

@@ -332,7 +332,13 @@ def test_inspect_gives_each_columns_role(tmp_path, run_command):
     roles = ["id", "feature", "unused", *["feature"] * 3, "label", "unused", "group"]
     assert [column.role for column in report.columns] == roles
     output = run_command("inspect", tmp_path, "--columns", "donor=group,b=unused")[1]
-    for line in ("v: 4 features", "feature  a, c, d, e", "unused  b, note", "8  cat  #3b82c4"):
+    for line in (
+        "v: 4 features",
+        "feature  a, c, d, e",
+        "unused  b, note",
+        "8  cat\n",
+        "#3b82c4  cat",
+    ):
         assert line in output
 
 

@@ -62,14 +62,13 @@ def _lines(report: Report) -> Iterator[str]:
 
 
 def _class_lines(report: Report) -> Iterator[str]:
-    """A class's count, name and colour, and for scenes its share of the pixels and its values."""
+    """Each class's count, and then its colour, its share of the pixels and its mask values."""
+    yield from (f"{report.objects.get(name, 0):>8,}  {name}" for name in report.classes)
+    yield "Legend:"
     values: dict[str, list[str]] = {name: [] for name in report.classes}
     for entry in report.legend:
         values.setdefault(entry.name, []).extend(entry.values)
     colours = {entry.name: entry.colour for entry in report.legend}
-    width = max(map(len, values), default=0)
     for name, own in values.items():
-        count = f"{report.objects[name]:,}" if name in report.objects else ""
-        share = f"  {report.pixels.get(name, 0):6.1%} of pixels" * bool(report.pixels)
-        painted = f", painted {some(own)}" * bool(own)
-        yield f"{count:>8}  {name:<{width}}  {colours.get(name) or '':<7}{share}{painted}"
+        share = f": {report.pixels.get(name, 0):.1%} of pixels" * bool(report.pixels)
+        yield f"{colours.get(name) or '':>8}  {name}{share}{f', painted {some(own)}' * bool(own)}"
