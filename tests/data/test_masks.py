@@ -73,6 +73,7 @@ def test_masks_whose_palettes_differ_are_read_by_colour(tmp_path):
         ("grey", "cat\ndog\n", "no name for the values 2.*count from 0"),
         ("colours", "background\ncat\ndog\n", "lacks the colours #0a14c8, #fa8000"),
         ("grey", "\n", "class list is empty"),
+        ("grey", "####\n# to do", "class list is empty"),
         ("grey", "café".encode("cp1252"), "not UTF-8"),
     ],
 )

@@ -124,7 +124,9 @@ VIEWS = {
     "wavelengths": lambda path: pd.DataFrame(VALUES, columns=np.arange(5) * 2.5 + 400).to_csv(
         path / "v.csv", index=False
     ),
-    "samples in columns": lambda path: features().iloc[SHUFFLED].T.to_csv(path / "v.csv"),
+    "samples in columns": lambda path: (
+        features().iloc[SHUFFLED].T.rename({"b": "IDS"}).to_csv(path / "v.csv")
+    ),
     "genes with symbols": lambda path: (
         features()
         .iloc[SHUFFLED]
@@ -410,3 +412,9 @@ def test_a_row_of_totals_is_no_feature_of_samples_in_columns(tmp_path):
     features().assign(Total=VALUES.sum(axis=1)).T.to_csv(write_labels(tmp_path) / "v.csv")
     with pytest.raises(WorkbenchError, match="line 7 is a 'Total' row"):
         load_dataset(tmp_path)
+
+
+def test_a_table_with_nothing_to_turn_is_refused(tmp_path):
+    save(write_labels(tmp_path) / "v.csv", "gene\nTP53\nEGFR")
+    with pytest.raises(WorkbenchError, match="no columns of numbers"):
+        load_dataset(tmp_path, ReadOptions(transpose=True))

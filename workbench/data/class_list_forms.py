@@ -62,7 +62,7 @@ def mask_code(text: str) -> int:
 def from_lines(source: str, given: list[str], as_first_release: bool = False) -> list[ClassList]:
     """The ways to read a list's lines: by each one's number or colour, or else by its position."""
     lines = [one_line(line) for line in given if not line.startswith("# ")]
-    if not lines:
+    if not any(line.strip("#") for line in lines):
         raise WorkbenchError(f"{source}: the class list is empty. Fill it in, or remove it.")
     if as_first_release:
         return [_matched(source, lines, _FIRST_FORMS) or _positional(source, lines)]
@@ -71,7 +71,7 @@ def from_lines(source: str, given: list[str], as_first_release: bool = False) ->
     for start in range(min(3, len(given))):  # a spreadsheet may put a title above the header
         if structured := _from_table(source, given[start:]):
             return structured
-    lines = [re.sub(r"^[-*•] |:::$", "", line) for line in lines if not re.match("##|#$", line)]
+    lines = [re.sub(r"^[-*•] |:::$", "", line) for line in lines if line.strip("#")]
     if listed := _matched(source, lines, _FORMS):
         return [replace(listed, lines=tuple(lines))]
     numbered = [match for line in lines if (match := _NUMBER_LAST.fullmatch(line))]

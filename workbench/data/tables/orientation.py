@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from workbench.base.errors import WorkbenchError
 from workbench.data.reading import Reading
 from workbench.data.tables.identifiers import loosely
 from workbench.data.tables.labels import is_named_as_labels, label_columns
@@ -28,6 +29,8 @@ def _transposed(sheet: Sheet, items: Collection[str] = ()) -> Sheet:
     worded = worded[:1] if len(worded) > len(sheet.header) / 2 else worded
     start = max(start, int(sheet.is_headed and not sheet.header[0]))
     kept = [n for n in range(start, len(sheet.header)) if n not in worded]
+    if not kept:
+        raise WorkbenchError(f"{sheet.path}: has no columns of numbers to take for samples.")
     naming = [*worded, *range(start)][:1]
     header = sheet.cells(naming[0]) if naming else positional_names(len(sheet))
     columns: list[Cells] = list(zip(*map(sheet.cells, kept), strict=True))
@@ -35,7 +38,9 @@ def _transposed(sheet: Sheet, items: Collection[str] = ()) -> Sheet:
         header, columns = ["", *header], [[sheet.header[n] for n in kept], *columns]
     lines = [f"{n + 1} (a column in the file)" for n in kept]
     is_headed = sheet.is_headed or bool(naming)
-    return replace(sheet, header=header, columns=columns, lines=lines, is_headed=is_headed)
+    return replace(
+        sheet, header=header, columns=columns, lines=lines, is_headed=is_headed, is_turned=True
+    )
 
 
 def _has_label_row(sheet: Sheet, chosen: str | None = None) -> bool:

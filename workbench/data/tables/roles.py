@@ -126,7 +126,7 @@ def _with_named_roles(sheet: Sheet, given: dict[int, str]) -> dict[int, str]:
     roles, header = dict(given), [name.lower() for name in sheet.header]
     for role, kind in (("group", "groups"), ("split", "split"), ("id", "item_names")):
         columns = [n for name in ROLES[kind] for n, each in enumerate(header) if each == name]
-        columns = [column for column in columns if column not in roles]
+        columns = [n for n in columns if n not in roles and not (sheet.is_turned and role == "id")]
         if role == "id" or role not in given.values():
             roles |= dict.fromkeys(columns if role == "id" else columns[:1], role)
     if header[0] in _INDEX_NAMES:  # a data frame's index
@@ -148,7 +148,7 @@ def _with_inferred_roles(
         elif _FOLD.fullmatch(name) and holds_classes(sheet.cells(column)):
             roles[column] = "unused"
             reading.warnings.append(f"{sheet.header[column]} is taken for folds, and is not used.")
-        elif column in shared or is_named_as_identifier(sheet, column):
+        elif column in shared or (not sheet.is_turned and is_named_as_identifier(sheet, column)):
             roles[column] = "id"
             if not is_surely_identifier(name) and NUMBER.fullmatch(first[column]):
                 keep = flags({"columns": {column_names(sheet)[column]: "feature"}})

@@ -49,6 +49,8 @@ class Sheet:
     """Whether the file names the columns."""
     decimal: str | None = None
     """The decimal mark, where the format fixes it."""
+    is_turned: bool = False
+    """Whether the file has these columns as rows. One called IDS is then a gene."""
 
     def __len__(self) -> int:
         return len(self.lines)
