@@ -6,7 +6,7 @@ import pytest
 from tests.data.exports import ANIMALS, COUNT, mask, names_of, numbers_of, write_pairs
 from tests.data.files import boxes, picture, save, voc_object
 from workbench import ReadOptions, Study, WorkbenchError, load_dataset
-from workbench.data import split_dataset
+from workbench.data import inspect_dataset, split_dataset
 from workbench.data.dataset import BACKGROUND
 from workbench.study.samples.folds import deal
 
@@ -207,3 +207,9 @@ def test_a_detectors_list_does_not_name_the_values_of_voc_masks(tmp_path):
     save(tmp_path / "data.yaml", "names: {0: cat, 1: dog, 2: hen, 3: owl}")
     labels = load_dataset(tmp_path).photos[1].truth().labels
     np.testing.assert_array_equal(labels, np.where(mask(1), 1, BACKGROUND))
+
+
+def test_boxes_among_polygons_are_objects_with_unlabelled_pixels(tmp_path):
+    report = inspect_dataset(write_yolo(tmp_path, lambda n: (box if n else polygon)(n)))
+    assert (sum(report.objects.values()), report.pixels["void"]) == (COUNT, pytest.approx(5 / 72))
+    assert "5 boxes" in report.warnings[0]

@@ -65,7 +65,7 @@ def _class_lines(report: Report) -> Iterator[str]:
     """Each class's count, and then its colour, its share of the pixels and its mask values."""
     yield from (f"{report.objects.get(name, 0):>8,}  {name}" for name in report.classes)
     yield "Legend:"
-    values: dict[str, list[str]] = {name: [] for name in report.classes}
+    values: dict[str, list[str]] = {name: [] for name in (*report.classes, *report.pixels)}
     for entry in report.legend:
         values.setdefault(entry.name, []).extend(entry.values)
     colours = {entry.name: entry.colour for entry in report.legend}

@@ -75,6 +75,12 @@ def read(reading: Reading, source: Path) -> SceneSet:
     listed = _class_names(reading, source, root, lines, files)
     labels = {number: list(dict.fromkeys(listed.values())).index(n) for number, n in listed.items()}
     has_masks = any(len(numbers) > 4 for each in lines.values() for _, numbers in each)
+    if count := has_masks * sum(
+        len(numbers) == 4 for each in lines.values() for _, numbers in each
+    ):
+        reading.warnings.append(
+            f"Among polygons, the pixels of boxes are unlabelled: {count:,} boxes."
+        )
     names = scene_names(photos)
 
     def scene(photo: Path) -> Scene:

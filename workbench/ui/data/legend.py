@@ -56,7 +56,9 @@ def class_table(report: Report) -> Markup:
         map(row, report.legend[:_MOST_CLASSES]),
     )
     more = rest > 0 and tag("p.muted", f"And {rest:,} more, which `workbench inspect` lists.")
-    return tag("div.editable", table, more)
+    void = "void" not in sharing and report.pixels.get("void")
+    unlisted = bool(void) and tag("p.muted", f"{void:.1%} of the pixels are unlabelled.")
+    return tag("div.editable", table, more, unlisted)
 
 
 def column_key(column: Column, report: Report) -> str:
