@@ -209,7 +209,9 @@ def test_a_detectors_list_does_not_name_the_values_of_voc_masks(tmp_path):
     np.testing.assert_array_equal(labels, np.where(mask(1), 1, BACKGROUND))
 
 
-def test_boxes_among_polygons_are_objects_with_unlabelled_pixels(tmp_path):
-    report = inspect_dataset(write_yolo(tmp_path, lambda n: (box if n else polygon)(n)))
-    assert (sum(report.objects.values()), report.pixels["void"]) == (COUNT, pytest.approx(5 / 72))
-    assert "5 boxes" in report.warnings[0]
+def test_a_box_beside_a_polygon_is_an_object_with_unlabelled_pixels(tmp_path):
+    save(write_yolo(tmp_path, polygon) / "test" / "labels" / "0.txt", f"{polygon(0)}\n{box(20)}")
+    report = inspect_dataset(tmp_path)
+    assert sum(report.objects.values()) == COUNT + 1
+    assert report.pixels["void"] == pytest.approx(1 / 72)
+    assert "unlabelled: 0.txt" in report.warnings[0]

@@ -75,12 +75,9 @@ def read(reading: Reading, source: Path) -> SceneSet:
     listed = _class_names(reading, source, root, lines, files)
     labels = {number: list(dict.fromkeys(listed.values())).index(n) for number, n in listed.items()}
     has_masks = any(len(numbers) > 4 for each in lines.values() for _, numbers in each)
-    if count := has_masks * sum(
-        len(numbers) == 4 for each in lines.values() for _, numbers in each
-    ):
-        reading.warnings.append(
-            f"Among polygons, the pixels of boxes are unlabelled: {count:,} boxes."
-        )
+    kinds = {photo: {len(numbers) > 4 for _, numbers in each} for photo, each in lines.items()}
+    if mixed := some((files[photo].name for photo in kinds if len(kinds[photo]) > 1), 3):
+        reading.warnings.append(f"Beside polygons, a box's pixels are unlabelled: {mixed}.")
     names = scene_names(photos)
 
     def scene(photo: Path) -> Scene:
