@@ -42,9 +42,11 @@ def masked_photos(reading: Reading, folder: Path) -> tuple[list[Path], Pairs]:
         photos, masks, pairs = _in_usual_folders(reading, folder, usual)
     else:
         reading.images(folder, deep=not is_given)  # the search noted no broken links
-        files = None if is_given else search(reading, folder).files
+        found = None if is_given else search(reading, folder)
+        files = found.files if found else None
         photos, masks = (files.photos, files.masks) if files else _given_files(reading, folder)
-        pairs = chosen_pairs(reading, folder, namesakes(photos, masks))
+        candidates = found.candidates if found else namesakes(photos, masks)
+        pairs = chosen_pairs(reading, folder, candidates)
         if files and not files.certain and len({mask.parent for mask in masks}) == 1:
             reading.warnings.append(
                 f"The pictures in {masks[0].parent.name} are taken as masks. If they are a class: "

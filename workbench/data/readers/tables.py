@@ -50,11 +50,12 @@ def read(reading: Reading, folder: Path) -> ViewSet:
     alone, _ = _attempt(reading, folder, plain) if plain and plain != files else (None, "")
     # Beside complete CSV files, a workbook may be their source, and a text file a result.
     for path in [path for path in files if alone and path not in plain]:
-        together, cause = _attempt(reading, folder, [*plain, path])
         if path.suffix.lower() in TEXT_SUFFIXES:
             cause = "To have it read as a view, end its name in .csv."
-        elif alone and together and _repeats_columns(together, alone):
-            cause = "Its columns are in the CSV files too."
+        else:
+            together, cause = _attempt(reading, folder, [*plain, path])
+            if alone and together and _repeats_columns(together, alone):
+                cause = "Its columns are in the CSV files too."
         if cause:
             reading.warnings.append(f"{path.name} is not used. {cause}")
             files.remove(path)

@@ -73,9 +73,10 @@ def read(reading: Reading, source: Path) -> SceneSet:
     read_lines = partial(_lines, reading, "kpt_shape" in settings)
     lines = dict(reading.each(lambda photo: (photo, read_lines(files.get(photo))), photos))
     listed = _class_names(reading, source, root, lines, files)
-    labels = {number: list(dict.fromkeys(listed.values())).index(n) for number, n in listed.items()}
-    has_masks = any(len(numbers) > 4 for each in lines.values() for _, numbers in each)
+    classes = list(dict.fromkeys(listed.values()))
+    labels = {number: classes.index(name) for number, name in listed.items()}
     kinds = {photo: {len(numbers) > 4 for _, numbers in each} for photo, each in lines.items()}
+    has_masks = any(True in kind for kind in kinds.values())
     if mixed := some((files[photo].name for photo in kinds if len(kinds[photo]) > 1), 3):
         reading.warnings.append(f"Beside polygons, a box's pixels are unlabelled: {mixed}.")
     names = scene_names(photos)
@@ -90,7 +91,6 @@ def read(reading: Reading, source: Path) -> SceneSet:
 
     scenes = reading.each(scene, list(lines))
     sides = scene_sides(reading, root, names) | _stated_sides(reading, root, settings, names)
-    classes = list(dict.fromkeys(listed.values()))
     return scene_set(reading, "yolo", classes, scenes, sides, has_background=True)
 
 
