@@ -358,6 +358,11 @@ class View:
         How two items are compared. χ² suits histograms, and needs values that aren't negative.
     columns : tuple of str, default=()
         The features' names, if they have distinct ones.
+    categories : mapping of int to tuple of str, optional
+        By a categorical column's position: the names that its codes 0, 1, … stand for.
+    is_guessed : bool, default=False
+        Whether `similarity` was only guessed from the values. A run is then free to choose the
+        view's kernels.
 
     Examples
     --------
@@ -374,6 +379,8 @@ class View:
     values: Array
     similarity: Literal["gaussian", "chi2", "precomputed"] = "gaussian"
     columns: tuple[str, ...] = ()
+    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    is_guessed: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -262,7 +262,7 @@ def as_view(
         raise WorkbenchError(f"{subject} is too large for single precision. Divide it by its mean.")
     if isinstance(given, View):
         _check_similarity(subject, values, given.similarity)
-        return View(values, given.similarity, columns)
+        return replace(given, values=values, columns=columns)
     if is_symmetric(values):
         if values.any() and not values.diagonal().any():
             raise WorkbenchError(
@@ -276,7 +276,8 @@ def as_view(
                 f"{subject} looks like a kernel, but is not symmetric. Use (K + K.T) / 2."
             )
         warnings.append(f"{subject} is square but not symmetric, so it is read as features.")
-    return View(values, "chi2" if _holds_histograms(values) else "gaussian", columns)
+    similarity: Any = "chi2" if _holds_histograms(values) else "gaussian"
+    return View(values, similarity, columns, is_guessed=True)
 
 
 def view_of_rows(view: View, rows: Sequence[int]) -> View:
