@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, matthews_corrcoef
 
 from workbench.scoring.detection import IGNORED, RIGHT, WRONG, Boxes, average_precision, match
 from workbench.scoring.scorecard import ClassifyScorecard, Tally
@@ -62,5 +62,10 @@ def test_weights_act_as_repeated_images():
         {
             "accuracy": balanced_accuracy_score(*repeated),
             "overall_accuracy": accuracy_score(*repeated),
-        }
+            "f1": f1_score(*repeated, average="macro"),
+            "mcc": matthews_corrcoef(*repeated),
+            "roc_auc": np.nan,
+            "average_precision": np.nan,
+        },
+        nan_ok=True,
     )

@@ -38,14 +38,19 @@ def ends(interval):
     return interval.low, interval.high
 
 
+def shares(found):
+    """Without MCC and the areas, which are no shares of a count: see test_classify_scores.py."""
+    return [found[name] for name in found if name not in ("mcc", "roc_auc", "average_precision")]
+
+
 @pytest.mark.parametrize("right", [True, False])
 @pytest.mark.parametrize("n", [10, 24, 200])
 @pytest.mark.parametrize("card", [lambda n, right: classified([right] * n), scenes])
 def test_all_right_and_all_wrong_get_clopper_and_pearsons_interval(card, n, right):
     found = intervals(card(n, right))
-    for each in found.overall.values():
+    for each in shares(found.overall):
         assert ends(each) == pytest.approx(exact(n * right, n), abs=1e-4)
-    for each in found.by_class.values():
+    for each in shares(found.by_class):
         for pair in np.transpose(ends(each)):
             assert tuple(pair) == pytest.approx(exact(n // 2 * right, n // 2), abs=2e-3)
 
@@ -82,7 +87,7 @@ def test_two_runs_that_agree_on_a_few_images_may_still_differ():
         (perfect, replace(perfect, scores=perfect.scores / 2)),
     ]
     for a, b in pairs:
-        for each in paired_intervals(a, b).overall.values():
+        for each in shares(paired_intervals(a, b).overall):
             assert ends(each) == pytest.approx((-reach, reach), abs=1e-4)
 
 

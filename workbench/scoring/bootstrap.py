@@ -25,8 +25,9 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.scoring.interval import LEVEL, Interval, Intervals
 from workbench.scoring.resampled import Resampled
+from workbench.scoring.score import Score
 from workbench.scoring.scorecard import ClassifyScorecard, Scorecard
-from workbench.scoring.tally import ratio
+from workbench.scoring.tally import Tally, ratio
 
 __all__ = ["Interval", "Intervals", "Resampled", "intervals", "paired_intervals", "resample"]
 
@@ -73,14 +74,12 @@ def resample(scorecard: Scorecard, draws: int = DRAWS, seed: int = 0) -> Resampl
     sizes, class_sizes = {}, {}
     for score in scores:
         tally = getattr(scorecard, score.tally)
-        counted = getattr(tally, score.rests_on)
-        counted = tally.total if counted is None else counted
-        sizes[score.name] = _size(_image_shares(counted, class_mean=score.overall is None))
+        sizes[score.name], of_classes, showing = _support(score, tally)
         if n_images < FEWEST_IMAGES:
             overall[score.name][1:] = np.nan
         if score.name in by_class:
-            class_sizes[score.name] = _size(counted)
-            by_class[score.name][1:, np.count_nonzero(tally.total, axis=0) < FEWEST_IMAGES] = np.nan
+            class_sizes[score.name] = of_classes
+            by_class[score.name][1:, showing < FEWEST_IMAGES] = np.nan
     worst = {score.name: score.worst for score in scores if score.worst}
     return Resampled(overall, by_class, sizes, class_sizes, worst=worst)
 
@@ -186,6 +185,21 @@ def image_weights(n_images: int, draws: int, seed: int, at_once: int) -> Iterato
     for done in range(0, draws, at_once):
         drawn = [rng.integers(n_images, size=n_images) for _ in range(min(at_once, draws - done))]
         yield np.column_stack([np.bincount(each, minlength=n_images) for each in drawn]) * 1.0
+
+
+def _support(score: Score, tally: Tally) -> tuple[Array, Array, Array]:
+    """The effective number of images overall and by class, and how many show each class."""
+    own, showing = tally.total, np.count_nonzero(tally.total, axis=0)
+    class_mean = score.overall is None
+    if score.rests_on != "pairs":
+        counted = getattr(tally, score.rests_on)
+        counted = own if counted is None else counted
+        return _size(_image_shares(counted, class_mean)), _size(counted), showing
+    # An item is in a pair with every item on the other side.
+    rest = own.sum(axis=1, keepdims=True) - own
+    pairs = own * rest.sum(axis=0) + rest * own.sum(axis=0)
+    showing = np.minimum(showing, np.count_nonzero(rest, axis=0))
+    return _size(_image_shares(pairs, class_mean)), _size(pairs), showing
 
 
 def _image_shares(totals: Array, class_mean: bool) -> Array:

@@ -8,13 +8,16 @@ Conventions
 - A sum is made when a score first reads it, so a count that no score needs costs nothing.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array, Arrays
 from workbench.scoring.tally import Tally
+
+Value = TypeVar("Value")
 
 
 class Counts:
@@ -64,6 +67,7 @@ class Counts:
         self.scorecard, self.weights = scorecard, weights
         self._tally, self._sparse = tally, {} if sparse is None else sparse
         self._sums: Arrays = {}
+        self._shared: dict[Callable[..., Any], Any] = {}
 
     @property
     def right(self) -> Array:
@@ -81,6 +85,23 @@ class Counts:
         if self._tally.predicted is None:
             return np.full_like(self.total, np.nan)
         return self._sum("predicted")
+
+    def shared(self, compute: Callable[["Counts"], Value]) -> Value:
+        """Do some work once for all the scores that need it.
+
+        Parameters
+        ----------
+        compute : callable
+            A function of these counts.
+
+        Returns
+        -------
+        object
+            What it returned when it was first asked for.
+        """
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return self._shared[compute]
 
     def _sum(self, name: str) -> Array:
         if name not in self._sums:

@@ -50,9 +50,10 @@ class Score:
     overall : callable, optional
         From `Counts` to an array (n_draws,). By default it is the mean of `by_class` over the
         classes.
-    rests_on : {"total", "predicted"}, default="total"
+    rests_on : {"total", "predicted", "pairs"}, default="total"
         The count that the score is a share of. An interval is wider where few images hold most
-        of that count.
+        of that count. "pairs" is for a score that sets each class against the rest, and so is
+        unsure if either side is small.
     worst : float, default=0.0
         The lowest value that it can take, such as -1 for a correlation.
     has_tile : bool, default=True
@@ -93,7 +94,7 @@ class Score:
     tally: Literal["items", "pixels", "segments", "detections", "masks"]
     by_class: Callable[[Counts], Array] | None = None
     overall: Callable[[Counts], Array] | None = None
-    rests_on: Literal["total", "predicted"] = "total"
+    rests_on: Literal["total", "predicted", "pairs"] = "total"
     worst: float = 0.0
     has_tile: bool = True
 
@@ -108,8 +109,10 @@ class Score:
             raise WorkbenchError(
                 f"Score {self.name}: the task {self.task!r} has no tally {self.tally!r} ({known})."
             )
-        if self.rests_on not in ("total", "predicted"):
-            raise WorkbenchError(f"Score {self.name}: rests_on must be 'total' or 'predicted'.")
+        if self.rests_on not in ("total", "predicted", "pairs"):
+            raise WorkbenchError(
+                f"Score {self.name}: rests_on must be 'total' or 'predicted', or else 'pairs'."
+            )
         if self.by_class is None and self.overall is None:
             raise WorkbenchError(f"Score {self.name} needs by_class, overall or both.")
 

@@ -17,8 +17,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array, Arrays
+from workbench.base.errors import WorkbenchError
 from workbench.scoring.counts import Counts
 from workbench.scoring.detection import IGNORED, RIGHT, Boxes
+from workbench.scoring.ranking import Ranking, checked_predictions
 from workbench.scoring.score import Score
 from workbench.scoring.scores import SCORES
 from workbench.scoring.tally import Tally, count_cells
@@ -125,6 +127,9 @@ class ClassifyScorecard(_Scored):
     ----------
     items : Tally
         The items, counted by image and class.
+    ranking : Ranking, optional
+        The items in order of each class's probability, which `of` works out. Without it, the ROC
+        area and average precision are NaN.
 
     Examples
     --------
@@ -141,6 +146,50 @@ class ClassifyScorecard(_Scored):
     task: ClassVar[str] = "classify"
 
     items: Tally
+    ranking: Ranking | None = None
+
+    @classmethod
+    def of(
+        cls, truth: Array, probabilities: Array, groups: Array | None = None
+    ) -> "ClassifyScorecard":
+        """Score any classifier's probabilities. Each item is labelled as its likeliest class.
+
+        Parameters
+        ----------
+        truth : array-like of int, of shape (n_items,)
+            Each item's class, as its column of `probabilities`. Negative if it is unknown.
+        probabilities : array-like of shape (n_items, n_classes)
+            Decision values do as well, since only their order matters.
+        groups : array-like of shape (n_items,), optional
+            Items of one group make one image, and the bootstrap draws them together. The images
+            are in the groups' sorted order. By default each item is an image.
+
+        Returns
+        -------
+        ClassifyScorecard
+
+        Raises
+        ------
+        WorkbenchError
+            If the shapes disagree, or `truth` doesn't hold class indices.
+
+        Examples
+        --------
+        The rare class is never the likeliest, and yet its item is ranked first.
+
+        >>> from workbench.scoring.scorecard import ClassifyScorecard
+        >>> card = ClassifyScorecard.of([0, 0, 1], [[0.9, 0.1], [0.8, 0.2], [0.6, 0.4]])
+        >>> [card.metrics()[name] for name in ("accuracy", "f1", "mcc", "roc_auc")]
+        [0.5, 0.4, 0.0, 1.0]
+        """
+        truth, probabilities = checked_predictions(truth, probabilities)
+        groups = np.arange(len(truth)) if groups is None else np.asarray(groups)
+        if groups.shape != truth.shape:
+            raise WorkbenchError(f"groups must have the shape {truth.shape}, not {groups.shape}.")
+        distinct, images = np.unique(groups, return_inverse=True)
+        shape = len(distinct), probabilities.shape[1]
+        tally = Tally.count(images, truth, probabilities.argmax(axis=1), shape)
+        return cls(tally, Ranking.of(images, truth, probabilities))
 
     def __len__(self) -> int:
         return len(self.items.total)

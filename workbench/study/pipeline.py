@@ -8,10 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from workbench.base.arrays import Array
-from workbench.scoring.scorecard import ClassifyScorecard, Tally
+from workbench.scoring.scorecard import ClassifyScorecard
 from workbench.study.design import StudyDesign
 from workbench.study.kernel_features import features_of
 from workbench.study.kernels import kernels_for
@@ -91,10 +89,8 @@ def _vote(result: Result, stages: Stages) -> Array:
 
 def _score_items(result: Result, votes: Array) -> Result:
     items = result.samples.items
-    groups, images = np.unique(items.groups[items.test], return_inverse=True)
-    shape = len(groups), len(result.classes)
-    tally = Tally.count(images, items.labels[items.test], votes.argmax(axis=1), shape)
-    return replace(result, probabilities=votes, scorecard=ClassifyScorecard(tally))
+    scorecard = ClassifyScorecard.of(items.labels[items.test], votes, items.groups[items.test])
+    return replace(result, probabilities=votes, scorecard=scorecard)
 
 
 def _score_scenes(result: LocalizeResult, votes: Array, stages: Stages) -> Result:

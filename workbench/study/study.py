@@ -182,7 +182,9 @@ def run(data: str | Path | Dataset, settings: Settings | None = None, **changes:
     --------
     >>> from workbench import run
     >>> result = run("digits")
-    >>> list(result.metrics), result.metrics["accuracy"] > 0.97
-    (['accuracy', 'overall_accuracy'], True)
+    >>> list(result.metrics)
+    ['accuracy', 'overall_accuracy', 'f1', 'mcc', 'roc_auc', 'average_precision']
+    >>> result.metrics["accuracy"] > 0.97
+    True
     """
     return Study(data).run(settings, **changes)
