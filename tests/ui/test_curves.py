@@ -69,3 +69,22 @@ def test_no_kernel_is_a_plain_message(page):
 
 def test_there_is_nothing_to_draw_without_data():
     assert "disabled" in CurvesPage(State()).controls.content["html"]
+
+
+def test_the_roc_curves_follow_the_run_and_the_class_unasked():
+    state = State(table(0))
+    page = CurvesPage(state)
+    roc, steps = page.roc.figures.values()
+    for kernels in ("left,right", "left"):
+        state.request(kernels=kernels)
+        scores = state.wait().class_scores()
+        assert traces(roc)[-1]["y"] == pytest.approx(scores["accuracy"].tolist())
+        assert (
+            f"{100 * state.settled.metrics['mcc']:.1f}" in page.class_scores.table.content["html"]
+        )
+    steps.act("click", {"customdata": 2})
+    state.wait()
+    assert state.label == 2
+    assert traces(roc)[-1]["customdata"] == [2]
+    assert TAG not in page.roc.top.content["html"] + page.class_scores.table.content["html"]
+    assert page.drawn is None

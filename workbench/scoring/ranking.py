@@ -13,7 +13,6 @@ References
 T. Fawcett, "An introduction to ROC analysis", Pattern Recognition Letters 27, 2006.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +21,8 @@ from numba import njit
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
+
+_ROUNDED_AWAY = 1e-5  # the most that a sum of float32 probabilities may be over 1
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,10 @@ class Ranking(ReadOnly):
         """
         known = truth >= 0
         images, truth = images[known].astype(np.int32), truth[known]
+        probabilities = probabilities[known]
         parts = []
-        for label, keys in enumerate(sort_keys(probabilities[known])):
-            is_positive = truth == label
+        for label in range(probabilities.shape[1]):
+            keys, is_positive = sort_keys(probabilities, label), truth == label
             # Any NaN makes the lowest key NaN, which no item reaches.
             lowest = np.nan if np.isnan(keys).any() else keys[is_positive].min(initial=np.inf)
             reached = np.flatnonzero((keys >= lowest) & is_positive.any())
@@ -119,17 +121,18 @@ def checked_predictions(truth: Array, probabilities: Array) -> tuple[Array, Arra
     return truth.astype(np.intp), probabilities
 
 
-def sort_keys(probabilities: Array) -> Iterator[Array]:
-    """For each class, its probabilities, with those of exactly 1 raised to tell them apart."""
-    can_saturate = bool(((probabilities >= 0) & (probabilities <= 1)).all())
-    for label in range(probabilities.shape[1]):
-        keys = probabilities[:, label].astype(float)
-        if can_saturate and (is_sure := keys == 1).any():
-            # Sorted, so that the same values in other columns give the very same sum.
-            others = np.sort(np.delete(probabilities[is_sure], label, axis=1).astype(float))
-            with np.errstate(divide="ignore"):
-                keys[is_sure] = 1 + np.fmax(-np.log(others.sum(axis=1)), 0)
-        yield keys
+def sort_keys(probabilities: Array, label: int) -> Array:
+    """One class's probabilities, with those of exactly 1 raised to tell them apart."""
+    keys = probabilities[:, label].astype(float)
+    if keys.max(initial=0) != 1:
+        return keys
+    is_sure = keys == 1
+    # Sorted, so that the same values in other columns give the very same sum.
+    left = np.sort(np.delete(probabilities[is_sure], label, axis=1).astype(float)).sum(axis=1)
+    if ((left >= 0) & (left < _ROUNDED_AWAY)).all():  # or else these are no probabilities
+        with np.errstate(divide="ignore"):
+            keys[is_sure] = 1 - np.log(left)
+    return keys
 
 
 def falling(keys: Array) -> tuple[Array, Array]:

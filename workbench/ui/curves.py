@@ -1,4 +1,4 @@
-"""The Curves page: accuracy and weights by training size and along C, and DET curves."""
+"""The Curves page: the run's own ROC and precision-recall curves, and those that retrain."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,13 +8,17 @@ import panel as pn
 
 from workbench.experiments.comparison import run_title
 from workbench.experiments.curves import Curves, DetCurves, cost_path, det_curves, learning_curves
+from workbench.experiments.roc import roc_curves
 from workbench.plots.curves import accuracy_figure, det_figure, path_figure, weights_figure
+from workbench.plots.roc import precision_recall_figure, roc_figure
 from workbench.plots.style import notice
 from workbench.study import Settings, Study
 from workbench.ui import style
+from workbench.ui.explore.class_scores import ClassScoresView
 from workbench.ui.jobs import Ticket
 from workbench.ui.markup import button, heading, segmented, select, tag
 from workbench.ui.panes import FigurePane, HtmlPane
+from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
 from workbench.ui.view import View
 
@@ -23,6 +27,8 @@ _ADVICE = (
     "The SKM paper's high regularisation is a high C."
 )
 _HEIGHT = 278
+_ROC_HEIGHT = 330
+_ROC_CAPTION = "Dot: the labels given. Dashes: guessing."
 _WAITING = "Not drawn yet."
 
 
@@ -38,14 +44,66 @@ class Drawn:
     whole: bool = False
 
 
+class RocView(View):
+    """The current run's ROC and precision-recall curves, with the selected class picked out."""
+
+    def __init__(self, state: State, **layout: Any) -> None:
+        super().__init__()
+        self._state, self._redraw = state, Redraw(state)
+        self.top = HtmlPane({"label": self._choose}, guard=state.is_showing)
+        self.figures = {
+            name: FigurePane(self._click, guard=state.is_showing, **style.share(1))
+            for name in ("roc", "precision-recall")
+        }
+        figures = style.row(*self.figures.values(), **style.share(1))
+        self._card = style.card(self.top, figures, **style.room(layout))
+        state.follow(self._refresh, "settled", "label")
+
+    def __panel__(self) -> pn.Column:
+        return self._card
+
+    def _refresh(self) -> None:
+        result, title = self._state.settled, "ROC and precision-recall"
+        if result is None or result.dataset.task != "classify":
+            self.top.show(heading(title))
+            self._redraw.clear(*self.figures.values())
+            return
+        names: dict[int | None, str] = dict(enumerate(result.classes))
+        label = self._state.label if self._state.label in names else None
+        choice = select(
+            "label", {None: "All classes"} | names, label, aria_label="Class to pick out"
+        )
+        self.top.show(heading(title, _ROC_CAPTION, choice), **facts_of(result, "roc-controls"))
+
+        def draw() -> list[str]:
+            curves = roc_curves(result)
+            drawn = (each(curves, label, False) for each in (roc_figure, precision_recall_figure))
+            return [each.to_json(validate=False) for each in drawn]
+
+        def show(drawn: list[str]) -> None:
+            for (name, pane), each in zip(self.figures.items(), drawn, strict=True):
+                pane.show(each, label=label, **facts_of(result, name))
+
+        self._redraw(result, label, draw, show)
+
+    def _click(self, point: dict[str, Any]) -> None:
+        if (label := point["customdata"]) is not None:
+            self._choose(None if label == self._state.label else label)
+
+    def _choose(self, label: int | None) -> None:
+        self._state.param.update(label=label, pair=None)
+
+
 class CurvesPage(View):
-    """The Curves page, which draws `learning_curves`, `cost_path` and `det_curves` on request."""
+    """The Curves page. Its first row follows the current run, and the rest is drawn on request."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.job = state, state.new_job()
         self.drawn: Drawn | None = None
         self._series, self._sparsity = "", False
+        self.roc = RocView(state, **style.share(57))
+        self.class_scores = ClassScoresView(state, **style.share(43))
         self.controls = HtmlPane({"run": self._run, "cancel": lambda _: self.job.cancel()})
         self.weight_tools = HtmlPane({"series": self._set_series, "sparsity": self._set_sparsity})
         self.path_tools, self.det_tools = (HtmlPane({"label": self._set_label}) for _ in range(2))
@@ -68,7 +126,13 @@ class CurvesPage(View):
         state.follow(self._show_class, "label")
 
     def __panel__(self) -> pn.Column:
-        return style.long_page(style.card(self.controls), self._body)
+        current = style.row(
+            self.roc,
+            self.class_scores,
+            styles={"min-height": f"{_ROC_HEIGHT}px"},
+            height=_ROC_HEIGHT,
+        )
+        return style.long_page(current, style.card(self.controls), self._body)
 
     def _follow_data(self) -> None:
         """Curves stay while the settings change, since a click on them does that."""
