@@ -1,4 +1,4 @@
-"""What each kernel was given, as tables with one column a kernel.
+"""What each kernel was given, as tables with one column a kernel, or one a group.
 
 | Model | Weight of a point | Weight of a kernel |
 |---|---|---|
@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.arrays import Array
+from workbench.inspection.levels import Level, at_level
 from workbench.study.kernel_features import features_of
 from workbench.study.learners import ClassifierModel, MarginModel, VoteModel
 from workbench.study.results import Result
@@ -108,7 +109,9 @@ def has_diagonal(result: Result) -> bool:
     return model.diagonals is not None or not model.encoder.summed
 
 
-def point_weights(result: Result, spread: bool = False) -> pd.DataFrame:
+def point_weights(
+    result: Result, spread: bool = False, *, level: Level = "kernels"
+) -> pd.DataFrame:
     """Give the weight that each training item has in each kernel.
 
     For a metric this is the diagonal of the kernel's W. For SVMs it is the size of the item's
@@ -121,6 +124,8 @@ def point_weights(result: Result, spread: bool = False) -> pd.DataFrame:
     spread : bool, default=False
         For a metric, give each item's learned squared distance from the centre instead, split by
         kernel. A metric with no W for each kernel always gives that.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
@@ -149,10 +154,13 @@ def point_weights(result: Result, spread: bool = False) -> pd.DataFrame:
     else:
         index = items.landmarks
         weights = np.column_stack([_full_diagonal(result, name) for name in names])
-    return pd.DataFrame(weights if names else None, pd.Index(index, name="item"), names)
+    table = pd.DataFrame(weights if names else None, pd.Index(index, name="item"), names)
+    return at_level(table, result, level)
 
 
-def class_weights(result: Result, shares: bool = False, spread: bool = False) -> pd.DataFrame:
+def class_weights(
+    result: Result, shares: bool = False, spread: bool = False, *, level: Level = "kernels"
+) -> pd.DataFrame:
     """Give the weight that each class has in each kernel.
 
     For a metric this is the sum of `point_weights` over the class's items. For SVMs it is the
@@ -166,6 +174,8 @@ def class_weights(result: Result, shares: bool = False, spread: bool = False) ->
         Whether to scale each row to a sum of 1. A row of zeros stays so.
     spread : bool, default=False
         As for `point_weights`.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
@@ -184,17 +194,18 @@ def class_weights(result: Result, shares: bool = False, spread: bool = False) ->
     model, classes = result.model, pd.Index(result.classes, name="class")
     if not isinstance(model, VoteModel):
         if model.kernel_weights is None:
-            return pd.DataFrame(np.nan, classes, list(model.encoder.maps))
+            return at_level(pd.DataFrame(np.nan, classes, list(model.encoder.maps)), result, level)
         each = np.broadcast_to(model.kernel_weights, (len(classes), len(model.encoder.maps)))
         table = pd.DataFrame(each.copy(), classes, list(model.encoder.maps))
     else:
         points = point_weights(result, spread)
         summed = points.groupby(result.samples.items.labels[points.index]).sum()
         table = summed.reindex(range(len(classes)), fill_value=0).set_axis(classes)
+    table = at_level(table, result, level)
     return table.div(table.sum(axis=1), axis=0).fillna(0) if shares else table
 
 
-def kernel_totals(result: Result) -> pd.Series:
+def kernel_totals(result: Result, *, level: Level = "kernels") -> pd.Series:
     """Give each kernel's share of the whole model, in a way that is comparable between runs.
 
     For a metric this is its share of the learned squared distances. For SVMs it is its weight η,
@@ -204,6 +215,8 @@ def kernel_totals(result: Result) -> pd.Series:
     ----------
     result : Result
         A run of any learner.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
@@ -216,6 +229,8 @@ def kernel_totals(result: Result) -> pd.Series:
     >>> from workbench.inspection.weights import kernel_totals
     >>> kernel_totals(Study("digits").run(kernels="pixels,ink", n_train=10)).idxmax()
     'pixels'
+    >>> list(kernel_totals(Study("scenes").run(), level="groups").index)
+    ['app', 'pi', 'ri']
     """
     model = result.model
     if isinstance(model, VoteModel):
@@ -224,7 +239,8 @@ def kernel_totals(result: Result) -> pd.Series:
         totals = np.full(len(model.encoder.maps), np.nan)
     else:
         totals = model.kernel_weights.mean(axis=0)
-    return pd.Series(totals / (totals.sum() or 1), list(model.encoder.maps), name="share")
+    shares = pd.Series(totals / (totals.sum() or 1), list(model.encoder.maps), name="share")
+    return at_level(shares.to_frame().T, result, level).iloc[0]
 
 
 def _full_diagonal(result: Result, name: str) -> Array:

@@ -12,7 +12,9 @@ MOST_NAMED = 30
 """An axis with more entries than this names them on hover only."""
 
 
-def named_axis(names: Sequence[str], rows: bool = False, shown: bool = True) -> dict[str, Any]:
+def named_axis(
+    names: Sequence[str], rows: bool = False, shown: bool = True, most: int | None = 12
+) -> dict[str, Any]:
     """Entries by number, since Plotly would merge names that are alike. Rows run from the top."""
     count = len(names)
     extent = [-0.5, count - 0.5]
@@ -21,7 +23,7 @@ def named_axis(names: Sequence[str], rows: bool = False, shown: bool = True) -> 
         return axis | {"showticklabels": False}
     return axis | {
         "tickvals": list(range(count)),
-        "ticktext": [escape(short(name, 12)) for name in names],
+        "ticktext": [escape(name if most is None else short(name, most)) for name in names],
         "tickfont": {"size": 11 if count <= 12 else 9.5 if count <= 24 else 8},
         "tickangle": 0 if rows or max(map(len, names), default=0) <= 2 else -90,
         "ticklabelstandoff": 3,

@@ -1,25 +1,34 @@
 """The kernels' weights: for each point, for each class and in total."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
+from workbench.inspection.levels import Level, groups_of, has_views
 from workbench.inspection.selection import EVERYTHING, Selection, selected_weights
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights, why_no_weights
+from workbench.plots.kernel_names import tick_names
 from workbench.plots.matrix import MOST_NAMED, cell_names, frame, heatmap, named_axis
-from workbench.plots.style import ACCENT, MUTED, SEQUENTIAL, escape, figure, notice
+from workbench.plots.style import ACCENT, MUTED, SEQUENTIAL, escape, figure, notice, short
+from workbench.plots.view_bands import banded_columns, needs_bands, stacked_totals
 from workbench.study import Result
 
 _MARGIN = {"l": 2, "r": 2, "t": 2, "b": 2}
 _NOTICE_LETTERS = 24  # in a line: these figures are narrow
+_LETTERS = 12  # in a tick
 _MOST_ROWS = 2500
 _SATURATES_AT = 99  # percentile, so that one outlier doesn't bleach the rest
 
 
 def point_weights_figure(
-    result: Result, selection: Selection = EVERYTHING, hover: bool = True, spread: bool = False
+    result: Result,
+    selection: Selection = EVERYTHING,
+    hover: bool = True,
+    spread: bool = False,
+    *,
+    level: Level = "kernels",
 ) -> go.Figure:
     """Draw the weight of each training item in each kernel.
 
@@ -36,6 +45,8 @@ def point_weights_figure(
     spread : bool, default=False
         For a learned metric, weigh each item by its squared distance from the centre of the learned
         space, in place of the diagonal of W.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
@@ -53,7 +64,7 @@ def point_weights_figure(
     """
     if reason := why_no_weights(result, of_points=True):
         return notice(reason, _NOTICE_LETTERS)
-    table = point_weights(result, spread)
+    table = point_weights(result, spread, level=level)
     chosen = selected_weights(result, selection)[0]
     table = table[table.index.isin(chosen) & (table.sum(axis=1) > 0)]
     if table.empty:
@@ -79,17 +90,23 @@ def point_weights_figure(
         | {"line": {"color": "white", "width": 1}}
         for row in range(1, len(classes) if len(classes) <= MOST_NAMED else 0)
     ]
+    across, bands = _columns(result, level)
     return figure(
         [trace],
-        xaxis=named_axis(_labels(table.columns)) | {"fixedrange": True},
+        xaxis=across,
         yaxis=named_axis([result.classes[label] for label in classes], rows=True),
-        shapes=rules,
+        shapes=rules + bands,
         margin=_MARGIN,
     )
 
 
 def class_weights_figure(
-    result: Result, shares: bool = True, selection: Selection = EVERYTHING, spread: bool = False
+    result: Result,
+    shares: bool = True,
+    selection: Selection = EVERYTHING,
+    spread: bool = False,
+    *,
+    level: Level = "kernels",
 ) -> go.Figure:
     """Draw the weight of each class in each kernel.
 
@@ -104,6 +121,8 @@ def class_weights_figure(
     spread : bool, default=False
         For a learned metric, weigh each item by its squared distance from the centre of the learned
         space, in place of the diagonal of W.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
@@ -124,7 +143,7 @@ def class_weights_figure(
     if reason := why_no_weights(result):
         return notice(reason, _NOTICE_LETTERS)
     classes = selected_weights(result, selection)[1]
-    table = class_weights(result, shares, spread).iloc[classes]
+    table = class_weights(result, shares, spread, level=level).iloc[classes]
     if table.empty:
         return notice("Nothing is selected.")
     rows, columns = list(table.index), list(table.columns)
@@ -137,16 +156,17 @@ def class_weights_figure(
         zmin=0,
     )
     chosen = np.flatnonzero(classes == selection.label).tolist()
+    across, bands = _columns(result, level)
     return figure(
         [trace],
-        xaxis=named_axis(_labels(columns)) | {"fixedrange": True},
+        xaxis=across,
         yaxis=named_axis(rows, rows=True),
-        shapes=[frame((row, row), (0, len(columns) - 1)) for row in chosen],
+        shapes=[frame((row, row), (0, len(columns) - 1)) for row in chosen] + bands,
         margin=_MARGIN,
     )
 
 
-def kernel_totals_figure(result: Result) -> go.Figure:
+def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figure:
     """Draw each kernel's share of the whole model.
 
     A weight is not an importance. To learn what a kernel adds, use `ablate`.
@@ -155,11 +175,14 @@ def kernel_totals_figure(result: Result) -> go.Figure:
     ----------
     result : Result
         A run of either task.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the kernels of each view or cue are summed into one.
 
     Returns
     -------
     plotly.graph_objects.Figure
-        A bar for each kernel. Their lengths sum to 1.
+        A bar for each kernel. Their lengths sum to 1. Where a table has more than eight kernels on,
+        those of a view lie end to end in one row, coloured by their kind.
 
     Examples
     --------
@@ -172,8 +195,10 @@ def kernel_totals_figure(result: Result) -> go.Figure:
     """
     if reason := why_no_weights(result):
         return notice(reason, _NOTICE_LETTERS)
-    totals = kernel_totals(result)
-    labels = _labels(totals.index)
+    totals = kernel_totals(result, level=level)
+    if needs_bands(result, level):
+        return stacked_totals(result, totals)
+    labels = _labels(result, level)
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -194,16 +219,24 @@ def kernel_totals_figure(result: Result) -> go.Figure:
     return figure(
         [bars],
         xaxis={"visible": False, "fixedrange": True, "rangemode": "tozero"},
-        yaxis=named_axis(labels, rows=True) | rows,
-        margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * min(12, max(map(len, labels), default=0))},
+        yaxis=named_axis(labels, rows=True, most=None) | rows,
+        margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * max(map(len, labels), default=0)},
     )
 
 
-def _labels(kernels: Iterable[str]) -> list[str]:
+def _columns(result: Result, level: Level) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """A heatmap's horizontal axis, and any shapes that go with it."""
+    if needs_bands(result, level):
+        return banded_columns(result)
+    return named_axis(_labels(result, level), most=None) | {"fixedrange": True}, []
+
+
+def _labels(result: Result, level: Level) -> list[str]:
     """As on their chips, if all are kernels of fine regions."""
-    names = list(kernels)
-    is_fine = all(name.startswith("fine-") for name in names)
-    return [name.removeprefix("fine-") for name in names] if is_fine else names
+    names = groups_of(result)
+    if level == "kernels" and not has_views(result) and all(n.startswith("fine-") for n in names):
+        return [short(name.removeprefix("fine-"), _LETTERS) for name in names]
+    return list(tick_names(result, level, _LETTERS).values())
 
 
 def _band_edges(sizes: Array) -> Array:

@@ -8,6 +8,7 @@ import panel as pn
 import plotly.graph_objects as go
 
 from workbench.inspection.explain import Explanation, explain, explain_pixel
+from workbench.inspection.levels import Level, level_choices, level_words, shown_level
 from workbench.inspection.pictures import has_pictures
 from workbench.plots import why as plots
 from workbench.plots.style import short
@@ -22,12 +23,12 @@ _TITLE = "Why this label?"
 _HELP = {
     "looks": "The pixels that each kernel describes.",
     "neighbours": "The nearest training items vote. Each bar is a squared distance, split exactly "
-    "by kernel: shorter is more alike. Click a tile to explain that item.",
+    "by {part}: shorter is more alike. Click a tile to explain that item.",
     "support": "The support vectors that add most to this class's score and take most from it, "
-    "split exactly by kernel. Click a tile to explain that item.",
+    "split exactly by {part}. Click a tile to explain that item.",
     "evidence": "The mean distance to the nearest ten items of one class less that to those of "
-    "the other, kernel by kernel.",
-    "decision": "What each kernel adds to the two classes' scores. Below is each score's way from "
+    "the other, {part} by {part}.",
+    "decision": "What each {part} adds to the two classes' scores. Below is each score's way from "
     "its baseline, which is that of an average training item.",
     "steps": "The label distribution after each step. Pooled is the mean of all segments over the "
     "pixel. Balancing then favours small classes, and refining the labels around it.",
@@ -69,7 +70,10 @@ class WhyPanel(View):
         self._question = _Question()
         self._trail: list[_Question] = []
         self.explanation: Explanation | None = None
-        self.top = HtmlPane({"against": self.compare_with, "back": self.back})
+        self._level: Level | None = None
+        self.top = HtmlPane(
+            {"against": self.compare_with, "back": self.back, "level": self.split_by}
+        )
         shares = {"looks": 21, "items": 44, "kernels": 19, "steps": 5, "influences": 6}
         self.parts = {name: _Part(self, state, share) for name, share in shares.items()}
         *first, steps, influences = (part.layout for part in self.parts.values())
@@ -87,6 +91,11 @@ class WhyPanel(View):
     def show_side(self, of_rival: bool) -> None:
         """Show the rival's side, or else the winner's."""
         self._ask(replace(self._question, of_rival=of_rival))
+
+    def split_by(self, level: Level) -> None:
+        """Split this and later explanations by kernel or by group."""
+        self._level = level
+        self._ask(self._question)
 
     def click(self, point: dict[str, Any]) -> None:
         """Explain the item that was clicked, and remember the way back."""
@@ -122,15 +131,18 @@ class WhyPanel(View):
             self._job.cancel()
             self._say("Click a point or a part of a photograph to see why it got its label.")
             return
+        level = shown_level(result, self._level)
 
         def work(_: object) -> tuple[Explanation, dict[str, tuple[str, str, str]]]:
             if pixel is None:
-                why = explain(result, item, against=question.against)
+                why = explain(result, item, against=question.against, level=level)
             else:
-                why = explain_pixel(result, *pixel[:3], against=question.against, step=step)
-            drawn = _figures(why, question.of_rival)
+                why = explain_pixel(
+                    result, *pixel[:3], against=question.against, step=step, level=level
+                )
+            drawn, part = _figures(why, question.of_rival), level_words(result)[level]
             return why, {
-                name: (title, _HELP[topic], figure.to_json(validate=False))
+                name: (title, _HELP[topic].format(part=part), figure.to_json(validate=False))
                 for name, (title, topic, figure) in drawn.items()
             }
 
@@ -144,6 +156,7 @@ class WhyPanel(View):
         why, figures = answer
         self.explanation, self._body.visible = why, True
         facts = {"source": why.result.samples.key, "item": why.item, "rival": why.rival}
+        facts["level"] = why.level
         where = question.pixel and f"{int(question.pixel.x)},{int(question.pixel.y)}"
         self.top.show(self._heading(why), _summary(why), view="why", pixel=where, **facts)
         for name, part in self.parts.items():
@@ -168,8 +181,10 @@ class WhyPanel(View):
         if why.is_training:
             caution = "it doesn't vote on itself" if why.is_vote else "the learner may have seen it"
             caption += f" · a training item: {caution}"
+        levels = level_choices(why.result) if why.has_reasons else {}
         tools = (
             bool(self._trail) and button("← Back", "back", kind="chip"),
+            bool(levels) and segmented("level", levels, why.level),
             tag("span.caption", f"Compare {short(why.voted)} with"),
             select("against", others, classes.index(why.rival), aria_label="Compare with"),
         )
@@ -185,18 +200,18 @@ def _summary(why: Explanation) -> Any:
 
 def _figures(why: Explanation, of_rival: bool) -> dict[str, tuple[str, str, go.Figure]]:
     """For each part on show: its title, its topic in `_HELP` and its figure."""
-    drawn = {}
+    drawn, part = {}, level_words(why.result)[why.level]
     if has_pictures(why.result.samples):
         title = "What the kernels saw" if why.looks else "The item"
         drawn["looks"] = title, "looks", plots.looks_figure(why)
     if why.is_vote:
         title = f"Nearest of its {why.n_voters} voters"
         drawn["items"] = title, "neighbours", plots.neighbours_figure(why, legend=False)
-        drawn["kernels"] = "Each kernel favours", "evidence", plots.evidence_figure(why)
+        drawn["kernels"] = f"Each {part} favours", "evidence", plots.evidence_figure(why)
     elif why.has_reasons:
         support = plots.support_figure(why, why.rival if of_rival else why.voted, legend=False)
         drawn["items"] = "Support vectors of", "support", support
-        drawn["kernels"] = "Each kernel adds", "decision", plots.decision_figure(why)
+        drawn["kernels"] = f"Each {part} adds", "decision", plots.decision_figure(why)
     title = "Step by step" if len(why.steps) > 1 else "Likeliest classes"
     drawn["steps"] = title, "steps", plots.steps_figure(why)
     if not why.influences.empty:

@@ -7,10 +7,13 @@ from workbench.inspection.explain.naming import item_index
 from workbench.inspection.explain.pixel_lookup import PixelLookup
 from workbench.inspection.explain.summary import summarise
 from workbench.inspection.explain.tables import ExplanationTables
+from workbench.inspection.levels import Level
 from workbench.study.results import Result
 
 
-def explain(result: Result, item: int | str, *, against: int | str | None = None) -> "Explanation":
+def explain(
+    result: Result, item: int | str, *, against: int | str | None = None, level: Level = "kernels"
+) -> "Explanation":
     """Explain why an item got its label.
 
     Parameters
@@ -23,6 +26,8 @@ def explain(result: Result, item: int | str, *, against: int | str | None = None
     against : int or str, optional
         The class to compare with. By default it is the true class if that lost, and otherwise
         the runner-up.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the sentences, tables and figures sum the kernels of each view or cue.
 
     Returns
     -------
@@ -43,7 +48,7 @@ def explain(result: Result, item: int | str, *, against: int | str | None = None
     >>> list(why.evidence.index)
     ['pixels', 'rows', 'columns', 'gradients', 'fourier', 'ink']
     """
-    return Explanation(result, item_index(result.samples, item), against)
+    return Explanation(result, item_index(result.samples, item), against, level=level)
 
 
 def explain_pixel(
@@ -54,6 +59,7 @@ def explain_pixel(
     *,
     against: int | str | None = None,
     step: str | None = None,
+    level: Level = "kernels",
 ) -> "Explanation":
     """Why the overlay has its label at a pixel.
 
@@ -70,6 +76,8 @@ def explain_pixel(
         another, and otherwise as in `explain`.
     step : {"vote", "smoothing", "crf"}, optional
         Explain the overlay of this step. By default, that of the last.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the sentences, tables and figures sum the kernels of each view or cue.
 
     Returns
     -------
@@ -93,7 +101,7 @@ def explain_pixel(
     ['vote', 'crf', 'pooled', 'balanced', 'refined', 'label map']
     """
     place = PixelLookup.of(result, photo, x, y)
-    why = Explanation(result, place.item(step), against, place.superpixel, step=step)
+    why = Explanation(result, place.item(step), against, place.superpixel, step=step, level=level)
     if why.is_of_pixel:
         why.truth = result.classes[place.true_label] if place.true_label >= 0 else None
     return why
@@ -118,6 +126,8 @@ class Explanation(ExplanationTables):
         With this, the label in question is that of the label map at this superpixel.
     step : {"vote", "smoothing", "crf"}, optional
         Explain a scene as if the run had ended at this step.
+    level : {"kernels", "groups"}, default="kernels"
+        With "groups", the sentences, tables and figures sum the kernels of each view or cue.
 
     Attributes
     ----------

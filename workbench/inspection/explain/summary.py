@@ -5,6 +5,7 @@ import pandas as pd
 from workbench.base.text import signed
 from workbench.inspection.explain.scene import LABEL_MAP
 from workbench.inspection.explain.tables import ExplanationTables, no_reasons
+from workbench.inspection.levels import level_words
 from workbench.study.localize.labelling import BALANCED, POOLED, REFINED
 
 _DECISIVE = 0.5  # of what the CRF added to the class
@@ -62,10 +63,12 @@ def _vote(why: ExplanationTables) -> str:
     if why.evidence.empty:
         return f"{tally}. There is no training item of {why.rival} to compare it with."
     if why.evidence.sum() > 0:
-        return f"{tally}. It is nearer to {why.voted} than to {why.rival} {_cause(why.evidence)}."
+        cause = _cause(why, why.evidence)
+        return f"{tally}. It is nearer to {why.voted} than to {why.rival} {cause}."
     if why.evidence.sum() == 0:
         return f"{tally}. It is just as near to {why.rival}."
-    return f"{tally}. Though outvoted, {why.rival} is nearer on average, {_cause(-why.evidence)}."
+    cause = _cause(why, -why.evidence)
+    return f"{tally}. Though outvoted, {why.rival} is nearer on average, {cause}."
 
 
 def _margin(why: ExplanationTables) -> str:
@@ -74,16 +77,16 @@ def _margin(why: ExplanationTables) -> str:
     scores = f"The SVMs prefer {why.voted} to {why.rival} ({values})"
     if why.evidence.sum() <= 0:
         return f"{scores}, only because {why.voted} starts from a higher baseline."
-    return f"{scores}, {_cause(why.evidence)}."
+    return f"{scores}, {_cause(why, why.evidence)}."
 
 
-def _cause(evidence: pd.Series) -> str:
+def _cause(why: ExplanationTables, evidence: pd.Series) -> str:
     """The fewest kernels that hold over half of the favourable evidence, and any strong dissent."""
     favourable = evidence[evidence > 0].sort_values(ascending=False)
     needed = int((favourable.cumsum() <= favourable.sum() / 2).sum()) + 1
     leaders = " and ".join(favourable.index[:2][:needed])
     if needed > 2:
-        cause = f"because of many kernels, led by {leaders}"
+        cause = f"because of many {level_words(why.result)[why.level]}s, led by {leaders}"
     else:
         cause = f"{'mostly ' * (len(favourable) > needed)}because of {leaders}"
     if -evidence.min() > favourable.iloc[0] / 2:

@@ -1,5 +1,6 @@
 """The tables that explain one item's label, each computed when it is first read."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from workbench.inspection.explain.margins import Decision, decision_for
 from workbench.inspection.explain.naming import index_among, item_name
 from workbench.inspection.explain.neighbours import NeighbourVote
 from workbench.inspection.explain.scene import LABEL_MAP, MAP_STEPS, OBJECT_COLUMNS, SceneSteps
+from workbench.inspection.levels import Level, at_level, checked_level
 from workbench.study.kernel_features import features_of
 from workbench.study.learners import ClassifierModel, MarginModel, VoteModel, predict
 from workbench.study.results import LocalizeResult, Result
@@ -29,8 +31,11 @@ class ExplanationTables(CopiedTables):
         superpixel: int | None = None,
         *,
         step: str | None = None,
+        level: Level = "kernels",
     ) -> None:
         self.result, self.item, self.superpixel = result, item, superpixel
+        self.level = checked_level(level)
+        """Whether the tables split by kernel or by group."""
         items, model = result.samples.items, result.model
         self.name = item_name(result.samples, item)
         self.is_training = item < items.n_train
@@ -103,7 +108,7 @@ class ExplanationTables(CopiedTables):
     @cached_property
     def distances(self) -> pd.DataFrame:
         """The squared distances of `neighbours`, split into a column for each kernel."""
-        return self._vote.split(self.neighbours.index.to_numpy())
+        return self._at_level(self._vote.split(self.neighbours.index.to_numpy()))
 
     def decision(self, label: int | str | None = None) -> Decision:
         """Take an SVM's decision value apart, by kernel and by support vector.
@@ -128,7 +133,8 @@ class ExplanationTables(CopiedTables):
         if not isinstance(model, MarginModel):
             raise WorkbenchError("This model votes and has no decision values: see `neighbours`.")
         index = self._label(self.voted if label is None else label)
-        return decision_for(self.result, model, self.item, index)
+        found = decision_for(self.result, model, self.item, index)
+        return replace(found, terms=self._at_level(found.terms))
 
     @cached_property
     def evidence(self) -> pd.Series:
@@ -139,7 +145,8 @@ class ExplanationTables(CopiedTables):
         """
         if not self.is_vote:
             return self.decision(self.voted).by_kernel - self.decision(self.rival).by_kernel
-        return self._vote.contrast(self._label(self.voted), self._label(self.rival))
+        contrast = self._vote.contrast(self._label(self.voted), self._label(self.rival))
+        return self._at_level(contrast.to_frame().T).iloc[0].rename(None)
 
     @cached_property
     def objects(self) -> pd.DataFrame:
@@ -183,6 +190,9 @@ class ExplanationTables(CopiedTables):
         if isinstance(self.result.model, ClassifierModel):
             raise WorkbenchError(f"{no_reasons(self.result)} See `steps` and `influences`.")
         return self.result.model
+
+    def _at_level(self, table: pd.DataFrame) -> pd.DataFrame:
+        return at_level(table, self.result, self.level)
 
     def _label(self, label: int | str) -> int:
         return index_among(self.result.classes, label, "class")

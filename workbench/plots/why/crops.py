@@ -60,7 +60,7 @@ def neighbours_figure(why: Explanation, most: int = 7, legend: bool = True) -> g
     notes = [escape(f"vote {percent(share)}") if share else "no vote" for share in shown["share"]]
     ticks = [f"no. {rank:,}" for rank in shown["rank"]]
     parts = why.distances.loc[shown.index]
-    return _gallery(why.result, shown, parts, notes, ticks, "squared distance", legend)
+    return _gallery(why, shown, parts, notes, ticks, "squared distance", legend)
 
 
 def support_figure(
@@ -108,11 +108,11 @@ def support_figure(
     notes = [signed(each, 2) for each in shown["contribution"]]
     ticks = ["for" if each >= 0 else "against" for each in shown["contribution"]]
     title = f"adds to {escape(short(decision.label, 12))}"
-    return _gallery(why.result, shown, decision.terms.loc[shown.index], notes, ticks, title, legend)
+    return _gallery(why, shown, decision.terms.loc[shown.index], notes, ticks, title, legend)
 
 
 def _gallery(
-    result: Result,
+    why: Explanation,
     table: pd.DataFrame,
     parts: pd.DataFrame,
     notes: list[str],
@@ -121,7 +121,7 @@ def _gallery(
     legend: bool,
 ) -> go.Figure:
     places, items = list(range(len(table))), table.index.tolist()
-    colours = kernel_colours(result)
+    result, colours = why.result, kernel_colours(why.result, why.level)
     bars = [
         {
             "type": "bar",

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from workbench.base.text import signed
 from workbench.inspection.explain import Explanation
 from workbench.inspection.pictures import has_pictures
+from workbench.plots.kernel_names import tick_names
 from workbench.plots.style import INK, MUTED, data_uri, escape, figure, notice, short
 from workbench.plots.why.parts import GREY, HIDDEN, crops, kernel_colours, rows_axis
 
@@ -107,7 +108,7 @@ def evidence_figure(why: Explanation) -> go.Figure:
     reach = 1.05 * (evidence.abs().max() or 1)
     sides = {"tickvals": [-reach / 2, reach / 2], "ticktext": [f"← {rival}", f"{voted} →"]}
     axis = sides | {"range": [-reach, reach], "showgrid": False, "tickangle": 0}
-    return _by_kernel([_bars(why, evidence, f"for {voted}")], evidence.index, axis)
+    return _by_kernel(why, [_bars(why, evidence, f"for {voted}")], evidence.index, axis)
 
 
 def decision_figure(why: Explanation) -> go.Figure:
@@ -150,7 +151,7 @@ def decision_figure(why: Explanation) -> go.Figure:
         for mark, each in zip("■□", decisions, strict=True)
     )
     axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK, "size": 10}}}
-    return _by_kernel([winner, rival], table.index, axis)
+    return _by_kernel(why, [winner, rival], table.index, axis)
 
 
 def _largest(table: pd.DataFrame) -> pd.DataFrame:
@@ -164,7 +165,7 @@ def _largest(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _bars(why: Explanation, values: pd.Series, name: str) -> dict[str, Any]:
-    colours = kernel_colours(why.result)
+    colours = kernel_colours(why.result, why.level)
     return {
         "type": "bar",
         "orientation": "h",
@@ -177,11 +178,15 @@ def _bars(why: Explanation, values: pd.Series, name: str) -> dict[str, Any]:
     }
 
 
-def _by_kernel(bars: list[dict[str, Any]], kernels: pd.Index, axis: dict[str, Any]) -> go.Figure:
+def _by_kernel(
+    why: Explanation, bars: list[dict[str, Any]], kernels: pd.Index, axis: dict[str, Any]
+) -> go.Figure:
+    # Without pictures beside it, the figure has room for longer names.
+    names = tick_names(why.result, why.level, 13 if has_pictures(why.result.samples) else 20)
     return figure(
         bars,
         xaxis=axis | {"zeroline": True, "zerolinecolor": INK, "fixedrange": True},
-        yaxis=rows_axis([escape(short(kernel, 13)) for kernel in kernels]),
+        yaxis=rows_axis([escape(names.get(kernel, kernel)) for kernel in kernels]),
         bargap=0.25 if len(kernels) > 4 else 0.6,
         showlegend=False,
         margin={"l": 4, "r": 4, "t": 2, "b": 4},

@@ -6,6 +6,7 @@ from typing import Any
 
 from plotly.colors import find_intermediate_color, hex_to_rgb
 
+from workbench.inspection.levels import Level
 from workbench.inspection.pictures import has_pictures, thumbnail
 from workbench.plots.style import css_colours, data_uri
 from workbench.study import Result
@@ -21,6 +22,11 @@ _GROUP_RAMPS = (
     ("#9c1c35", "#f9b9b0"),
     ("#6b5a0c", "#e8df9c"),
     ("#37445a", "#cbd3df"),
+    ("#00808c", "#a8ece6"),
+    ("#b3268f", "#f8c4ea"),
+    ("#5c9400", "#e2f5b0"),
+    ("#6e3b1e", "#e6c3a8"),
+    ("#3d4fe0", "#cdd3fb"),
 )
 _LONE_SHADE = 0.25
 
@@ -36,14 +42,15 @@ def class_colours_of(result: Result) -> dict[str, str]:
     return dict(zip(result.classes, css_colours(result.classes), strict=True))
 
 
-def kernel_colours(result: Result) -> dict[str, str]:
+def kernel_colours(result: Result, level: Level = "kernels") -> dict[str, str]:
     """A hue for each group and a shade for each kernel in it, whichever kernels are on."""
-    groups = [group.kernels for group in result.study.catalog.groups.values() if group.kernels]
+    groups = [group for group in result.study.catalog.groups.values() if group.kernels]
     colours = {}
-    for specs, (dark, pale) in zip(groups, cycle(_GROUP_RAMPS), strict=False):
-        for place, spec in enumerate(specs):
-            shade = place / (len(specs) - 1) if len(specs) > 1 else _LONE_SHADE
-            colours[spec.name] = tint(dark, shade, pale)
+    for group, (dark, pale) in zip(groups, cycle(_GROUP_RAMPS), strict=False):
+        names = [group.name] if level == "groups" else [spec.name for spec in group.kernels]
+        for place, name in enumerate(names):
+            shade = place / (len(names) - 1) if len(names) > 1 else _LONE_SHADE
+            colours[name] = tint(dark, shade, pale)
     return colours
 
 

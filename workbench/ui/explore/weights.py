@@ -5,6 +5,7 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
+from workbench.inspection.levels import Level, groups_of, level_choices, shown_level
 from workbench.inspection.selection import Selection
 from workbench.inspection.weights import has_diagonal, weight_meaning, why_no_weights
 from workbench.plots import weights as plots
@@ -33,11 +34,15 @@ class WeightsView(View):
     ----------
     figures : dict of str to FigurePane
         The three figures.
+    levels : HtmlPane
+        The switch between groups and kernels, which is hidden unless it makes a difference.
     shares : bool
         Whether each class's weights are shown as shares, and not as sums.
     spread : bool or None
         The `spread` of `point_weights`. With None, it is on for a full W and off for a diagonal
         one.
+    level : {"kernels", "groups"} or None
+        With None, a table shows its views, and photographs their kernels.
 
     Examples
     --------
@@ -53,15 +58,21 @@ class WeightsView(View):
         self.shares = True
         self.spread: bool | None = None
         """Until the visitor chooses, a diagonal W shows itself, and a full one its effect."""
+        self.level: Level | None = None
+        self._columns: list[str] = []
         self.top = HtmlPane({"shares": self._set_shares, "spread": self._set_spread})
+        self.levels = HtmlPane({"level": self._set_level})
         guarded = {"guard": state.is_showing}
         shares = {name: style.share(share) | guarded for name, (_, share) in _PARTS.items()}
         self.figures = {
             "points": FigurePane(self._open_point, on_hover=self._hover, **shares["points"]),
             "classes": FigurePane(self._choose_class, **shares["classes"]),
-            "totals": FigurePane(**shares["totals"]),
+            "totals": FigurePane(**style.share(1) | guarded),
         }
-        figures = style.row(*self.figures.values(), **style.share(1))
+        # The heading has no room left for the switch, and there is some below the bars.
+        points, classes, totals = self.figures.values()
+        last = style.column(totals, self.levels, **style.share(_PARTS["totals"][1], gap="0"))
+        figures = style.row(points, classes, last, **style.share(1))
         self._card = style.card(self.top, figures, **style.room(layout))
         state.follow(self._refresh, "result", "items", "label")
 
@@ -71,6 +82,8 @@ class WeightsView(View):
     def _refresh(self) -> None:
         result, shares = self._state.result, self.shares
         selection = Selection(self._state.items, self._state.label)
+        levels = {} if result is None or why_no_weights(result) else level_choices(result)
+        self.levels.visible = bool(levels)
         if result is None:
             self.top.show(heading("Kernel weights"))
             self._redraw.clear(*self.figures.values())
@@ -88,20 +101,26 @@ class WeightsView(View):
         tools = meaning, segmented("shares", {True: "Shares", False: "Sums"}, shares)
         titles = (tag("h3", title, style=f"flex:{share}") for title, share in _PARTS.values())
         self.top.show(heading("Kernel weights", caption, tools), tag("div.titles", titles))
+        level = shown_level(result, self.level)
+        self.levels.show(tag("div.line", tag("div.tools", segmented("level", levels, level))))
 
         def draw() -> list[str]:
             figures = (
-                plots.point_weights_figure(result, selection, hover=False, spread=spread),
-                plots.class_weights_figure(result, shares, selection, spread),
-                plots.kernel_totals_figure(result),
+                plots.point_weights_figure(
+                    result, selection, hover=False, spread=spread, level=level
+                ),
+                plots.class_weights_figure(result, shares, selection, spread, level=level),
+                plots.kernel_totals_figure(result, level=level),
             )
             return [each.to_json(validate=False) for each in figures]
 
         def show(drawn: list[str]) -> None:
+            groups = groups_of(result)
+            self._columns = list(groups if level == "kernels" else dict.fromkeys(groups.values()))
             for (name, pane), each in zip(self.figures.items(), drawn, strict=True):
-                pane.show(each, **facts_of(result, name, False))
+                pane.show(each, level=level, **facts_of(result, name, False))
 
-        self._redraw(result.model, (shares, spread, selection), draw, show)
+        self._redraw(result.model, (shares, spread, level, selection), draw, show)
 
     def _set_shares(self, shares: bool) -> None:
         self.shares = shares
@@ -109,6 +128,10 @@ class WeightsView(View):
 
     def _set_spread(self, spread: bool) -> None:
         self.spread = spread
+        self._refresh()
+
+    def _set_level(self, level: Level) -> None:
+        self.level = level
         self._refresh()
 
     def _open_point(self, point: dict[str, Any]) -> None:
@@ -119,8 +142,7 @@ class WeightsView(View):
         self._state.label = None if label == self._state.label else label
 
     def _hover(self, point: dict[str, Any]) -> Markup | None:
-        kernels = list(self._state.result.model.encoder.maps)
-        if point["x"] >= len(kernels):
+        if point["x"] >= len(self._columns):
             return None
-        note = f"{kernels[point['x']]}: {point['z']:.3g}"
+        note = f"{self._columns[point['x']]}: {point['z']:.3g}"
         return item_tooltip(self._state.result, point["customdata"], note)
