@@ -6,7 +6,7 @@ import sys
 import typer
 
 from workbench.base.errors import WorkbenchError
-from workbench.commands import ablate, app, fetch, inspect, predict, reproduce, tasks
+from workbench.commands import ablate, app, fetch, inspect, predict, reproduce, tasks, validation
 from workbench.commands.terminal import complain
 
 cli = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     tasks.classify,
     predict.predict,
     ablate.ablate,
+    validation.leaderboard,
     reproduce.reproduce,
     inspect.inspect,
     fetch.fetch,

@@ -10,6 +10,7 @@ import typer
 
 from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
+    CV_HELP,
     given_settings,
     with_read_options,
     with_settings,
@@ -36,10 +37,11 @@ def ablate(
     ] = None,
     preset: Annotated[str | None, typer.Option(help="default or paper.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler, for a sweep.")] = None,
+    cv: Annotated[str | None, typer.Option(help=CV_HELP, metavar="FOLDS")] = None,
     **flags: Any,
 ) -> None:
     """Retrain on all subsets of the cues to see what each contributes, or run a sweep."""
-    own = {"players": players, "budget": budget, "preset": preset}
+    own = {"players": players, "budget": budget, "preset": preset, "cv": cv}
     if Path(data).suffix.lower() not in (".yaml", ".yml"):
         if scheduler is not None:
             raise WorkbenchError(
@@ -70,6 +72,8 @@ def _ablate(data: str, out: Path | None, own: dict[str, Any], flags: dict[str, A
     with nullcontext() if out is None else claim(out, DOCUMENT, reads=inputs_of(data)) as output:
         with progress_bar() as progress:
             found = ablation.ablate(study, settings, progress=progress, **own)
+        for warning in found.folds.warnings if found.folds else ():
+            warn(warning)
         say(found.split)
         if len(found.subsets) <= _MOST_ROWS_SHOWN:
             show_table(found.table())

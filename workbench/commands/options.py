@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from workbench.base.errors import WorkbenchError
+from workbench.commands.terminal import warn
 from workbench.data.options import PAIRED
-from workbench.data.typed_options import TYPED_OPTIONS
+from workbench.data.typed_options import TYPED_OPTIONS, given_read_options
 from workbench.study.learners import LEARNERS
-from workbench.study.settings import OPTIONS
+from workbench.study.settings import OPTIONS, Settings, tunable
+
+if TYPE_CHECKING:
+    from workbench.study import Study
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -21,6 +25,8 @@ DataOrImages = Annotated[
     typer.Argument(help="A built-in set, a name or a path. With --images it may be left out."),
 ]
 Preset = Annotated[str, typer.Option(help="default, or paper for the papers' literal settings.")]
+
+CV_HELP = "Cross-validate: 5 for five stratified folds, or 5x3 to draw them three times."
 
 _READING = "Reading"
 
@@ -68,6 +74,23 @@ def given_data(data: str | None, flags: dict[str, Any]) -> str:
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
     """The settings among a command's flags that the user gave a value."""
     return {name: value for name, value in flags.items() if name in OPTIONS and value is not None}
+
+
+def opened(
+    task: str, data: str, preset: str, flags: dict[str, Any], is_idle_named: bool = True
+) -> tuple["Study", Settings]:
+    """A command's study and settings. A flag that will have no effect gets a warning."""
+    from workbench.study import Study
+
+    study = Study(data, given_read_options(flags))
+    if study.task != task:
+        raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
+    given = given_settings(flags)
+    settings = study.settings(preset=preset, **given)
+    for name in dict.fromkeys([*given, *tunable(given.get("auto_tune"))]):
+        if is_idle_named and (idle := settings.why_idle(name, task)):
+            warn(f"{idle}.")
+    return study, settings
 
 
 def _with_flags(command: Command, flags: list[tuple[str, Any, Any]]) -> Command:

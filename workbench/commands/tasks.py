@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
+    CV_HELP,
     Data,
     DataOrImages,
     Preset,
     given_data,
-    given_settings,
+    opened,
     with_read_options,
     with_settings,
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
-from workbench.data.typed_options import given_read_options
-from workbench.study.settings import TUNABLE, tunable
+from workbench.commands.validation import classify_on_folds
+from workbench.study.settings import TUNABLE
 
 if TYPE_CHECKING:
     from workbench.study.results import Result
@@ -48,10 +48,20 @@ def localize(
 @with_read_options
 @with_settings("classify")
 def classify(
-    data: Data, out: Out = None, preset: Preset = "default", tune: Tune = None, **flags: Any
+    data: Data,
+    out: Out = None,
+    preset: Preset = "default",
+    tune: Tune = None,
+    cv: Annotated[
+        str | None, typer.Option(help=f"{CV_HELP} --out then gets a report.", metavar="FOLDS")
+    ] = None,
+    **flags: Any,
 ) -> None:
     """Give each image or table row one label."""
-    _run("classify", data, out, preset, tune, flags)
+    if cv is None:
+        _run("classify", data, out, preset, tune, flags)
+    else:
+        classify_on_folds(data, cv, out, preset, tune, flags)
 
 
 def _run(
@@ -71,17 +81,9 @@ def _run(
 
 def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str, Any]) -> "Result":
     from workbench.experiments.tuning import tune
-    from workbench.study import Study
     from workbench.study.auto_tuning import chosen_values
 
-    study = Study(data, given_read_options(flags))
-    if study.task != task:
-        raise WorkbenchError(f"{data} is a data set for `workbench {study.task}`.")
-    given = given_settings(flags)
-    settings = study.settings(preset=preset, **given)
-    for name in dict.fromkeys([*given, *tunable(given.get("auto_tune"))]):
-        if idle := settings.why_idle(name, task):
-            warn(f"{idle}.")
+    study, settings = opened(task, data, preset, flags)
     if tuned is not None:
         with progress_bar() as progress:
             tuning = tune(study, settings, tuned, progress=progress)
@@ -93,7 +95,7 @@ def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str
         warn(warning)
     say(result.samples.split.note)
     if chosen := chosen_values(settings, result.settings):
-        say(f"Chosen on two halves of the training items: {chosen}.")
+        say(f"Chosen by cross-validation on the training items: {chosen}.")
     for name, value in result.metrics.items():
         say(f"{name:<21} {value:.3f}")
     if result.model.convergence is not None:

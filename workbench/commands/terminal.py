@@ -31,9 +31,9 @@ def complain(text: str) -> None:
     _err.print(f"Error: {text}", style="red")
 
 
-def show_table(table: "DataFrame", index: bool = True) -> None:
+def show_table(table: "DataFrame", index: bool = True, missing: str = "NaN") -> None:
     """Print a table, with its numbers to three decimal places."""
-    say(table.to_string(index=index, float_format="{:.3f}".format))
+    say(table.to_string(index=index, float_format="{:.3f}".format, na_rep=missing))
 
 
 @contextmanager

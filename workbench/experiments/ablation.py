@@ -9,18 +9,15 @@ import pandas as pd
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.base.read_only import CopiedTables, ReadOnly
-from workbench.experiments.intervals import (
-    by_class,
-    by_metric,
-    is_clear,
-    known_metric,
-    scorecard_of,
-)
-from workbench.experiments.players import Players, choose_players
-from workbench.inspection.weights import class_weights, kernel_totals
-from workbench.scoring.bootstrap import DRAWS, Intervals, Resampled, resample
-from workbench.scoring.shapley import Design, Subset, shapley_design
-from workbench.study.results import Result
+from workbench.base.threads import single_threaded_blas
+from workbench.experiments.intervals import by_class, by_metric, is_clear, known_metric
+from workbench.experiments.players import Players, choose_players, needs_chosen_kernels
+from workbench.experiments.subset_runs import OnFolds, OnSplit, Sums
+from workbench.experiments.validation.fold_runs import held_at
+from workbench.experiments.validation.folds import Folds, folds_for
+from workbench.scoring.bootstrap import Intervals
+from workbench.scoring.shapley import Subset, shapley_design
+from workbench.study.auto_tuning import auto_tuned
 from workbench.study.settings import Settings, kernel_of
 from workbench.study.study import Study
 
@@ -45,7 +42,7 @@ class Ablation(ReadOnly, CopiedTables):
 
     Each cue that was switched on and off is called a *player*, as in game theory. Start with
     `importance`. In every table, `low` and `high` are the ends of a paired 95% interval, from
-    resampling the test images.
+    resampling the test images or, with `folds`, from the spread between those.
 
     Attributes
     ----------
@@ -79,6 +76,10 @@ class Ablation(ReadOnly, CopiedTables):
         Those of the subsets that have finished, in their order.
     effects : dict or None
         The intervals by effect and player, once every subset has finished.
+    folds : Folds or None
+        Those that every subset was cross-validated on. The weights are then their means.
+    has_chosen_kernels : bool
+        Whether the players are kernels that were first chosen on the study's own training items.
 
     Examples
     --------
@@ -103,6 +104,8 @@ class Ablation(ReadOnly, CopiedTables):
     class_weights: pd.DataFrame
     scores: tuple[SubsetScores, ...] = ()
     effects: dict[str, dict[str, Intervals]] | None = None
+    folds: Folds | None = None
+    has_chosen_kernels: bool = False
 
     @property
     def settings(self) -> Settings:
@@ -161,7 +164,13 @@ class Ablation(ReadOnly, CopiedTables):
         kept = self.study.shorten(self.players.settings_of(frozenset()))
         always = f" Always on: {', '.join(kept)}." * bool(kept)
         prior = " With no kernel on, the model is the class prior." * self.starts_from_prior
-        return method + always + prior
+        if self.folds is None:
+            return method + always + prior
+        fixed = (
+            " The kernels and their settings were chosen once, on the study's own training items. "
+            "The folds test some of those, so the scores are a little too high."
+        )
+        return f"{method}{always}{prior} {self.folds.method}{fixed * self.has_chosen_kernels}"
 
     def settings_of(self, row: int) -> Settings:
         """Give the settings of one subset, so that it can be run and looked into.
@@ -319,6 +328,7 @@ def ablate(
     players: str | Iterable[str] = "groups",
     *,
     budget: int = BUDGET,
+    cv: Any = None,
     progress: Progress = silent,
     preview: Callable[[Ablation], None] | None = None,
     **changes: Any,
@@ -338,10 +348,13 @@ def ablate(
         The settings to start from. By default, those that suit the data set.
     players : str or iterable of str, default="groups"
         "groups" or "kernels" takes each of those that are on. Otherwise give names, such as
-        "pi,ri,oi". Whatever else is on stays on throughout.
+        "pi,ri,oi". Whatever else is on stays on throughout. A table's groups are its views. If its
+        kernels are left to `auto_tune`, "kernels" has them chosen first.
     budget : int, default=256
         About how many subsets may be trained. If there are more, orders of the players are sampled,
         and the Shapley values are estimates.
+    cv : str, int, splitter or iterable, optional
+        Score each subset on these folds, as `cross_validate` does, and not on the study's split.
     progress : callable, optional
         Called with a stage's name and the fraction done.
     preview : callable, optional
@@ -374,10 +387,18 @@ def ablate(
     >>> bool(abs(shapley.sum() - (scores["pixels + ink"] - scores["(none)"])) < 1e-6)
     True
     """
-    chosen = choose_players(study, study.settings(settings, **changes), players)
+    settings = study.settings(settings, **changes)
+    folds = None if cv is None else folds_for(study, settings, cv)
+    players = players if isinstance(players, str) else [str(name) for name in players]
+    is_fixed = needs_chosen_kernels(study, settings, players)
+    if is_fixed:
+        with single_threaded_blas():
+            settings = auto_tuned(study, settings, progress)
+    chosen = choose_players(study, settings, players)
     design = shapley_design(len(chosen), budget, chosen.settings.seed)
     subsets = chosen.in_order(design.weights)
-    full = study.run(chosen.settings, progress=progress, allow_no_kernel=True)
+    runs = OnSplit(study) if folds is None else OnFolds(folds)
+    full = runs.full(chosen.settings, progress)
     ablation = Ablation(
         study=study,
         players=chosen,
@@ -385,56 +406,30 @@ def ablate(
         budget=int(budget),
         n_orders=design.n_orders,
         primary_metric=full.primary_metric,
-        split=full.samples.split.note,
-        weights=_by_player(kernel_totals(full).to_frame().T, chosen).iloc[0],
-        class_weights=_by_player(class_weights(full, shares=True), chosen),
+        split=full.split,
+        weights=_by_player(full.weights, chosen, study).iloc[0],
+        class_weights=_by_player(full.class_weights, chosen, study),
+        folds=folds,
+        has_chosen_kernels=is_fixed,
     )
-    sums = _Sums(design, list(chosen.kernels), resample(scorecard_of(full)))
+    sums = Sums(design, list(chosen.kernels), full.scores)
     for done, subset in enumerate(subsets):
-
-        def report(*_: object, fraction: float = done / len(subsets)) -> None:
-            progress(f"Training on {len(subsets):,} subsets", fraction)
-
-        report()
-        result = study.run(chosen.settings_of(subset), progress=report, allow_no_kernel=True)
-        ablation = replace(ablation, scores=(*ablation.scores, sums.add(subset, result)))
+        report = held_at(progress, f"Training on {len(subsets):,} subsets", done / len(subsets))
+        scores, metrics, classes = runs.score(chosen.settings_of(subset), report)
+        change = by_metric(sums.add(subset, scores), "change")
+        finished = (*ablation.scores, SubsetScores(metrics, classes, change))
+        ablation = replace(ablation, scores=finished)
         if preview is not None:
             preview(ablation)
-    return replace(ablation, effects=sums.effects())
+    return replace(ablation, effects=dict(zip(EFFECTS, sums.effects(), strict=True)))
 
 
-class _Sums:
-    """The effects, summed as the subsets finish, so that no subset's draws need keeping."""
-
-    def __init__(self, design: Design, names: list[str], full: Resampled) -> None:
-        self.design, self.names, self.full = design, names, full
-        self.shapley = {name: full.times(0.0) for name in names}
-        self.left_out: dict[str, Resampled] = {}
-
-    def add(self, subset: Subset, result: Result) -> SubsetScores:
-        if len(subset) == len(self.names):
-            change = self.full.no_change()
-        else:
-            change = resample(scorecard_of(result)) - self.full
-        weights = self.design.drawn_weights(subset, DRAWS)
-        for place, name in enumerate(self.names):
-            if weights[place].any():
-                self.shapley[name] += change.times(weights[place])
-            if place not in subset and len(subset) == len(self.names) - 1:
-                self.left_out[name] = change.times(-1.0)
-        overall = replace(change, by_class={}).intervals()
-        return SubsetScores(result.metrics, result.class_scores(), by_metric(overall, "change"))
-
-    def effects(self) -> dict[str, dict[str, Intervals]]:
-        return {
-            effect: {name: sums[name].intervals() for name in self.names}
-            for effect, sums in zip(EFFECTS, (self.shapley, self.left_out), strict=True)
-        }
-
-
-def _by_player(by_kernel: pd.DataFrame, players: Players) -> pd.DataFrame:
-    columns = {
-        name: by_kernel.reindex(columns=list(map(kernel_of, kernels))).sum(axis=1, min_count=1)
-        for name, kernels in players.kernels.items()
-    }
+def _by_player(by_kernel: pd.DataFrame, players: Players, study: Study) -> pd.DataFrame:
+    """A view whose kernels are left to the run has the weight of all that it chose."""
+    specs, columns = study.catalog.specs, {}
+    for name, entries in players.kernels.items():
+        names = set(map(kernel_of, entries))
+        views = names - specs.keys()
+        own = [each for each in by_kernel if each in names or specs[each].group in views]
+        columns[name] = by_kernel[own].sum(axis=1, min_count=1)
     return pd.DataFrame(columns, dtype=float)

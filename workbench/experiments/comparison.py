@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,8 @@ import pandas as pd
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
 from workbench.data import ViewSet
-from workbench.experiments.intervals import (
-    by_class,
-    by_metric,
-    is_clear,
-    known_metric,
-    scorecard_of,
-)
+from workbench.experiments.differences import differing_settings, with_change
+from workbench.experiments.intervals import by_class, by_metric, known_metric, scorecard_of
 from workbench.experiments.repairs import (
     SMALLEST_CHANGE,
     class_changes,
@@ -24,6 +19,8 @@ from workbench.experiments.repairs import (
     object_changes,
     scene_changes,
 )
+from workbench.experiments.validation.comparison import FoldComparison, compare_folds
+from workbench.experiments.validation.cross_validation import CrossValidation
 from workbench.scoring.bootstrap import Intervals, paired_intervals
 from workbench.study.design import StudyDesign
 from workbench.study.presets import PRESETS
@@ -83,7 +80,7 @@ class Comparison(ReadOnly):
             A row for each metric, with the columns `a`, `b`, `change`, `low`, `high` and `clear`.
         """
         both = pd.DataFrame({"a": self.a.metrics, "b": self.b.metrics}).rename_axis("metric")
-        return _with_change(both, self.changes and by_metric(self.changes, "change"))
+        return with_change(both, self.changes and by_metric(self.changes, "change"))
 
     def class_scores(self, metric: str | None = None) -> pd.DataFrame:
         """Compare one score class by class.
@@ -101,7 +98,7 @@ class Comparison(ReadOnly):
         a, b = self.a.class_scores(), self.b.class_scores()
         name = known_metric(metric or self.a.primary_metric, a.columns)
         ends = self.changes and by_class(self.changes.by_class[name], self.a.classes, "change")
-        return _with_change(pd.DataFrame({"a": a[name], "b": b[name]}), ends)
+        return with_change(pd.DataFrame({"a": a[name], "b": b[name]}), ends)
 
     def settings(self) -> pd.DataFrame:
         """List the settings that differ, unless neither run's model reads them.
@@ -111,11 +108,7 @@ class Comparison(ReadOnly):
         DataFrame
             A row for each such setting, with its values in `a` and `b`.
         """
-        a, b = _described(self.a), _described(self.b)
-        read = {name for run in (self.a, self.b) for name in run.settings.relevant(run.study.task)}
-        names = [name for name in a if a[name] != b[name] and name in read]
-        rows = [(a[name], b[name]) for name in names]
-        return pd.DataFrame(rows, pd.Index(names, name="setting"), ["a", "b"], dtype=object)
+        return differing_settings(self.b.study, self.a.settings, self.b.settings)
 
     def images(self) -> pd.DataFrame:
         """What changed in each test image or table row.
@@ -208,27 +201,34 @@ class Comparison(ReadOnly):
         return f"a: {self.a!r}\nb: {self.b!r}\n{self.scores().round(3)}\n{self.note}"
 
 
-def compare(a: Result, b: Result) -> Comparison:
+@overload
+def compare(a: Result, b: Result) -> Comparison: ...
+@overload
+def compare(a: CrossValidation, b: CrossValidation) -> FoldComparison: ...
+def compare(
+    a: Result | CrossValidation, b: Result | CrossValidation
+) -> Comparison | FoldComparison:
     """Find what changed between two runs on the same data, and whether chance could explain it.
 
     Both runs are scored on the same resamples of the test images. Such paired intervals can show a
-    small gain that the two runs' own intervals would hide.
+    small gain that the two runs' own intervals would hide. Two cross-validations are paired fold by
+    fold, with intervals that allow for the overlap between folds.
 
     Parameters
     ----------
-    a, b : Result
-        The run before and the run after.
+    a, b : Result or CrossValidation
+        The run before and the run after, or two results of `cross_validate` on the same folds.
 
     Returns
     -------
-    Comparison
+    Comparison or FoldComparison
         The changes by metric, class and image. It has intervals if both were tested on the same
-        items.
+        items. Cross-validations give a `FoldComparison`, by metric and class.
 
     Raises
     ------
     WorkbenchError
-        If the data differ, or a run is provisional.
+        If the data or the folds differ, or a run is provisional.
 
     References
     ----------
@@ -243,12 +243,19 @@ def compare(a: Result, b: Result) -> Comparison:
     >>> bool(accuracy["change"] > 0), bool(accuracy["clear"])
     (True, True)
     """
-    cards = scorecard_of(a), scorecard_of(b)
-    if a.dataset.fingerprint != b.dataset.fingerprint:
+    first, second = (
+        run.dataset if isinstance(run, Result) else run.folds.dataset for run in (a, b)
+    )
+    if first.fingerprint != second.fingerprint:
         raise WorkbenchError(
-            f"One run is on {a.dataset.name} and the other on different data, {b.dataset.name}. "
+            f"One run is on {first.name} and the other on different data, {second.name}. "
             "Compare two runs on the same data."
         )
+    if isinstance(a, CrossValidation) and isinstance(b, CrossValidation):
+        return compare_folds(a, b)
+    if isinstance(a, CrossValidation) or isinstance(b, CrossValidation):
+        raise WorkbenchError("Compare two runs or two cross-validations, and not one of each.")
+    cards = scorecard_of(a), scorecard_of(b)
     unpaired = Comparison(a, b, None)
     if not np.array_equal(a.samples.split.test, b.samples.split.test):
         return unpaired
@@ -273,13 +280,3 @@ def changes_from_preset(study: StudyDesign, settings: Settings) -> dict[str, Any
     """The fewest arguments from which `study.settings` makes these settings."""
     preset, changes = study.nearest_preset(settings)
     return ({} if preset == PRESETS[0] else {"preset": preset}) | changes
-
-
-def _with_change(both: pd.DataFrame, intervals: pd.DataFrame | None) -> pd.DataFrame:
-    low, high = (np.nan, np.nan) if intervals is None else (intervals["low"], intervals["high"])
-    table = both.assign(change=both["b"] - both["a"], low=low, high=high)
-    return table.assign(clear=is_clear(table["low"], table["high"]))
-
-
-def _described(result: Result) -> dict[str, Any]:
-    return vars(result.settings) | {"kernels": ", ".join(result.study.shorten(result.settings))}

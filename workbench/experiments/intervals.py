@@ -75,7 +75,7 @@ def by_metric(found: Intervals, value: str) -> pd.DataFrame:
     >>> from workbench.experiments.intervals import by_metric
     >>> from workbench.scoring.bootstrap import resample
     >>> table = by_metric(resample(Study("digits").run().scorecard).intervals(), "score")
-    >>> list(table.index), list(table)
+    >>> list(table.index[:2]), list(table)
     (['accuracy', 'overall_accuracy'], ['score', 'low', 'high'])
     """
     rows = np.array([(each.value, each.low, each.high) for each in found.overall.values()])

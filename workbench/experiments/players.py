@@ -41,6 +41,16 @@ class Players:
         return sorted(subsets, key=lambda each: (-len(each - crf), sorted(each - crf), -len(each)))
 
 
+def needs_chosen_kernels(study: StudyDesign, settings: Settings, players: str | list[str]) -> bool:
+    """Whether the players are single kernels of views whose kernels are still to be chosen."""
+    if "view_kernels" not in settings.auto_tuned or players == "groups":
+        return False
+    if players == "kernels":
+        return True
+    named = choose_players(study, settings, players).kernels
+    return not named.keys() <= study.catalog.groups.keys()
+
+
 def choose_players(study: StudyDesign, settings: Settings, players: str | Iterable[str]) -> Players:
     """`players` is "groups" or "kernels", for those that are on, or else names of either."""
     catalog, family = study.catalog, (settings.descriptors == "paper", settings.is_fine)

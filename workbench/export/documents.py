@@ -1,4 +1,4 @@
-"""All there is to take away from a run, a comparison or an ablation."""
+"""All there is to take away from a run or an experiment."""
 
 import re
 from dataclasses import dataclass, replace
@@ -14,6 +14,10 @@ from workbench.base.output.kinds import DOCUMENT
 from workbench.experiments.ablation import EFFECTS, PRIOR_CAVEAT, Ablation
 from workbench.experiments.comparison import Comparison, run_title
 from workbench.experiments.intervals import score_intervals
+from workbench.experiments.roc import roc_curves
+from workbench.experiments.validation import FoldComparison
+from workbench.export.fold_documents import FOLD_INTERVALS, FoldSubject, contents_of
+from workbench.export.parts import Part, curves_part, settings_table
 from workbench.export.report import Block, Code, Report, Section
 from workbench.export.scripts import as_python
 from workbench.export.tables import to_csv, to_latex
@@ -33,7 +37,7 @@ from workbench.plots.effects import (
 )
 from workbench.study.results import Result
 
-Subject = Result | Comparison | Ablation
+Subject = Result | Comparison | Ablation | FoldSubject
 
 _MOST_REPORTED_ROWS = 300
 _INTERVALS = "low and high are the ends of 95% intervals, from resampling the images."
@@ -45,20 +49,8 @@ _GREY = "A grey bar's interval takes in zero, or its class is in too few images 
 
 
 @dataclass(frozen=True)
-class Part:
-    """One table of a document, with its title, its caption and any figures."""
-
-    name: str
-    """The stem of the table's files."""
-    title: str
-    caption: str
-    table: pd.DataFrame
-    figures: tuple[go.Figure, ...] = ()
-
-
-@dataclass(frozen=True)
 class Document:
-    """The tables and figures about a run, a comparison or an ablation, from `document_of`.
+    """The tables and figures about a run or an experiment, from `document_of`.
 
     Attributes
     ----------
@@ -163,11 +155,11 @@ class Document:
 
 
 def document_of(subject: Subject, metric: str | None = None) -> Document:
-    """Gather the tables, the figures and the script of a run, a comparison or an ablation.
+    """Gather the tables, the figures and the script of a run or an experiment.
 
     Parameters
     ----------
-    subject : Result, Comparison or Ablation
+    subject : Result, Comparison, Ablation, CrossValidation, FoldComparison or Leaderboard
         What to report on. It must be finished.
     metric : str, optional
         The metric that the figures show. By default it is the class-mean accuracy.
@@ -182,8 +174,11 @@ def document_of(subject: Subject, metric: str | None = None) -> Document:
     >>> from workbench import Study, document_of
     >>> document = document_of(Study("digits").run())
     >>> [part.name for part in document.parts]
-    ['scores', 'classes', 'weights', 'class_weights', 'settings']
+    ['scores', 'classes', 'weights', 'class_weights', 'curves', 'settings']
     """
+    if isinstance(subject, FoldSubject):
+        study = subject.b.study if isinstance(subject, FoldComparison) else subject.study
+        return Document(*contents_of(subject, metric), as_python(subject), inputs=study.inputs)
     if isinstance(subject, Ablation):
         return _of_ablation(subject, metric or subject.primary_metric)
     if isinstance(subject, Comparison):
@@ -201,6 +196,7 @@ def _class_metric(result: Result, metric: str | None) -> str:
 def _of_run(result: Result, metric: str) -> Document:
     by_class = (class_score_figure(result, metric),)
     shares = class_weights(result, shares=True)
+    settings = settings_table(result.settings, result.dataset.task)
     parts = [
         Part("scores", "Scores", _INTERVALS, score_intervals(result)),
         Part("classes", "By class", f"Bars show {metric}.", result.class_scores(), by_class),
@@ -211,8 +207,10 @@ def _of_run(result: Result, metric: str) -> Document:
             kernel_totals(result).rename_axis("kernel").to_frame(),
         ),
         Part("class_weights", "Weights by class", f"Shares of {weight_meaning(result)}.", shares),
-        Part("settings", "Settings", "Those that this run reads.", _settings(result)),
+        Part("settings", "Settings", "Those that this run reads.", settings),
     ]
+    if result.dataset.task == "classify":
+        parts.insert(-1, curves_part(roc_curves(result)))
     summary = [result.samples.split.note, *result.warnings]
     if reason := why_no_weights(result):
         parts = [part for part in parts if not part.name.endswith("weights")]
@@ -251,13 +249,14 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
         class_gain_figure(ablation, player, class_metric, "leave_one_out")
         for player in ablation.players.kernels
     ]
+    intervals = _INTERVALS if ablation.folds is None else FOLD_INTERVALS
     caveat = f" {PRIOR_CAVEAT}" * ablation.starts_from_prior
     parts = [
         Part(
             "importance",
             "Importance and weight",
             "A Shapley value is a cue's mean gain over all orders of adding the cues. Leave one "
-            f"out is what is lost without it alone. The figure shows {metric}. {_INTERVALS}",
+            f"out is what is lost without it alone. The figure shows {metric}. {intervals}",
             pd.concat(importance, names=["metric"]),
             (importance_figure(ablation, metric),),
         ),
@@ -272,23 +271,16 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
         ),
     ]
     summary = [f"{run_title(ablation.study, ablation.settings)}. {ablation.split}", ablation.note]
+    summary += ablation.folds.warnings if ablation.folds else ()
     title = f"What each cue contributes on {ablation.study.dataset.name}"
     return Document(title, summary, parts, as_python(ablation), inputs=ablation.study.inputs)
 
 
-def _settings(result: Result) -> pd.DataFrame:
-    settings, task = result.settings, result.dataset.task
-    values = {
-        name: ", ".join(value) if name == "kernels" else "unset" if value is None else str(value)
-        for name, value in vars(settings).items()
-        if name in settings.relevant(task)
-    }
-    return pd.Series(values, name="value").rename_axis("setting").to_frame()
-
-
 def _blocks(part: Part) -> list[Block]:
     blocks: list[Block] = [part.caption] if part.caption else []
-    blocks += [go.Figure(each).update_layout(height=320) for each in part.figures]
+    blocks += [
+        go.Figure(each).update_layout(height=each.layout.height or 320) for each in part.figures
+    ]
     blocks.append(part.table.head(_MOST_REPORTED_ROWS) if part.table.size else "None.")
     if len(part.table) > _MOST_REPORTED_ROWS:
         blocks.append(f"All {len(part.table):,} rows are in {part.name}.csv.")

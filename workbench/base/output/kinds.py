@@ -52,6 +52,15 @@ SCORES = Kind("a run", rf"metrics\.json|{_SCORED}", _RUN)
 RUN = Kind("a run", f"{_RUN}|{_SCORED}", _RUN, index="run.json", indexed=_MODEL)
 PREDICTIONS = Kind("predictions", rf"images\.json|{_PREDICTED}")
 DOCUMENT = Kind("a report", rf"report\.html|script\.py|({TABLES})\.(csv|tex)")
+VALIDATION = Kind(
+    "a report",
+    r"report\.html|script\.py|"
+    r"(scores|classes|curves|folds|choices|(view|kernel)_weights|settings|out_of_fold)\.(csv|tex)",
+)
+LEADERBOARD = Kind(
+    "a report",
+    r"report\.html|script\.py|(leaderboard|summary|scores|folds|choices|settings)\.(csv|tex)",
+)
 SWEEP = Kind(
     "a sweep", r"sweep(-newer)?\.csv|rows", r"rows/[0-9a-f]{32}\.json", True, index="sweep.csv"
 )

@@ -1,0 +1,52 @@
+"""One run on one fold, reduced to the little that is kept of it."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench.base.arrays import Array
+from workbench.base.progress import Progress
+from workbench.base.read_only import ReadOnly
+from workbench.inspection.weights import kernel_totals
+from workbench.study.results import Result
+from workbench.study.settings import Settings
+from workbench.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class FoldRun(ReadOnly):
+    """A `Result` holds its kernels, which would fill the memory if every fold's were kept."""
+
+    probabilities: Array
+    """(n_test, n_classes), in the order of the fold's test items."""
+    seconds: float
+    chosen: dict[str, Any] = field(default_factory=dict)
+    """What it chose for itself on the fold's training items."""
+    weights: dict[str, float] = field(default_factory=dict)
+    """Each kernel's share of the model. It is empty if the learner reports none."""
+    warnings: tuple[str, ...] = ()
+
+
+def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
+    """Train and predict on a study from `Folds.study`. Whatever is tuned is tuned within it."""
+    start = time.perf_counter()
+    result = fold.run(settings, evaluate_on="test", progress=progress, allow_no_kernel=True)
+    assert result.probabilities is not None
+    return FoldRun(
+        result.probabilities,
+        time.perf_counter() - start,
+        _chosen(settings, result),
+        {str(name): share for name, share in kernel_totals(result).dropna().items()},
+        tuple(each for each in result.warnings if each not in result.dataset.warnings),
+    )
+
+
+def held_at(progress: Progress, stage: str, fraction: float) -> Progress:
+    """Report all the stages of one run as one step of many."""
+    progress(stage, fraction)
+    return lambda *_: progress(stage, fraction)
+
+
+def _chosen(asked: Settings, result: Result) -> dict[str, Any]:
+    used = result.settings
+    return {name: getattr(used, name) for name in asked.auto_tuned if name not in used.auto_tuned}
