@@ -71,7 +71,9 @@ def test_the_figures_mark_the_labels_given_and_chance():
     curves = RocCurves.of(*predictions(), CLASSES)
     row = curves.summary().loc["b"]
     chance, *lines, dots = precision_recall_figure(curves, "b").data
-    assert list(chance.y) == [row["prevalence"]] * 2
+    assert list(chance.y) == [row["prevalence"], row["prevalence"], None]
+    levels = precision_recall_figure(curves).data[0].y[::3]
+    assert list(levels) == curves.summary()["prevalence"][:3].tolist()
     assert (*dots.x, *dots.y, *dots.customdata) == (row["recall"], row["precision"], 1)
     assert [each.showlegend for each in lines] == [False, False, True]
     assert lines[-1].name == f"b ({row['average_precision']:.3f})"

@@ -4,7 +4,7 @@ from workbench.inspection.levels import Level, groups_of, has_views
 from workbench.plots.style import short
 from workbench.study import Result
 
-_FEWEST_LETTERS = 5  # of a view's name
+_FEWEST_LETTERS = 10  # of a view's name
 
 
 def kinds_of(result: Result) -> dict[str, str]:

@@ -18,6 +18,7 @@ _TITLES = {
 }
 _FADED = "#d5dae3"
 _MOST_IN_LEGEND = 12
+_CHANCE_LINES = 25  # at most
 _STEPS = 500  # along an axis: finer detail than that can't be seen
 
 
@@ -58,8 +59,8 @@ def precision_recall_figure(
 ) -> go.Figure:
     """Draw each class's precision against its recall.
 
-    Higher and further right is better. A dot marks the labels that the model gives. The dashed line
-    is guessing: the share of the items that the class has, or the mean share if none is picked out.
+    Higher and further right is better. A dot marks the labels that the model gives. A dashed line is
+    guessing, at a class's share of the items.
 
     Parameters
     ----------
@@ -81,8 +82,8 @@ def precision_recall_figure(
     >>> from workbench.experiments.roc import RocCurves
     >>> from workbench.plots.roc import precision_recall_figure
     >>> curves = RocCurves.of([0, 0, 0, 1], [[0.9, 0.1]] * 3 + [[0.3, 0.7]], ["well", "ill"])
-    >>> list(precision_recall_figure(curves, "ill").data[0].y)
-    [0.25, 0.25]
+    >>> precision_recall_figure(curves, "ill").data[0].y[0]
+    0.25
     """
     return _figure(curves, label, legend, "average_precision", "recall", "precision")
 
@@ -101,8 +102,7 @@ def _figure(
     is_roc = area == "roc_auc"
     has_legend = legend and len(picked) <= _MOST_IN_LEGEND
     chance = {
-        "x": [0, 1],
-        "y": [0, 1] if is_roc else [float(picked["prevalence"].mean())] * 2,
+        **({"x": [0, 1], "y": [0, 1]} if is_roc else _level_lines(picked["prevalence"])),
         "name": "Chance",
         "mode": "lines",
         "line": {"color": MUTED, "width": 1, "dash": "dash"},
@@ -133,6 +133,15 @@ def _figure(
         showlegend=has_legend,
         margin={"l": 4, "r": 18, "t": 8, "b": 4},
     )
+
+
+def _level_lines(heights: pd.Series) -> dict[str, list[float | None]]:
+    """Lines across the figure, as one trace. Those that would lie on each other are drawn once."""
+    apart = heights[~(heights * _CHANCE_LINES).round().duplicated()].tolist()
+    return {
+        "x": [0, 1, None] * len(apart),
+        "y": [each for height in apart for each in (height, height, None)],
+    }
 
 
 def _dots(rows: pd.DataFrame, x: str, y: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The weights of more kernels than can be named: ticks name the views, and colours the kinds."""
+"""The weights of several views' kernels: ticks name the views, and colours the kinds."""
 
 from itertools import cycle
 from typing import Any
@@ -13,7 +13,6 @@ from workbench.plots.matrix import named_axis
 from workbench.plots.style import MUTED, escape, figure
 from workbench.study import Result
 
-_MOST_NAMED = 8
 _STRIP = {"ysizemode": "pixel", "yref": "paper", "yanchor": 0, "y0": -7, "y1": -2}
 _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
@@ -22,11 +21,9 @@ _COLOURS = (
 
 
 def needs_bands(result: Result, level: Level) -> bool:
-    """Whether a table has too many kernels on for a tick each."""
-    if level == "groups" or not has_views(result):
-        return False
-    groups = groups_of(result).values()
-    return has_two_levels(result) and len(groups) > _MOST_NAMED and len(set(groups)) > 1
+    """Whether several views are shown by kernel, whose whole names would crowd out the figure."""
+    has_several = has_views(result) and len(set(groups_of(result).values())) > 1
+    return level == "kernels" and has_several and has_two_levels(result)
 
 
 def banded_columns(result: Result) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -47,7 +44,7 @@ def banded_columns(result: Result) -> tuple[dict[str, Any], list[dict[str, Any]]
         | {"line": {"color": MUTED, "width": 0.6}}
         for place in np.flatnonzero(views != views.shift())[1:].tolist()
     ]
-    return axis | {"ticklabelstandoff": 9, "fixedrange": True}, strip + partings
+    return axis | {"ticklabelstandoff": 9}, strip + partings
 
 
 def stacked_totals(result: Result, totals: pd.Series) -> go.Figure:

@@ -18,6 +18,7 @@ from workbench.study import Result
 _MARGIN = {"l": 2, "r": 2, "t": 2, "b": 2}
 _NOTICE_LETTERS = 24  # in a line: these figures are narrow
 _LETTERS = 12  # in a tick
+_MOST_IN_FULL_SIZE = 9  # ticks under a table's heatmaps, which are the narrowest
 _MOST_ROWS = 2500
 _SATURATES_AT = 99  # percentile, so that one outlier doesn't bleach the rest
 
@@ -181,8 +182,8 @@ def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figu
     Returns
     -------
     plotly.graph_objects.Figure
-        A bar for each kernel. Their lengths sum to 1. Where a table has more than eight kernels on,
-        those of a view lie end to end in one row, coloured by their kind.
+        A bar for each kernel. Their lengths sum to 1. Where a table has several views on, the
+        kernels of each lie end to end in one row, coloured by their kind.
 
     Examples
     --------
@@ -226,9 +227,12 @@ def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figu
 
 def _columns(result: Result, level: Level) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """A heatmap's horizontal axis, and any shapes that go with it."""
+    axis, shapes = named_axis(_labels(result, level), most=None), list[dict[str, Any]]()
     if needs_bands(result, level):
-        return banded_columns(result)
-    return named_axis(_labels(result, level), most=None) | {"fixedrange": True}, []
+        axis, shapes = banded_columns(result)
+    if has_views(result) and len(axis.get("tickvals", ())) > _MOST_IN_FULL_SIZE:
+        axis["tickfont"] = {"size": min(axis["tickfont"]["size"], 9)}
+    return axis | {"fixedrange": True}, shapes
 
 
 def _labels(result: Result, level: Level) -> list[str]:

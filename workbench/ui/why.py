@@ -8,7 +8,7 @@ import panel as pn
 import plotly.graph_objects as go
 
 from workbench.inspection.explain import Explanation, explain, explain_pixel
-from workbench.inspection.levels import Level, level_choices, level_words, shown_level
+from workbench.inspection.levels import Level, has_views, level_choices, level_words, shown_level
 from workbench.inspection.pictures import has_pictures
 from workbench.plots import why as plots
 from workbench.plots.style import short
@@ -20,6 +20,7 @@ from workbench.ui.style import card, column, row
 from workbench.ui.view import View
 
 _TITLE = "Why this label?"
+_KERNELS_SHARE, _VIEWS_SHARE = 19, 30  # of the width: a table's kernels have longer names
 _HELP = {
     "looks": "The pixels that each kernel describes.",
     "neighbours": "The nearest training items vote. Each bar is a squared distance, split exactly "
@@ -74,7 +75,7 @@ class WhyPanel(View):
         self.top = HtmlPane(
             {"against": self.compare_with, "back": self.back, "level": self.split_by}
         )
-        shares = {"looks": 21, "items": 44, "kernels": 19, "steps": 5, "influences": 6}
+        shares = {"looks": 21, "items": 44, "kernels": _KERNELS_SHARE, "steps": 5, "influences": 6}
         self.parts = {name: _Part(self, state, share) for name, share in shares.items()}
         *first, steps, influences = (part.layout for part in self.parts.values())
         both: dict[str, Any] = {"sizing_mode": "stretch_both"}
@@ -159,6 +160,9 @@ class WhyPanel(View):
         facts["level"] = why.level
         where = question.pixel and f"{int(question.pixel.x)},{int(question.pixel.y)}"
         self.top.show(self._heading(why), _summary(why), view="why", pixel=where, **facts)
+        kernels = self.parts["kernels"].layout
+        share = _VIEWS_SHARE if has_views(why.result) else _KERNELS_SHARE
+        kernels.styles = kernels.styles | {"flex": f"{share} 1 0"}
         for name, part in self.parts.items():
             part.layout.visible = name in figures
             if name not in figures:

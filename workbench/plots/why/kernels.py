@@ -145,8 +145,9 @@ def decision_figure(why: Explanation) -> go.Figure:
         return notice("No kernel is on.")
     winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
     rival["marker"] = {"color": "white", "line": {"color": rival["marker"]["color"], "width": 1.2}}
+    letters = 7 if has_pictures(why.result.samples) else 11
     key = "<br>".join(
-        f"{mark} {escape(short(each.label, 7))} "
+        f"{mark} {escape(short(each.label, letters))} "
         f"{signed(each.baseline, 2)} → {signed(each.value, 2)}"
         for mark, each in zip("■□", decisions, strict=True)
     )

@@ -49,7 +49,7 @@ def kernel_colours(result: Result, level: Level = "kernels") -> dict[str, str]:
     for group, (dark, pale) in zip(groups, cycle(_GROUP_RAMPS), strict=False):
         names = [group.name] if level == "groups" else [spec.name for spec in group.kernels]
         for place, name in enumerate(names):
-            shade = place / (len(names) - 1) if len(names) > 1 else _LONE_SHADE
+            shade = place / max(len(names) - 1, 2) if len(names) > 1 else _LONE_SHADE
             colours[name] = tint(dark, shade, pale)
     return colours
 

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
-from workbench.inspection.levels import Level, groups_of, level_choices, shown_level
+from workbench.inspection.levels import Level, groups_of, has_views, level_choices, shown_level
 from workbench.inspection.selection import Selection
 from workbench.inspection.weights import has_diagonal, weight_meaning, why_no_weights
 from workbench.plots import weights as plots
@@ -17,7 +17,9 @@ from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
 from workbench.ui.view import View
 
-_PARTS = {"points": ("Each point", 37), "classes": ("Each class", 37), "totals": ("In all", 26)}
+_TITLES = ("Each point", "Each class", "In all")
+_WIDTHS = (37, 37, 26)
+_WIDTHS_FOR_VIEWS = (33, 33, 34)  # whose names are longer, and would leave no room for the bars
 
 
 class WeightsView(View):
@@ -62,17 +64,17 @@ class WeightsView(View):
         self._columns: list[str] = []
         self.top = HtmlPane({"shares": self._set_shares, "spread": self._set_spread})
         self.levels = HtmlPane({"level": self._set_level})
-        guarded = {"guard": state.is_showing}
-        shares = {name: style.share(share) | guarded for name, (_, share) in _PARTS.items()}
+        room = style.share(1) | {"guard": state.is_showing}
         self.figures = {
-            "points": FigurePane(self._open_point, on_hover=self._hover, **shares["points"]),
-            "classes": FigurePane(self._choose_class, **shares["classes"]),
-            "totals": FigurePane(**style.share(1) | guarded),
+            "points": FigurePane(self._open_point, on_hover=self._hover, **room),
+            "classes": FigurePane(self._choose_class, **room),
+            "totals": FigurePane(**room),
         }
         # The heading has no room left for the switch, and there is some below the bars.
         points, classes, totals = self.figures.values()
-        last = style.column(totals, self.levels, **style.share(_PARTS["totals"][1], gap="0"))
-        figures = style.row(points, classes, last, **style.share(1))
+        last = style.column(totals, self.levels, **style.share(1, gap="0"))
+        self._parts = points, classes, last
+        figures = style.row(*self._parts, **style.share(1))
         self._card = style.card(self.top, figures, **style.room(layout))
         state.follow(self._refresh, "result", "items", "label")
 
@@ -99,7 +101,10 @@ class WeightsView(View):
             hints = {"aria_label": "Darker is more", "style": "max-width:none"}
             caption, meaning = "Darker is more", select("spread", meanings, spread, **hints)
         tools = meaning, segmented("shares", {True: "Shares", False: "Sums"}, shares)
-        titles = (tag("h3", title, style=f"flex:{share}") for title, share in _PARTS.values())
+        widths, titles = _WIDTHS_FOR_VIEWS if has_views(result) else _WIDTHS, []
+        for part, title, width in zip(self._parts, _TITLES, widths, strict=True):
+            part.styles = part.styles | style.share(width)["styles"]
+            titles.append(tag("h3", title, style=f"flex:{width}"))
         self.top.show(heading("Kernel weights", caption, tools), tag("div.titles", titles))
         level = shown_level(result, self.level)
         self.levels.show(tag("div.line", tag("div.tools", segmented("level", levels, level))))
