@@ -1,6 +1,7 @@
 """Dataclasses as flat named arrays and back, for the cache and for saved runs."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import fields, is_dataclass
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -51,7 +52,7 @@ def _unpack(kind: Any, arrays: Arrays) -> Any:
         *content, shape = (parts[name][""] for name in _SPARSE)
         return csr_array(tuple(content), shape=tuple(shape))
     if isinstance(kind, UnionType):
-        kind = get_args(kind)[0] if parts else None
+        kind = _member(kind, parts.keys()) if parts else None
     if get_origin(kind) is dict:
         return {name: _unpack(get_args(kind)[1], part) for name, part in parts.items()}
     if get_origin(kind) is tuple:
@@ -60,6 +61,15 @@ def _unpack(kind: Any, arrays: Arrays) -> Any:
         return None
     hints = _hints.get(kind) or _hints.setdefault(kind, get_type_hints(kind))
     return kind(**{f.name: _unpack(hints[f.name], parts[f.name]) for f in fields(kind)})
+
+
+def _member(union: UnionType, names: Set[str]) -> Any:
+    """The first of a union's types that can hold parts of these names."""
+    return next(
+        kind
+        for kind in get_args(union)
+        if not is_dataclass(kind) or names <= {field.name for field in fields(kind)}
+    )
 
 
 def _escaped(name: str) -> str:

@@ -1,5 +1,6 @@
-"""`Settings.auto_tune`: a run chooses some of its own settings, as the MKLMNN paper's runs do."""
+"""`Settings.auto_tune`: a run chooses some of its own settings, on its training items."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -10,7 +11,8 @@ from workbench.base.arrays import Arrays
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.cache import MEMORY, cache_key, stored
-from workbench.data.dataset import GivenSplit
+from workbench.data.dataset import GivenSplit, ViewSet
+from workbench.study import table_tuning
 from workbench.study.design import StudyDesign
 from workbench.study.kernels import kernels_for
 from workbench.study.pipeline import run_pipeline
@@ -21,17 +23,19 @@ from workbench.study.settings import OI, OPTIONS, TUNABLE, Settings
 from workbench.study.stages import Stages
 
 _STEPS = (
-    [name for name in TUNABLE if name not in ("n_votes", "crf_strength")],
+    [name for name in TUNABLE if name not in ("view_kernels", "n_votes", "crf_strength")],
     ["n_votes"],
     ["crf_strength"],
 )
 
 
 def auto_tuned(study: StudyDesign, settings: Settings, progress: Progress) -> Settings:
-    """Choose the settings in `auto_tune`, by two-fold cross-validation on the training side.
+    """Choose the settings in `auto_tune`, by cross-validation on the training side.
 
-    The learner's settings are chosen together, and then k, both on the votes alone. The CRF's
-    strength comes last. The score is the class-mean accuracy of the items: for scenes, segments.
+    A table's kernels, C and p come first, by the quick searches of `table_tuning.py`. All else is
+    tried on two folds. The learner's settings are chosen together, and then k, both on the votes
+    alone. The CRF's strength comes last. The score is the class-mean accuracy of the items: for
+    scenes, segments.
 
     Parameters
     ----------
@@ -59,9 +63,16 @@ def auto_tuned(study: StudyDesign, settings: Settings, progress: Progress) -> Se
     >>> chosen.C in asked.grid("C"), chosen.auto_tune
     (True, '')
     """
+
+    def asked(step: Collection[str]) -> list[str]:
+        names = settings.auto_tuned if settings.base_kernels else ()
+        return [each for each in names if each in step and settings.reads(each)]
+
+    if isinstance(study.dataset, ViewSet) and (names := asked(table_tuning.NAMES)):
+        best = table_tuning.table_choice(study.dataset, settings, names, progress)
+        settings = study.settings(settings, **best)
     for step in _STEPS:
-        names = [each for each in settings.auto_tuned if each in step and settings.reads(each)]
-        if names and settings.base_kernels:
+        if names := asked(step):
             best = _best(study, settings, names, progress)
             left = ",".join(name for name in settings.auto_tuned if name not in best)
             settings = replace(settings, auto_tune=left, **best)
@@ -82,7 +93,11 @@ def chosen_values(asked: Settings, used: Settings) -> str:
         Such as "beta=10, gamma=unset". Empty if it chose nothing.
     """
     values = {name: getattr(used, name) for name in asked.auto_tuned if name not in used.auto_tuned}
-    return ", ".join(f"{name}={'unset' if v is None else f'{v:g}'}" for name, v in values.items())
+    return ", ".join(f"{name}={_in_words(value)}" for name, value in values.items())
+
+
+def _in_words(value: str | float | None) -> str:
+    return "unset" if value is None else value if isinstance(value, str) else f"{value:g}"
 
 
 def held_at(progress: Progress, fraction: float) -> Progress:

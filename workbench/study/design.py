@@ -1,6 +1,6 @@
 """An open data set, with the kernels and the settings that it can have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from workbench.study.catalog import Catalog
 from workbench.study.detail import detail_of
 from workbench.study.presets import PRESETS, preset_values
 from workbench.study.settings import Settings, option_named, tunable
+from workbench.study.view_kinds import PLAIN, tidied_view_kinds
 from workbench.vision.segments import FINE
 
 _open_datasets: WeakValueDictionary[tuple[object, ...], Dataset] = WeakValueDictionary()
@@ -32,7 +33,7 @@ class StudyDesign:
             self.options = anchored(self.options, dataset.path)
         self.inputs = (dataset.path,) if dataset.path else ()
         """What it reads from the disk, and no output may replace."""
-        identity = dataset.fingerprint, dataset.name, self._files_of(dataset)
+        identity = dataset.fingerprint, dataset.name, self._sources_of(dataset)
         self.dataset = _open_datasets.setdefault(identity, dataset)
         self.task = self.dataset.task
 
@@ -86,7 +87,10 @@ class StudyDesign:
             values = vars(base) | self._going_with(base, segmenter)
         values = values | changes | self._left_to_tune(values, changes)
         family = values.get("descriptors") == "paper", values.get("segmenter") in FINE
-        values["kernels"] = self.catalog.select(values["kernels"], *family)
+        kinds = tidied_view_kinds(values.get("view_kernels", PLAIN))
+        if base is not None and kinds != base.view_kernels and "kernels" not in changes:
+            values["kernels"] = self.shorten(base)
+        values["kernels"] = Catalog(self.dataset, kinds).select(values["kernels"], *family)
         return Settings(**values)
 
     def nearest_preset(self, settings: Settings) -> tuple[str, dict[str, Any]]:
@@ -125,7 +129,24 @@ class StudyDesign:
             The same kernels, with each whole group under its own name, such as ("app", "pi").
         """
         family = settings.descriptors == "paper", settings.is_fine
-        return self.catalog.shorten(settings.kernels, *family)
+        return Catalog(self.dataset, settings.view_kernels).shorten(settings.kernels, *family)
+
+    def untuned(self, settings: Settings, chosen: Iterable[str]) -> Settings:
+        """Hand values that a run chose back to `auto_tune`, to be chosen again on other items.
+
+        Parameters
+        ----------
+        settings : Settings
+            Those of a result.
+        chosen : iterable of str
+            The names of the settings that it chose.
+
+        Returns
+        -------
+        Settings
+            As they were before that run.
+        """
+        return self.settings(settings, auto_tune=[*settings.auto_tuned, *chosen])
 
     def _start(self, preset: str, seed: int, segmenter: str | None, kernels: Any) -> dict[str, Any]:
         """A preset's values. Unless it is given, the segmenter is chosen from the training side."""
@@ -150,6 +171,8 @@ class StudyDesign:
         """The seed and the segmenter decide other defaults, which then needn't be named."""
         usual = self.settings(preset=preset, seed=settings.seed).segmenter
         start = self.settings(preset=preset, seed=settings.seed, segmenter=settings.segmenter)
+        kernels = self.settings(start, view_kernels=settings.view_kernels).kernels
+        start = replace(start, kernels=kernels)
         return settings.differences(replace(start, seed=Settings.seed, segmenter=usual))
 
     def _going_with(self, base: Settings, segmenter: str | None) -> dict[str, Any]:
@@ -191,9 +214,11 @@ class StudyDesign:
         changes["auto_tune"] = (tuned - before) | (after - (before - tuned))
         return self.settings(preset=preset, **changes)
 
-    def _files_of(self, dataset: Dataset) -> object:
+    def _sources_of(self, dataset: Dataset) -> object:
         """Equal data sets share an object only if it reads the same files: a copy may be edited."""
-        if isinstance(dataset, ViewSet) or dataset.format == "built-in":
+        if isinstance(dataset, ViewSet):  # no fingerprint tells a chosen similarity from a guess
+            return tuple((view.is_guessed, type(view.values)) for view in dataset.views.values())
+        if dataset.format == "built-in":
             return None
         return id(dataset) if self.origin is None else (Path(self.origin).absolute(), self.options)
 

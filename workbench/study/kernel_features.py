@@ -8,6 +8,7 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.cache import MEMORY
 from workbench.learn.basis import project
+from workbench.learn.columns.kernel import ColumnKernel
 from workbench.learn.dot import dot_products
 from workbench.learn.similarity import FittedKernel, Vectors
 
@@ -28,7 +29,7 @@ class FeatureBatch:
 class Basis:
     """What it takes to give new vectors their kernel values and coordinates."""
 
-    kernel: FittedKernel | None
+    kernel: FittedKernel | ColumnKernel | None
     """None for a precomputed kernel, whose vectors are its rows."""
     projection: Array
     centre: Array
@@ -37,7 +38,7 @@ class Basis:
         """Kernel values against the landmarks, and coordinates."""
         if self.kernel is None:
             rows = np.asarray(vectors)
-        elif self.kernel.similarity == "dot":
+        elif isinstance(self.kernel, FittedKernel) and self.kernel.similarity == "dot":
             rows = dot_products(vectors, self.kernel.references)
         else:
             rows = self.kernel.rows(vectors)

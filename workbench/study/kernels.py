@@ -12,8 +12,6 @@ from workbench.cache import MEMORY, cache_key, is_stored, stored
 from workbench.cache.packing import pack, unpack
 from workbench.learn.basis import kernel_basis
 from workbench.learn.checks import feature_variance, kernel_warning
-from workbench.learn.dot import dot_products
-from workbench.learn.similarity import FittedKernel, fit_kernel
 from workbench.study.catalog import Catalog
 from workbench.study.kernel_features import RANK, Basis, KernelFeatures
 from workbench.study.samples import SampleSet
@@ -75,14 +73,7 @@ def _build(
 ) -> Arrays:
     items = samples.items
     progress("", 0.0)
-    references = samples.vectors_of(items.landmarks, name, settings)
-    gram: Array
-    if similarity == "precomputed":
-        kernel, gram = None, np.asarray(references)
-    elif similarity == "dot":
-        kernel, gram = FittedKernel("dot", references, 1.0), dot_products(references, references)
-    else:
-        kernel, gram = fit_kernel(similarity, references, sigma=settings.sigma)
+    kernel, gram = samples.fit_kernel(items.landmarks, name, similarity, settings)
     warning = kernel_warning(name, gram)
     projection = kernel_basis(gram, rank, seed=settings.seed)
     basis = Basis(kernel, projection, gram.mean(axis=0) @ projection)

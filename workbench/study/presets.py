@@ -4,6 +4,8 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Dataset, ViewSet
+from workbench.data.splits import HELD_OUT_SHARE
+from workbench.study.items import MOST_EXACT
 
 PRESETS = ("default", "paper")
 
@@ -34,6 +36,9 @@ _FINE: dict[str, Any] = {
     "refine": 0.5,
     "balance": 0.0,  # the items' prior has already favoured the rare classes
 }
+
+_LARGE_TABLE: dict[str, Any] = {"compress": True, "n_fitted": 30_000}
+_EXACT_BYTES = 600e6
 
 _PAPER: dict[str, dict[str, Any]] = {
     "localize": {
@@ -83,6 +88,13 @@ _PAPER_PROTOCOLS: dict[str, dict[str, Any]] = {
 }
 
 
+def needs_landmarks(dataset: ViewSet) -> bool:
+    """Whether a table is too large for exact kernels, at two for each view of features."""
+    count = sum(2 for view in dataset.views.values() if view.similarity != "precomputed")
+    n_train = (1 - HELD_OUT_SHARE) * len(dataset)
+    return count > 0 and (n_train > MOST_EXACT or 4 * count * n_train * len(dataset) > _EXACT_BYTES)
+
+
 def preset_values(
     dataset: Dataset, preset: str, fine: bool = False, instances: bool = False
 ) -> dict[str, Any]:
@@ -97,8 +109,14 @@ def preset_values(
     values = dict(TASK_DEFAULTS[dataset.task])
     if isinstance(dataset, ViewSet):
         values["kernels"] = tuple(dataset.views)
+        values |= _LARGE_TABLE if needs_landmarks(dataset) else {}
     elif dataset.format == "built-in":
         values |= _LESSONS
+    if preset == "default" and dataset.task == "classify" and dataset.format != "built-in":
+        values["balance_classes"] = True
+        if isinstance(dataset, ViewSet):
+            is_free = any(view.is_guessed for view in dataset.views.values())
+            values["auto_tune"] = "view_kernels," * is_free + "C,p"
     if preset == "paper":
         values |= _PAPER[dataset.task] | _PAPER_PROTOCOLS.get(dataset.format, {})
         if dataset.format == "voc" and len(dataset.classes) > 1:  # one class needs a rival

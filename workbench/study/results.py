@@ -11,7 +11,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
 from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
-from workbench.data import Dataset
+from workbench.data import Dataset, ViewSet
 from workbench.scoring.scorecard import Scorecard
 from workbench.scoring.scores import SCORES
 from workbench.study.confusion import confusion_table
@@ -61,6 +61,11 @@ class Result(ReadOnly):
         Each test item's distribution over the classes, after any smoothing and CRF.
     settings : Settings
         Those of the run, with the values that `auto_tune` chose.
+    chosen : tuple of str
+        The names of those settings.
+    untuned : Settings
+        The settings with those left to be chosen again. Use these on any other split, where the
+        chosen values would have seen some of the test items.
     study : Study
         The study that made it.
     dataset : SceneSet, ImageSet or ViewSet
@@ -112,6 +117,12 @@ class Result(ReadOnly):
     seconds: dict[str, float] = field(default_factory=dict)
     is_preview: bool = False
     saved: Any = field(default=None, metadata=SHARED)
+    chosen: tuple[str, ...] = ()
+
+    @property
+    def untuned(self) -> Settings:
+        """The settings, with what this run chose for itself left to be chosen again."""
+        return self.study.untuned(self.settings, self.chosen)
 
     @property
     def provisional(self) -> bool:
@@ -149,6 +160,9 @@ class Result(ReadOnly):
         if taken and self.kernels and not self.is_preview:
             found.append(f"{self._capped_part(taken)} fitted on {taken:,} of the training items.")
         settings = self.settings
+        count, is_table = len(self.samples.items.landmarks), isinstance(self.dataset, ViewSet)
+        if is_table and settings.compress and self.kernels and count < self.samples.items.n_train:
+            found.append(f"The kernels are approximated, from {count:,} landmark rows.")
         if settings.oi and settings.crf == "segments" and settings.crf_strength > _SAFE_STRENGTH:
             found.append(
                 f"At strength {settings.crf_strength:g}, equation 20 can drown the votes, as it "

@@ -13,9 +13,11 @@ from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
+from workbench.learn.columns.kinds import KINDS
 from workbench.study.learners import LEARNERS, REMOVED, Learner
 from workbench.study.options import STAGES, Option
 from workbench.study.settings_help import list_settings
+from workbench.study.view_kinds import PLAIN, tidied_view_kinds
 from workbench.vision.segments import FINE
 
 Class = TypeVar("Class", bound=type)
@@ -182,11 +184,26 @@ class Settings:
         kind=float,
         positive=True,
     )
+    view_kernels: str = _setting(
+        PLAIN,
+        "features",
+        f"The kinds of kernel that each view of a table has, among {', '.join(KINDS)}. Semicolons "
+        "part the views' own lists. plain: one kernel a view. A table's run chooses this itself.",
+        task="classify",
+        grid=(PLAIN, *KINDS),
+    )
     deep_model: str = _setting(
         "facebook/dinov2-small", "features", "The network of the deep kernels: a name or a folder."
     )
 
     normalize: bool = _setting(True, "model", "Scale each kernel to unit variance first.")
+    balance_classes: bool = _setting(
+        False,
+        "model",
+        "Where classes differ in size, SVMs decide for the best class mean, and not for the most "
+        "items right. Their probabilities are then those of equally common classes.",
+        task="classify",
+    )
     smoothing: bool = _setting(
         False,
         "labels",
@@ -243,14 +260,15 @@ class Settings:
     auto_tune: str = _setting(
         "",
         "tuning",
-        "Settings that the run chooses itself, by two-fold cross-validation on the training "
-        "images, as the MKLMNN paper does: any of "
-        f"{','.join(each.name for each in _OF_LEARNERS if each.grid)},crf_strength, or none. "
+        "Settings that the run chooses itself, by cross-validation on the training items: any of "
+        f"view_kernels,{','.join(each.name for each in _OF_LEARNERS if each.grid)},crf_strength, "
+        "or none. "
         "One that you give a value is not chosen.",
     )
 
     def __post_init__(self) -> None:
         vars(self)["auto_tune"] = ",".join(sorted(tunable(self.auto_tune), key=TUNABLE.index))
+        vars(self)["view_kernels"] = tidied_view_kinds(self.view_kernels)
         vars(self).update({name: each.checked(vars(self)[name]) for name, each in OPTIONS.items()})
         if self.model not in LEARNERS and self.model not in REMOVED:
             raise WorkbenchError(f"model must be one of {', '.join(LEARNERS)}, not {self.model!r}.")

@@ -1,5 +1,6 @@
 """The front door: a data set, and runs on it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -147,8 +148,10 @@ class Study(StudyDesign):
         if settings.model not in LEARNERS:
             raise WorkbenchError(f"The learner {settings.model!r} has been removed.")
         with single_threaded_blas():
-            settings = auto_tuned(self, settings, progress)
-            return run_pipeline(self, settings, Stages(progress, preview))
+            tuned = auto_tuned(self, settings, progress)
+            result = run_pipeline(self, tuned, Stages(progress, preview))
+        chosen = tuple(name for name in settings.auto_tuned if name not in tuned.auto_tuned)
+        return replace(result, chosen=chosen)
 
 
 list_settings(Study.run, OPTIONS.values())

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from workbench.base.errors import WorkbenchError
-from workbench.data import ReadOptions
+from workbench.data import ReadOptions, ViewSet
 from workbench.data.typed_options import given_read_options, typed_read_options
 from workbench.experiments.comparison import changes_from_preset
 from workbench.study import Settings, Study
@@ -42,7 +42,8 @@ def address_of(state: State) -> str:
     if opening is not None:
         preset = {"preset": opening.preset} if opening.preset else {}
         return _query(opening.origin, opening.options or ReadOptions(), preset | opening.changes)
-    return "" if study is None else query_of(study, state.settings)
+    is_table = study is not None and isinstance(study.dataset, ViewSet)  # its choice is cached
+    return "" if study is None else query_of(study, state.untuned if is_table else state.settings)
 
 
 def asked_for(query: Query) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import param
 
 from workbench.base.errors import OptionNeeded, WorkbenchError
-from workbench.data import ReadOptions
+from workbench.data import ReadOptions, ViewSet
 from workbench.data.options import amended
 from workbench.study import Result, Settings, Study
 from workbench.ui.access import Access
@@ -103,6 +103,7 @@ class State(Focus):
         self._jobs: list[Job] = []
         self._scheduler = current_scheduler()
         self._last_good: Choice | None = None
+        self._tuned: dict[str, Any] = {}
         self.job = self.new_job()
         """Opens and trains. Follow its `running`, `stage` and `fraction`."""
         if data is not None:
@@ -112,6 +113,19 @@ class State(Focus):
     def baseline(self) -> Result | None:
         """What `settled` is compared with: the pinned run, or else the previous one."""
         return self.pinned or self.previous
+
+    @property
+    def chosen(self) -> list[str]:
+        """The settings whose present values a run chose by cross-validation, and not the visitor."""
+        if self.settled is None or self.settled.dataset is not self.study.dataset:
+            return []
+        values, waiting = vars(self.settings), self.settings.auto_tuned
+        return [n for n, value in self._tuned.items() if values[n] == value and n not in waiting]
+
+    @property
+    def untuned(self) -> Settings:
+        """The `settings`, with those that are `chosen` left to be chosen again on other items."""
+        return self.study.untuned(self.settings, self.chosen) if self.chosen else self.settings
 
     @property
     def is_current(self) -> bool:
@@ -162,13 +176,15 @@ class State(Focus):
         try:
             if self.study is None:
                 raise WorkbenchError("Open a data set first.")
-            base = self.settings
+            base = self.untuned if self._outdates_choice(changes) else self.settings
             if "preset" in changes:
                 base, changes = None, dict(self.settings.of_stages("split")) | changes
             settings = self.study.settings(base, **changes)
         except WorkbenchError as error:
             self.message = str(error)
             return
+        if "auto_tune" not in changes:  # as it is among the settings of a run that is loaded
+            self._tuned = {name: each for name, each in self._tuned.items() if name not in changes}
         self._train(Choice(self.study, settings, changes.get("preset", self.preset)))
 
     def switch(self, name: str, on: bool) -> None:
@@ -294,6 +310,14 @@ class State(Focus):
     def _forget_remedies(self) -> None:
         self.remedies = {}
 
+    def _outdates_choice(self, changes: dict[str, Any]) -> bool:
+        """Values that were chosen on one split have seen another's test items."""
+        moved = {name for name, value in changes.items() if vars(self.settings).get(name) != value}
+        split = dict(self.settings.of_stages("split"))
+        return isinstance(self.study.dataset, ViewSet) and not moved.isdisjoint(
+            [*split, "model", "view_kernels"]
+        )
+
     def _open(self, opening: Opening) -> None:
         def read(_: Ticket) -> Study | OptionNeeded:
             assert not isinstance(opening.source, Study)
@@ -355,8 +379,10 @@ class State(Focus):
                 changes["settings"] = result.settings
             if self.settled is None or self.settled.dataset is not result.dataset:
                 changes |= {"previous": None, "pinned": None}
+                self._tuned = {}
             elif self.settled.settings != result.settings:
                 changes["previous"] = self.settled
+            self._tuned |= {name: getattr(result.settings, name) for name in result.chosen}
             changes["history"] = _with_latest(self.history, result)
         self.param.update(**changes)
 

@@ -60,6 +60,10 @@ class SKM(TransformerMixin, KernelClassifier):
     class_weight : dict or "balanced", optional
         Factors on C, by label. "balanced" makes the two sides of each problem weigh the same. By
         default all items weigh the same.
+    balance_classes : bool, default=False
+        Where the classes differ in size, decide for the best balanced accuracy. The classes are
+        weighted, and each one's threshold is set on held-out decisions. The probabilities are then
+        those of equally common classes.
     calibration : {"holdout", "cv"}, default="holdout"
         Where the decisions come from that the probabilities are fitted to. "holdout" refits only
         the SVMs without some items. "cv" refits η too, in five folds, at five times the cost.
@@ -148,6 +152,7 @@ class SKM(TransformerMixin, KernelClassifier):
         normalize: str | None = "variance",
         tol: float = DEFAULT_TOL,
         class_weight: Mapping[Any, float] | str | None = None,
+        balance_classes: bool = False,
         calibration: str = "holdout",
         probabilities: str = "softmax",
         n_components: int | None = None,
@@ -160,6 +165,7 @@ class SKM(TransformerMixin, KernelClassifier):
         self.normalize = normalize
         self.tol = tol
         self.class_weight = class_weight
+        self.balance_classes = balance_classes
         self.calibration = calibration
         self.probabilities = probabilities
         self.n_components = n_components
@@ -217,6 +223,7 @@ class SKM(TransformerMixin, KernelClassifier):
             d=_by_position("d", self.d, training.names),
             probabilities=self.probabilities,
             calibration=self.calibration,
+            balance_classes=self.balance_classes,
             start=getattr(self, "solution_", None) if self.warm_start else None,
             callback=callback,
             C=self.C,

@@ -9,11 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.base.arrays import Array
-from workbench.learn.calibration import fit_sigmoids, fit_softmax_temperature, held_out_folds
+from workbench.learn.calibration import (
+    fit_for_class_mean,
+    fit_sigmoids,
+    fit_softmax_temperature,
+    held_out_folds,
+    is_uneven,
+)
 from workbench.learn.skm.one_vs_rest import SvmProgress, per_kernel, solve_one_vs_rest
 from workbench.learn.skm.solution import SvmSolution, decision_values
 
 Callback = Callable[[SvmProgress], None]
+
+_ENOUGH_FOR_OFFSETS = 3000  # held-out items
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class CalibratedSvms:
     solution: SvmSolution
     """As the solver left it."""
     calibrated: SvmSolution
-    """The same, but under Platt's method its `mixing` and `intercept` give log-odds."""
+    """The same, but with the `mixing` and `intercept` that Platt's method or balancing gives."""
     temperature: float
     """Of the softmax over the calibrated decisions."""
     held_out: Array
@@ -41,6 +49,7 @@ def fit_calibrated_svms(
     d: ArrayLike | None = None,
     probabilities: str = "softmax",
     calibration: str = "holdout",
+    balance_classes: bool = False,
     start: SvmSolution | None = None,
     callback: Callback | None = None,
     **options: Any,
@@ -57,7 +66,7 @@ def fit_calibrated_svms(
         The number of classes, some of which may have no item.
     scales : list of float
         What each kernel counts as divided by.
-    d, probabilities, calibration
+    d, probabilities, calibration, balance_classes
         As in `SKM`.
     start, callback, **options
         As in `solve_one_vs_rest`.
@@ -68,11 +77,16 @@ def fit_calibrated_svms(
     """
     # Dividing Kⱼ by v is multiplying dⱼ by √v, which needs no copy of the kernel.
     d = per_kernel("d", d, len(kernels)) * np.sqrt(scales)
+    balances = balance_classes and is_uneven(labels)
+    if balances and options.get("class_weight") is None:
+        options["class_weight"] = "balanced"
     solve: Callable[..., SvmSolution] = partial(
         solve_one_vs_rest, n_classes=n_classes, d=d, **options
     )
     if calibration == "cv" or probabilities == "platt":  # a sigmoid needs all its class's items
         folds = held_out_folds(labels, groups, enough=len(labels))
+    elif balances:
+        folds = held_out_folds(labels, groups, enough=_ENOUGH_FOR_OFFSETS)
     else:
         folds = held_out_folds(labels, groups)
     if calibration == "cv":
@@ -80,14 +94,29 @@ def fit_calibrated_svms(
     else:
         solution = solve(kernels, labels, start=start, folds=folds, callback=callback)
         decisions = np.asarray(solution.held_out)
-    held_out = decisions, labels[folds >= 0]
+    svms = _calibrated(solution, decisions, labels[folds >= 0], probabilities)
+    return _for_class_mean(svms) if balances else svms
+
+
+def _for_class_mean(svms: CalibratedSvms) -> CalibratedSvms:
+    offsets, temperature, _ = fit_for_class_mean(svms.held_out, svms.held_out_labels)
+    shifted = replace(svms.calibrated, intercept=svms.calibrated.intercept + offsets)
+    return replace(
+        svms, calibrated=shifted, temperature=temperature, held_out=svms.held_out + offsets
+    )
+
+
+def _calibrated(
+    solution: SvmSolution, decisions: Array, labels: Array, probabilities: str
+) -> CalibratedSvms:
+    held_out = decisions, labels
     if probabilities == "softmax":
         return CalibratedSvms(solution, solution, fit_softmax_temperature(*held_out), *held_out)
     # Each SVM is rescaled to give its own log-odds, which still split exactly by kernel.
     slopes, offsets = fit_sigmoids(*held_out)
     mixing, intercept = slopes[:, None] * solution.mixing, slopes * solution.intercept + offsets
     calibrated = replace(solution, mixing=mixing, intercept=intercept)
-    return CalibratedSvms(solution, calibrated, 1.0, slopes * decisions + offsets, held_out[1])
+    return CalibratedSvms(solution, calibrated, 1.0, slopes * decisions + offsets, labels)
 
 
 def _cross_validate(

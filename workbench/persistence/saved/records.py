@@ -13,6 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array, Arrays, plain_value
+from workbench.learn.columns.kernel import ColumnKernel
+from workbench.learn.columns.scaling import Scaling
 from workbench.learn.crf import Potentials, Relations
 from workbench.learn.pairs import PairSvm
 from workbench.learn.similarity import FittedKernel
@@ -42,9 +44,11 @@ RECORDS: dict[str, tuple[type, str]] = {
     ),
     "recognizer": (Recognizer, "descriptors views bases model finisher merger"),
     "descriptor": (FittedDescriptor, "version own fitted"),
-    "view": (FittedView, "similarity width low span landmarks columns"),
+    "view": (FittedView, "similarity width low span landmarks columns view categories"),
     "basis": (Basis, "kernel projection centre"),
     "kernel": (FittedKernel, "similarity references sigma"),
+    "column_kernel": (ColumnKernel, "scaling similarity unit references present sigma mean_row"),
+    "scaling": (Scaling, "method means factors levels is_sparse"),
     "encoder": (Encoder, "maps on_rows summed"),
     "convergence": (Convergence, "objectives gaps tol"),
     "vote": (

@@ -287,7 +287,7 @@ class SavedRun(ReadOnly):
 
     def _of_rows(self, new: Any) -> Array:
         vectors = vectors_of_rows(self.recognizer.views, new)
-        return self.recognizer.probabilities(vectors, len(next(iter(vectors.values()))))
+        return self.recognizer.probabilities(vectors, next(iter(vectors.values())).shape[0])
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name}={value:.3f}" for name, value in self.metrics.items())

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Dataset, ViewSet
+from workbench.learn.columns.kinds import KINDS
 from workbench.study.catalog.own_kernels import own_descriptors
+from workbench.study.catalog.view_kernels import entries_by_view, specs_of
 from workbench.study.settings import OI, entry_of
+from workbench.study.view_kinds import PLAIN
 from workbench.vision import regional, whole
 from workbench.vision.descriptor import Descriptor, KernelSpec
 
@@ -50,6 +54,8 @@ class Group:
         Their entries in `Settings.kernels`. `members` says which of them the toggle switches on.
     unavailable : str or None
         Why it can't be used here, such as a package that is missing.
+    chosen : tuple of str
+        For a table's view: the entries that it stands for, under the catalog's `view_kernels`.
 
     Examples
     --------
@@ -64,6 +70,7 @@ class Group:
     summary: str
     kernels: tuple[KernelSpec, ...]
     unavailable: str | None = None
+    chosen: tuple[str, ...] = ()
 
     @property
     def entries(self) -> tuple[str, ...]:
@@ -74,13 +81,16 @@ class Group:
 class Catalog:
     """The kernels that a data set can have, and their groups.
 
-    A table has one kernel for each of its views. Photographs have those of the task's descriptors,
-    and any that `add_kernel` has made. `Study.catalog` gives a study's own.
+    Each view of a table is a group, with a plain kernel under its own name and one of each kind,
+    such as "genes:linear". Photographs have the kernels of the task's descriptors, and any that
+    `add_kernel` has made. `Study.catalog` gives a study's own.
 
     Parameters
     ----------
     dataset : SceneSet, ImageSet or ViewSet
         The data to be described.
+    view_kernels : str, default="plain"
+        The setting of that name, which says what a view's name stands for.
 
     Attributes
     ----------
@@ -103,21 +113,20 @@ class Catalog:
     ('color', 'ri')
     """
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, view_kernels: str = PLAIN) -> None:
         self.task = dataset.task
         self.descriptor_of: dict[str, Descriptor[Any]] = {}
         self.specs: dict[str, KernelSpec] = {}
+        self._chosen: dict[str, tuple[str, ...]] = {}
         if isinstance(dataset, ViewSet):
-            for name, view in dataset.views.items():
-                summary = f"{view.values.shape[1]:,} columns; {view.similarity} kernel."
-                self.specs[name] = KernelSpec(name, name, view.similarity, summary)
+            self.specs, self._chosen = specs_of(dataset), entries_by_view(dataset, view_kernels)
             return
         for descriptor in descriptors_for(dataset.task):
             for spec in descriptor.kernels:
                 self.descriptor_of[spec.name] = descriptor
                 self.specs[spec.name] = spec
 
-    @property
+    @cached_property
     def groups(self) -> dict[str, Group]:
         """The groups by name, in the order of the app's toggles."""
         names = [spec.group for spec in self.specs.values()] + [OI] * (self.task == "localize")
@@ -161,7 +170,7 @@ class Catalog:
             if token in meanings:
                 chosen.update(meanings[token])
             elif token.strip():
-                chosen.update(meanings[_closest(token, names)])
+                chosen.update(meanings[_closest(token, names, self._on_offer(names))])
         return tuple(name for name in order if name in chosen)
 
     def shorten(
@@ -192,12 +201,18 @@ class Catalog:
             tokens += [name for name in group.entries if name in chosen - set(whole_group)]
         return tuple(tokens)
 
+    def _on_offer(self, names: list[str]) -> str:
+        if not self._chosen or len(names) == len(self._chosen):
+            return ", ".join(names)
+        return f"{', '.join(self._chosen)}. For <view>:<kind>, the kinds are: {', '.join(KINDS)}"
+
     def _group(self, name: str, known: bool) -> Group:
         kernels = tuple(spec for spec in self.specs.values() if spec.group == name)
         title, summary = _GROUPS[name] if known else (name, kernels[0].summary)
         descriptors = [self.descriptor_of[spec.name] for spec in kernels if self.descriptor_of]
         reasons = (descriptor.unavailable() for descriptor in descriptors)
-        return Group(name, title, summary, kernels, next(filter(None, reasons), None))
+        reason = next(filter(None, reasons), None)
+        return Group(name, title, summary, kernels, reason, self._chosen.get(name, ()))
 
 
 def descriptors_for(task: str) -> list[Descriptor[Any]]:
@@ -246,6 +261,8 @@ def members(group: Group, paper: bool = False, fine: bool = False) -> tuple[str,
     >>> members(Study("scenes").catalog.groups["app"])
     ('sift', 'ssim', 'color', 'phog')
     """
+    if group.chosen:
+        return group.chosen
     unsuited = "large" if fine else "fine"
     suited = [spec for spec in group.kernels if spec.segments != unsuited] or list(group.kernels)
     original = [spec for spec in suited if spec.in_paper or not paper]
@@ -269,12 +286,10 @@ def _split(text: str, names: list[str]) -> list[str]:
     return [text]
 
 
-def _closest(token: str, names: list[str]) -> str:
+def _closest(token: str, names: list[str], on_offer: str) -> str:
     found = [token.strip()] if token.strip() in names else _alike(token, names)
     if not found:
-        raise WorkbenchError(
-            f"There is no kernel or group {token!r}. Choose from: {', '.join(names)}."
-        )
+        raise WorkbenchError(f"There is no kernel or group {token!r}. Choose from: {on_offer}.")
     if len(found) > 1:
         raise WorkbenchError(
             f"{token!r} could mean {' or '.join(map(repr, found))}, which differ only in case or "

@@ -80,6 +80,7 @@ def fit_svms(
         on_coordinates=on_coordinates,
         # On hard fine regions, one class against twenty is otherwise best served by no classifier.
         class_weight=None if training.items.shares is None else "balanced",
+        balance_classes=training.settings.balance_classes and training.items.shares is None,
         callback=lambda step: training.progress("Learning the SVMs", step.fraction),
         **solver,
     )

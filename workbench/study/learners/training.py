@@ -41,6 +41,8 @@ class CommonSettings(Protocol):
     def compress(self) -> bool: ...
     @property
     def normalize(self) -> bool: ...
+    @property
+    def balance_classes(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Training:
     n_classes : int
         A class may have no training item.
     settings : Settings
-        Read `seed`, `compress` and `normalize` here.
+        Read `seed`, `compress`, `normalize` and `balance_classes` here.
     progress : callable, optional
         Call it often, with a few words and the fraction done. It cancels the fit by raising.
     preview : callable, optional

@@ -12,7 +12,10 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.cache.memory import SHARED
 from workbench.data import Dataset, ImageSet, Split, ViewSet
+from workbench.learn.columns.kernel import ColumnKernel
+from workbench.learn.dot import dot_products
 from workbench.learn.sampling import even_sample
+from workbench.learn.similarity import FittedKernel, fit_kernel
 from workbench.study.items import Items, choose_landmarks, most_fitted
 from workbench.study.settings import Settings
 
@@ -149,6 +152,34 @@ class SampleSet:
             parts.append(rows[wanted])
         order = np.argsort(np.concatenate(found))
         return stack_rows(parts)[order[np.searchsorted(np.concatenate(found)[order], chosen)]]
+
+    def fit_kernel(
+        self, chosen: Array, kernel: str, similarity: str, settings: Settings
+    ) -> tuple[FittedKernel | ColumnKernel | None, Array]:
+        """Fit a kernel to some training items.
+
+        Parameters
+        ----------
+        chosen : ndarray of shape (n_chosen,)
+            Indices into `items`.
+        kernel : str
+            The kernel's name.
+        similarity : str
+            How its vectors are compared, or "dot" for a linear learner.
+        settings : Settings
+            The run's settings.
+
+        Returns
+        -------
+        fitted : FittedKernel or ColumnKernel or None
+            Compares what `vectors` gives with those items. A precomputed kernel needs none.
+        gram : ndarray of shape (n_chosen, n_chosen)
+            The kernel among them.
+        """
+        references = self.vectors_of(chosen, kernel, settings)
+        if similarity == "dot":
+            return FittedKernel("dot", references, 1.0), dot_products(references, references)
+        return fit_kernel(similarity, references, sigma=settings.sigma)
 
     def _vectors_including(
         self, chosen: Array, kernel: str, settings: Settings

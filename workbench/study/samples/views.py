@@ -1,21 +1,31 @@
 """Tables and precomputed kernels, whose vectors are given."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.frames import Values
 from workbench.base.threads import blocks
 from workbench.cache.memory import SHARED
-from workbench.data import ViewSet
+from workbench.data import View, ViewSet
+from workbench.learn.columns.kernel import ColumnKernel, fit_column_kernel
+from workbench.learn.columns.kinds import KINDS, Form, Kind
+from workbench.learn.similarity import FittedKernel
+from workbench.study.catalog.view_kernels import view_and_kind
 from workbench.study.samples.sample_set import Vectors, WholeItemSamples
 from workbench.study.settings import Settings
+from workbench.study.view_kinds import PLAIN
+
+_MOST_DENSE_CELLS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class ViewSamples(WholeItemSamples):
-    """The rows of a `ViewSet` under one split. Each view gives one kernel's vectors.
+    """The rows of a `ViewSet` under one split. Each view gives its kernels' vectors.
 
     `samples_for` makes one. A precomputed kernel's vector is its row against the landmarks.
 
@@ -50,19 +60,65 @@ class ViewSamples(WholeItemSamples):
 
     dataset: ViewSet = field(metadata=SHARED)
 
+    def kind_of(self, kernel: str) -> tuple[str, Kind | None]:
+        """Find a kernel's view, and how it is made of that.
+
+        Parameters
+        ----------
+        kernel : str
+            A view's name, or `<view>:<kind>`.
+
+        Returns
+        -------
+        view : str
+            The view's name.
+        kind : Kind or None
+            None for a plain kernel of rows that need no more than `column_ranges`.
+        """
+        name, kind = view_and_kind(self.dataset, kernel)
+        view = self.dataset.views[name]
+        if kind == PLAIN and not _is_simple(view):
+            kind = "gaussian" if view.categories else view.similarity
+        return name, KINDS.get(kind)
+
     def vectors_key(self, kernel: str, settings: Settings) -> object:
-        # The view's name.
-        return kernel
+        # The kernel's name, and the declaration of its kind.
+        kind = self.kind_of(kernel)[1]
+        return kernel if kind is None else (kernel, replace(kind, summary=""))
 
     def vectors(self, kernel: str, settings: Settings) -> Iterator[tuple[Array, Vectors]]:
-        # Scaled by `column_ranges`.
-        view, origins = self.dataset.views[kernel], self.items.origins
+        # A plain kernel's are scaled by `column_ranges`. Any other kernel scales for itself.
+        return self._vectors_including(np.arange(len(self.items)), kernel, settings)
+
+    def fit_kernel(
+        self, chosen: Array, kernel: str, similarity: str, settings: Settings
+    ) -> tuple[FittedKernel | ColumnKernel | None, Array]:
+        # A kind of kernel fits its scaling too.
+        name, kind = self.kind_of(kernel)
+        view, rows = self.dataset.views[name], self.items.origins[chosen]
+        if similarity == "precomputed":
+            return None, np.asarray(view.values[np.ix_(rows, rows)], np.float32)
+        if kind is None:
+            return super().fit_kernel(chosen, kernel, similarity, settings)
+        values = view.values[rows]
+        if reason := Form.of(values, view.categories).why_not(kind):
+            raise WorkbenchError(f"The kernel {kernel!r} can't be made: its view {reason}")
+        kind = replace(kind, similarity="linear") if similarity == "dot" else kind
+        return fit_column_kernel(kind, values, view.categories, sigma=settings.sigma)
+
+    def _vectors_including(
+        self, chosen: Array, kernel: str, settings: Settings
+    ) -> Iterator[tuple[Array, Vectors]]:
+        name, kind = self.kind_of(kernel)
+        view, origins = self.dataset.views[name], self.items.origins
         low, span = self.column_ranges(kernel)
-        for block in blocks(len(origins), 4096):
-            rows = (view.values[origins[block]] - low) / span
+        for block in blocks(len(chosen), 4096):
+            rows = view.values[origins[chosen[block]]]
+            if kind is None:
+                rows = ((_dense(rows) - low) / span).astype(np.float32)
             if view.similarity == "precomputed":
                 rows = rows[:, origins[self.items.landmarks]]
-            yield np.arange(block.start, block.stop), rows.astype(np.float32)
+            yield chosen[block], rows
 
     def column_ranges(self, kernel: str) -> tuple[Array, Array]:
         """Find the training range by which features are scaled, so that their units don't matter.
@@ -70,16 +126,31 @@ class ViewSamples(WholeItemSamples):
         Parameters
         ----------
         kernel : str
-            The view's name.
+            The kernel's name.
 
         Returns
         -------
         low, span : ndarray of shape (n_features,) or (1,)
-            A vector is (row - low) / span. Histograms and precomputed kernels get 0 and 1.
+            A vector is (row - low) / span. All but a plain Gaussian get 0 and 1.
         """
-        view = self.dataset.views[kernel]
-        if view.similarity != "gaussian":
+        name, kind = self.kind_of(kernel)
+        view = self.dataset.views[name]
+        if kind is not None or view.similarity != "gaussian":
             return np.zeros(1), np.ones(1)
-        training = view.values[self.split.train].astype(np.float64)
+        training = _dense(view.values[self.split.train]).astype(np.float64)
         span = np.ptp(training, axis=0)
         return training.min(axis=0), np.where(span > 0, span, 1)
+
+
+def _dense(values: Values) -> Array:
+    return values.toarray() if isinstance(values, csr_array) else values
+
+
+def _is_simple(view: View) -> bool:
+    """Whether it has numbers alone, none missing, and few enough to be laid out densely."""
+    if view.similarity == "precomputed":
+        return True
+    values = view.values
+    if isinstance(values, csr_array) and np.prod(values.shape) > _MOST_DENSE_CELLS:
+        return False
+    return not view.categories and not np.isnan(values.sum())

@@ -4,6 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from workbench.data import ViewSet
 from workbench.experiments.tuning import Tuning, tune
 from workbench.study import Settings
 from workbench.study.learners import LEARNERS
@@ -18,6 +19,7 @@ from workbench.ui.view import View
 
 _LEARNERS = ("mklmnn", "skm")
 _PRESET_HELP = "default: what works best. paper: the papers' literal settings."
+_CHOSEN = "By cross-validation, with every view on. Type a value, or click a chip, to overrule it."
 _TUNING_HELP = "Try a few values on three folds of the training images, and keep the best."
 
 
@@ -53,7 +55,7 @@ class LearnerForm(View):
         actions: dict[str, Any] = {"set": self._set, "model": lambda each: self._set("model", each)}
         self.pane = HtmlPane(actions | {"tune": self._tune, "stop": lambda _: self.tuning.cancel()})
         self.tuning.param.watch(lambda *_: self._show(), ["running", "fraction", "error"])
-        state.follow(self._show, "study", "settings", "preset")
+        state.follow(self._show, "study", "settings", "preset", "settled")
 
     def __panel__(self) -> HtmlPane:
         return self.pane
@@ -85,7 +87,8 @@ class LearnerForm(View):
         names = settings.relevant(study.task)
         main = [name for name in names if OPTIONS[name].title]
         main.sort(key=lambda name: OPTIONS[name].stage == "split")  # the learner's own come first
-        more = [name for name in names if name not in (*main, "kernels", "model")]
+        hidden = ["view_kernels"] * (not isinstance(study.dataset, ViewSet))
+        more = [name for name in names if name not in (*main, *hidden, "kernels", "model")]
         learners = {name: LEARNERS[name].title for name in _LEARNERS}
         others = {name: each.title for name, each in LEARNERS.items() if name not in learners}
         other = settings.model if settings.model in others else None
@@ -96,13 +99,14 @@ class LearnerForm(View):
         folded = (
             field("set", "preset", "preset", _PRESET_HELP, self._state.preset, PRESETS),
             [_setting(name, name, settings) for name in more],
-            self._tuner([name for name in TUNABLE if name in names]),
+            self._tuner([name for name in TUNABLE if name in names and name != "view_kernels"]),
         )
         markup = tag(
             "div.stack",
             tag("h3", "Learner"),
             tag("div.line", choice),
             tag("div.stack", [_setting(name, OPTIONS[name].title, settings) for name in main]),
+            _chosen(self._state.chosen),
             tag("details", tag("summary", "More settings"), tag("div.stack", folded)),
         )
         self.pane.show(markup, view="learner", model=settings.model)
@@ -116,6 +120,13 @@ class LearnerForm(View):
             progress_of(job, "stop") if job.running else chips,
             tag("p.bad", job.error) if job.error else tag("p.muted", self._tuned),
         )
+
+
+def _chosen(names: list[str]) -> Markup | None:
+    words = ", ".join("kernels" if name == "view_kernels" else name for name in names)
+    return (
+        tag("p.muted", f"Chosen on the training items: {words}", title=_CHOSEN) if names else None
+    )
 
 
 def _setting(name: str, title: str, settings: Settings) -> Markup:
