@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from scipy.ndimage import gaussian_filter
 from tests.data.exports import (
     COLOURS,
     IDS,
+    KERNEL,
     LABELS,
     ROWS,
     VALUES,
@@ -95,10 +97,14 @@ REFUSED = {
     "no label column in either": tables(v=features(), clinic=frame(kind=LABELS)),
     "two label columns": tables(v=features().assign(label=LABELS, target=LABELS[::-1])),
     "NA": tables(v=features().assign(label=["NA", *LABELS[1:]])),
-    "a row missing": tables(v=features()[1:], labels=LABELLED),
+    "few rows shared": tables(v=features(IDS[:5] + [f"t{n}" for n in range(19)]), labels=LABELLED),
+    "a kernel's row missing": tables(
+        k=pd.DataFrame(KERNEL, IDS, IDS).iloc[1:, 1:], v=features(), labels=LABELLED
+    ),
+    "a group missing": tables(v=features().assign(label=LABELS), g=frame(group=TWICE)[1:]),
     "other identifiers": tables(v=features([f"t{n}" for n in range(ROWS)]), labels=LABELLED),
     "names twice": tables(v=features(TWICE, "id").assign(label=LABELS)),
-    "a gap": tables(v=features().assign(label=LABELS, age=[None, *[30] * 23])),
+    "a slip": tables(v=features().assign(label=LABELS, stage=["3a", *[3] * 23])),
     "1.250": lambda folder: save(folder / "v.csv", "mass;label\n1.250;a\n900;b"),
     "no label array": lambda folder: savemat(
         folder / "v.mat", {"X": VALUES, "c": np.arange(ROWS) % 3}

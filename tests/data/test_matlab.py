@@ -8,6 +8,7 @@ from scipy.io import savemat
 
 from tests.data.exports import ANIMALS, KERNEL, LABELS, ROWS, VALUES, assert_reads_rightly
 from workbench import ReadOptions, WorkbenchError, load_dataset
+from workbench.data.matrices import dense
 
 Y = np.arange(ROWS) // 8 + 1.0
 COUNTS = np.random.default_rng(3).poisson(0.4, (ROWS, 40)).astype(float)
@@ -95,7 +96,8 @@ def test_views_and_labels(tmp_path, shape, write):
     write(tmp_path / "set.mat", SHAPES[shape])
     dataset = load_dataset(tmp_path)
     for view, expected in zip(dataset.views.values(), (VALUES, COUNTS), strict=True):
-        np.testing.assert_array_equal(view.values, expected)
+        np.testing.assert_array_equal(dense(view.values), expected)
+    assert isinstance(view.values, sparse.csr_array) == (shape in ("sparse", "samples in columns"))
     assert (dataset.classes, dataset.labels.tolist()) == (("1", "2", "3"), (Y - 1).tolist())
     tested = dataset.given_split and dataset.given_split.test.tolist()
     assert tested == (list(range(16, ROWS)) if shape.startswith("sides") else None)
@@ -120,8 +122,12 @@ def test_a_file_for_each_view_and_labels_in_a_last_column(tmp_path):
 
 
 @pytest.mark.parametrize("write", [savemat, save_version_73])
-def test_a_sparse_view_that_would_fill_the_memory_is_refused(tmp_path, write):
-    write(tmp_path / "set.mat", {"X": sparse.csc_array((10**6, 10**4)), "y": Y})
+def test_a_sparse_view_counts_at_the_size_that_is_stored(tmp_path, write, monkeypatch):
+    wide = sparse.csc_array(sparse.hstack([COUNTS, sparse.csc_array((ROWS, 10**5))]))
+    write(tmp_path / "set.mat", {"X": wide, "y": Y})
+    monkeypatch.setenv("WORKBENCH_MAX_BYTES", "3000000")  # a sixth of its dense form
+    assert (load_dataset(tmp_path).views["X"].values != wide).nnz == 0
+    write(tmp_path / "set.mat", {"X": sparse.csc_array((10**6, 10)), "y": Y})
     with pytest.raises(WorkbenchError, match="WORKBENCH_MAX_BYTES"):
         load_dataset(tmp_path)
 

@@ -418,3 +418,10 @@ def test_a_table_with_nothing_to_turn_is_refused(tmp_path):
     save(write_labels(tmp_path) / "v.csv", "gene\nTP53\nEGFR")
     with pytest.raises(WorkbenchError, match="no columns of numbers"):
         load_dataset(tmp_path, ReadOptions(transpose=True))
+
+
+def test_a_long_number_before_small_scores_is_an_identifier_though_it_repeats(tmp_path):
+    scores = abs(VALUES * 3).round()
+    ids = np.r_[MRNS[:-1], MRNS[0]] + 10**6
+    np.savetxt(tmp_path / "v.csv", np.c_[ids, scores, NUMBERS], "%d", ",")
+    assert_reads_rightly(load_dataset(tmp_path, ReadOptions(label_column="last")), scores, NUMBERS)

@@ -37,8 +37,11 @@ def test_a_table_as_spreadsheets_save_it(tmp_path, text):
     [
         ("u;label\n1.234;a\n5;b\n", r"line 2: in 1\.234.*option decimal"),
         ("u;label\n1,5;a\n2.5;b\n", r"line 3, column 'u': '2\.5'"),
-        ("u,v,label\n1,,a\n2,3,b\n4,5,b\n", "line 2, column 'v': an empty cell"),
-        ("u,label\n1,a\nNaN,b\n", "line 3, column 'u': 'NaN'"),
+        ("label,u,v\na,1,2\nb,3\nb,4,5\n", "line 3 ends before the column 'v'"),
+        ("label,u,v\na,1,m\nb,3,m\nb,4,f\na,5", "line 5 ends before the column 'v'"),
+        ("u,label\n1,a\ninf,b\n", "line 3, column 'u': 'inf'"),
+        ("u,label\n1,a\n2,b\n1,b\n2,a\n1,a\nl,b\n", "line 7, column 'u': 'l'"),
+        ("u,label\n5kg,a\nNA,b\n5kg,b\n5kg,a\n", "line 2, column 'u': '5kg'"),
         ("u,label\n1,a\n2,\n3,b\n", "'label' is empty on line 3"),
         ("u,label\n1,a\n2,b\n2,5,b\n", "more cells than the header's 2 on line 4"),
         ("u,label\n1,a\n2,b\n3,Total\n", "line 4 is a 'Total' row"),
@@ -156,19 +159,27 @@ def test_data_frames_lend_their_index_and_numbers_sort_as_numbers():
     assert (dataset.classes, dataset.item_names) == (("2", "10"), tuple("pqrs"))
     assert [view.similarity for view in dataset.views.values()] == ["gaussian", "chi2"]
     with pytest.raises(WorkbenchError, match="different orders"):
-        dataset_from_arrays([frame[::-1]], labels)
+        dataset_from_arrays([frame[::-1], FEATURES], labels)
+    np.testing.assert_array_equal(
+        dataset_from_arrays(frame[::-1], labels).views["view1"].values, FEATURES
+    )
 
 
 @pytest.mark.parametrize(
     ("view", "labels", "message"),
     [
         (FEATURES[:3], LABELS, r"'v' has the shape \(3, 3\).*4 labels"),
-        (FEATURES * [[1], [np.nan], [1], [1]], LABELS, "'v' has NaN or infinity in the rows 1"),
+        (FEATURES * [[1], [np.inf], [1], [1]], LABELS, "'v' has infinity in the rows 1"),
+        (FEATURES * np.nan, LABELS, "'v' has only missing cells"),
+        (KERNEL * [[1], [np.nan], [1], [1]], LABELS, "'v' is a kernel.*NaN in the rows 1,"),
+        (View(KERNEL * [[1], [1], [np.nan], [1]], "precomputed"), LABELS, "NaN in the rows 2,"),
+        (View(FEATURES, categories={0: ("a", "b")}), LABELS, "codes 0, 1"),
         (KERNEL * 1e60, LABELS, "'v' is too large"),
         (np.ones((30, 2)), np.arange(30) / 7, "measurements, not classes"),
         (1 - np.eye(4), LABELS, "'v' holds distances"),
         (View(np.tri(4), "precomputed"), LABELS, "not a symmetric kernel"),
-        (pd.DataFrame({"word": LABELS}), LABELS, "numbers alone"),
+        (pd.DataFrame({"word": list("pqrs")}), LABELS, "neither numbers nor categories"),
+        (pd.DataFrame({"age": [31, 45, "5o", 31]}), LABELS, "'5o' where a number is expected"),
         (FEATURES, ["a", None, "b", np.nan], "missing at the positions 1, 3"),
     ],
 )

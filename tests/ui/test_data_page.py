@@ -174,3 +174,28 @@ def test_a_confined_visitor_sees_reads_and_writes_nothing_outside(confined, tmp_
     assert not (tmp_path / "open" / "mine.yaml").exists()
     confined.act("option", "max_items", "999999999")
     assert confined.draft.seen.options.max_items is None
+
+
+def test_columns_are_grouped_into_views_and_their_gaps_are_told(visitor, tmp_path):
+    table = features().set_axis(["rna_1", "rna_2", "pk1", "pk2", "mass, kg"], axis=1)
+    table = table.assign(sex=["f", "m", "m", None] * 6, label=LABELS)
+    page = visitor.read(save(tmp_path / "v.csv", table.to_csv()))
+    assert "6 features, 1 categorical, 6 missing cells" in page
+    assert "Group by name: rna, pk" in page
+    visitor.act("group_by_name", None)
+    visitor.act("new_view", "name", "<b>body")
+    assert "a name and some columns" in visitor.act("add_view", None)
+    visitor.act("new_view", "columns", "sex, mass, kg")
+    visitor.act("add_view", None)
+    visitor.act("view_name", "pk", "peaks")
+    views = visitor.draft.seen.dataset.views
+    assert {name: view.columns for name, view in views.items()} == {
+        "rna": ("rna_1", "rna_2"),
+        "peaks": ("pk1", "pk2"),
+        "<b>body": ("mass, kg", "sex"),
+    }
+    assert "<b>body" not in str(visitor.page.understood.pane.content)
+    assert "both take rna_2" in visitor.act("view_columns", "peaks", "rna_2:pk2")
+    assert not visitor.draft.can_train
+    visitor.act("ungroup", "peaks")
+    assert visitor.draft.seen.dataset.views["v"].columns == ("pk1", "pk2")

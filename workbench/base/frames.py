@@ -1,5 +1,6 @@
 """A table as users hold it, turned into numbers: NaN for a missing cell, codes for categories."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -14,6 +15,13 @@ Categories: TypeAlias = Mapping[int, tuple[str, ...]]
 
 UNSEEN = -1
 """The code of a category that was not among those known."""
+MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?", ".", "--", "'--"}
+MISSING |= {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]"}
+"""How programs write that a cell has no value, in lower case."""
+
+_NUMBER = re.compile(
+    r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)|true|false", re.I
+)
 
 
 def coded(table: Any, categories: Categories | None = None) -> tuple[Values, Categories]:
@@ -22,9 +30,11 @@ def coded(table: Any, categories: Categories | None = None) -> tuple[Values, Cat
     Parameters
     ----------
     table : array-like, sparse matrix or DataFrame of shape (n_rows, n_columns)
-        A column is categorical if pandas says so, or if it holds text that isn't all numbers.
+        A column is categorical if pandas says so, or if it holds words. None, NaN and text such as
+        "NA" or "?" are missing cells.
     categories : mapping of int to tuple of str, optional
         Those of an earlier call. Exactly these columns are then categorical, with the same codes.
+        A new category gets `UNSEEN`. A column that holds the codes already is left as it is.
 
     Returns
     -------
@@ -36,12 +46,15 @@ def coded(table: Any, categories: Categories | None = None) -> tuple[Values, Cat
     Raises
     ------
     TypeError, ValueError
-        If a cell is neither a number nor a category, as a date is.
+        If a cell is neither a number nor a category, as a date is, or if a column of numbers has
+        a few cells of text, which may be slips.
     """
     if issparse(table):
         values = csr_array(table, dtype=_precision(table.dtype), copy=True)
         values.sum_duplicates()
         return values, categories or {}
+    if isinstance(table, np.ma.MaskedArray) and table.dtype.kind in "biuf":
+        table = np.ma.filled(table.astype(_precision(table.dtype)), np.nan)
     is_frame = hasattr(table, "iloc")
     kinds = np.atleast_1d(table.dtypes) if is_frame else [(table := np.asarray(table)).dtype]
     if not categories and all(isinstance(k, np.dtype) and k.kind in "biuf" for k in kinds):
@@ -49,6 +62,38 @@ def coded(table: Any, categories: Categories | None = None) -> tuple[Values, Cat
         if array.dtype.kind != "O":  # as booleans beside numbers are
             return array.astype(_precision(array.dtype)), {}
     return _coded_by_column(table, categories)
+
+
+def category_names(column: Any) -> list[str]:
+    """Give a column's cells as the names of categories.
+
+    Parameters
+    ----------
+    column : Series
+
+    Returns
+    -------
+    list of str
+        Empty where a cell is missing. A category that pandas declares is never that, even "NA".
+    """
+    is_declared = column.dtype.name == "category"
+    cells = zip(column.astype(object).tolist(), column.isna().tolist(), strict=True)
+    names = ["" if lacks else _category(cell) for cell, lacks in cells]
+    return names if is_declared else ["" if name.lower() in MISSING else name for name in names]
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether text is a number as Python writes it, or true or false.
+
+    Parameters
+    ----------
+    cell : str
+
+    Returns
+    -------
+    bool
+    """
+    return bool(_NUMBER.fullmatch(cell))
 
 
 def _precision(dtype: np.dtype) -> type:
@@ -68,30 +113,45 @@ def _coded_by_column(table: Any, known: Categories | None) -> tuple[Values, Cate
     for place, (name, column) in enumerate(frame.items()):
         if column.dtype.kind in "mMc":
             raise TypeError(f"the column {name!r} is of the type {column.dtype}")
-        cells = column.astype(object).map(_cell) if column.dtype.kind in "OSU" else column
-        numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-        is_text = (numbers.isna() & cells.notna()).any()
-        if known is None and (is_text or isinstance(column.dtype, pd.CategoricalDtype)):
-            found[place] = tuple(sorted(set(cells.dropna().map(_category))))
+        if column.dtype.kind in "biuf" and place not in found:
+            values[:, place] = column.astype(float)
+            continue
+        cells = category_names(column)
+        if known is None and (column.dtype.name == "category" or _holds_words(cells)):
+            found[place] = tuple(sorted(set(cells) - {""}))
         if place in found:
-            codes = pd.Index(found[place]).get_indexer(cells.map(_category))
-            numbers = np.where(cells.isna(), np.nan, codes)
-        elif is_text:
-            raise ValueError(f"the column {name!r} holds text where numbers are expected")
-        values[:, place] = numbers
+            values[:, place] = _codes(cells, found[place], column.dtype.kind in "iuf")
+        elif slip := next((cell for cell in cells if cell and not is_number(cell)), None):
+            advice = '. Mend it, or give the column .astype("category")' * (known is None)
+            raise ValueError(f"the column {name!r} has {slip!r} where a number is expected{advice}")
+        else:
+            values[:, place] = list(map(_number, cells, column.tolist()))
     return values, found
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, bytes):
-        value = value.decode(errors="backslashreplace")
-    if isinstance(value, str):
-        return value.strip() or None
-    if np.ndim(value) or isinstance(value, Mapping):
-        raise TypeError(f"a cell's argument must be a string or a real number, not {value!r}")
-    return value
+def _holds_words(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) < sum(map(bool, cells))
+
+
+def _codes(cells: list[str], names: tuple[str, ...], is_numeric: bool) -> list[float]:
+    codes = {name: float(code) for code, name in enumerate(names)}
+    if is_numeric and not any(map(is_number, names)):  # such as the rows of a data set's own view
+        codes = {str(code): float(code) for code in range(len(names))}
+    return [codes.get(cell, UNSEEN) if cell else np.nan for cell in cells]
+
+
+def _number(cell: str, value: Any) -> float:
+    if cell.lower() in ("", "true", "false"):
+        return float(cell.lower() == "true") if cell else np.nan
+    return float(value)
 
 
 def _category(value: Any) -> str:
     """A missing cell turns a column of whole numbers into floats, so 1.0 is the category 1."""
-    return str(value).removesuffix(".0" if isinstance(value, float | np.floating) else "")
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    if not isinstance(value, str) and (np.ndim(value) or isinstance(value, Mapping | complex)):
+        raise TypeError(f"a cell's argument must be a string or a real number, not {value!r}")
+    return " ".join(str(value).split())

@@ -55,7 +55,7 @@ def _lines(report: Report) -> Iterator[str]:
         yield from _class_lines(report)
     roles: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for column in report.columns:
-        roles[column.table][column.role].append(column.name)
+        roles[column.view or column.table][column.role].append(column.name)
     for table in dict.fromkeys([*roles, *report.views]):
         yield f"{table}: {report.views[table]}" if table in report.views else f"{table}:"
         yield from (f"{role:>10}  {some(names, 8)}" for role, names in roles[table].items())

@@ -8,9 +8,10 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
-from workbench.data.dataset import BACKGROUND, VOID, Dataset, SceneSet, Task, View, ViewSet
+from workbench.data.dataset import BACKGROUND, VOID, Dataset, SceneSet, Task, ViewSet
 from workbench.data.decoding import Decoded, all_problems, decode_all
 from workbench.data.findings import Column, LegendEntry, legend_of
+from workbench.data.gaps import summary
 from workbench.data.loading import read_source
 from workbench.data.names import some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
@@ -50,9 +51,10 @@ class Report:
     pixels : dict of str to float
         For scenes, the share of all pixels that each class has, and "background" and "void".
     views : dict of str to str
-        For tables, each view's size and how it is compared.
+        For tables, each view's size and form, and what it lacks.
     columns : list of Column
-        For tables, each column or array with its `table`, its `name` and its `role`.
+        For tables, each column or array with its `table`, its `name`, its `role` and, if the
+        option `views` puts it in one, its `view`.
     remedies : dict of str to dict
         Ways to settle the problems: each one's title, and the options that it sets.
 
@@ -157,7 +159,7 @@ def report_on(dataset: Dataset | None, reading: Reading, decoded: list[Decoded] 
         split=split.note if split else None,
         legend=legend_of(dataset, found),
         pixels=_pixel_shares(dataset, decoded or []),
-        views={name: _described(view) for name, view in views.items()},
+        views={name: summary(view) for name, view in views.items()},
     )
 
 
@@ -177,13 +179,6 @@ def _pixel_shares(dataset: Dataset, decoded: list[Decoded]) -> dict[str, float]:
         counts.update(one.pixels)
     names = {BACKGROUND: "background", VOID: "void"} | dict(enumerate(dataset.classes))
     return {names[label]: counts[label] / counts.total() for label in sorted(counts)}
-
-
-def _described(view: View) -> str:
-    width = view.values.shape[1]
-    if view.similarity == "precomputed":
-        return f"a {width:,} × {width:,} kernel"
-    return f"{width:,} feature{'s' * (width != 1)}{', histograms' * (view.similarity == 'chi2')}"
 
 
 def _class_warnings(objects: dict[str, int]) -> Iterator[str]:

@@ -10,7 +10,9 @@ from typing import ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.frames import Values
 from workbench.base.read_only import ReadOnly, read_only_copy
+from workbench.data.matrices import content, read_only_values
 
 VOID = -1
 """A pixel whose class is unknown: neither trained on nor scored."""
@@ -192,7 +194,7 @@ class _DatasetBase(ReadOnly):
         vars(self).update(own)
         super().__post_init__()
 
-    def _digest(self, *parts: str | Array) -> str:
+    def _digest(self, *parts: str | Values) -> str:
         split = self.given_split
         lists = (split.train, split.validation, split.test) if split else ()
         digest = sha256()
@@ -201,7 +203,8 @@ class _DatasetBase(ReadOnly):
                 digest.update(f"{len(part)}:{part}".encode())
             else:
                 digest.update(f"{part.dtype}{part.shape}".encode())
-                digest.update(np.ascontiguousarray(part).data)
+                for block in content(part):
+                    digest.update(block)
         return digest.hexdigest()
 
 
@@ -352,8 +355,9 @@ class View:
 
     Parameters
     ----------
-    values : ndarray of shape (n_items, n_features) or (n_items, n_items)
-        A row of features for each item, or a precomputed kernel.
+    values : ndarray or csr_array of shape (n_items, n_features) or (n_items, n_items)
+        A row of features for each item, or a precomputed kernel. Among dense features, NaN is a
+        missing cell, and a row of NaN is an item that lacks the view.
     similarity : {"gaussian", "chi2", "precomputed"}, default="gaussian"
         How two items are compared. χ² suits histograms, and needs values that aren't negative.
     columns : tuple of str, default=()
@@ -376,7 +380,7 @@ class View:
     ['gaussian', 'chi2']
     """
 
-    values: Array
+    values: Values
     similarity: Literal["gaussian", "chi2", "precomputed"] = "gaussian"
     columns: tuple[str, ...] = ()
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
@@ -442,7 +446,7 @@ class ViewSet(_DatasetBase):
 
     def __post_init__(self) -> None:
         own = {
-            name: replace(view, values=read_only_copy(view.values))
+            name: replace(view, values=read_only_values(view.values))
             for name, view in self.views.items()
         }
         vars(self).update(views=own)
@@ -454,9 +458,10 @@ class ViewSet(_DatasetBase):
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the classes, the given split, the views, and the names, labels and groups."""
-        parts: list[str | Array] = [repr(self.item_names), self.labels, self.groups]
+        parts: list[str | Values] = [repr(self.item_names), self.labels, self.groups]
         for name, view in self.views.items():
             parts += [name, view.similarity, view.values, *view.columns]
+            parts += [repr(sorted(view.categories.items()))] if view.categories else []
         return self._digest(*parts)
 
 

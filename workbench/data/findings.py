@@ -1,5 +1,6 @@
 """What a reader made of the files, so that the user can check it before training."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -42,12 +43,27 @@ class Column:
         The view's name.
     name : str
         The column's own name, or one such as "column 3" if it has none.
-    role : {"feature", "label", "id", "group", "split", "unused"}
+    role : {"feature", "category", "label", "id", "group", "split", "unused"}
+    view : str or None
+        The group that the option `views` puts it in, if any.
     """
 
     table: str
     name: str
     role: str
+    view: str | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    """All of a table's columns as its file has them, and the positions of those in its view."""
+
+    names: Sequence[str]
+    features: Sequence[int]
+
+    def feature_names(self) -> list[str]:
+        """The names of the view's own columns."""
+        return [self.names[place] for place in self.features]
 
 
 @dataclass
@@ -61,6 +77,10 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     """Sentences on how the files were understood. Unlike warnings, they suggest no fault."""
     columns: list[Column] = field(default_factory=list)
+    headers: dict[str, Header] = field(default_factory=dict)
+    """For each view that may have fewer columns than its table, by which users count them."""
+    column_roles: list[tuple[str, str]] = field(default_factory=list)
+    """The entries of the option `columns` that are left for the columns within matrices."""
     mask_values: dict[str, tuple[str, int]] = field(default_factory=dict)
     """For each value or colour in the masks: the name that `rename` knows it by, and its label."""
     new_names: dict[str, str] = field(default_factory=dict)

@@ -133,6 +133,8 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
         reading.found.layout = reader_name(reader)
         dataset = replace(reader.read(reading, place), path=place)
         dataset = renamed(reading, dataset, place if place.is_dir() else place.parent)
+        if options.views and not isinstance(dataset, ViewSet):
+            reading.problem("--views", f"groups a table's columns, but {path} holds photographs.")
         if not len(dataset) and not reading.problems:
             reading.problem(path, "holds no labelled items.")
     reading.problems[:] = dict.fromkeys(reading.problems)

@@ -18,6 +18,8 @@ def plain(name: str) -> str:
 
 def one_line(name: object) -> str:
     """A class's name, fit for a line of `classes.txt`. None becomes the empty string."""
+    if type(name) is str and name.isascii() and name.isprintable():  # most are, and it is quick
+        return " ".join(name.split())
     text = "" if name is None else plain(str(name))
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
 
@@ -39,6 +41,16 @@ def some(names: Iterable[object], shown: int = 5) -> str:
     texts = list(map(str, names))
     rest = f" and {len(texts) - shown:,} more" if len(texts) > shown else ""
     return ", ".join(texts[:shown]) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, as in "1 cell" and "1,200 cells"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def positional_names(count: int) -> list[str]:
+    """What the columns of a table without a header are called."""
+    return [f"column {number}" for number in range(1, count + 1)]
 
 
 def repeated(names: Iterable[Name]) -> list[Name]:

@@ -1,7 +1,7 @@
 """The choices that a folder's files cannot make for themselves."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,9 +9,9 @@ from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
 from workbench.data.names import one_line
 
-PAIRED = ("rename", "columns")
-"""The options that map one name to another."""
-ROLE_NAMES = ("feature", "label", "id", "group", "split", "unused")
+PAIRED = ("rename", "columns", "views")
+"""The options that map names to something."""
+ROLE_NAMES = ("feature", "category", "label", "id", "group", "split", "unused")
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class ReadOptions:
         are merged. In scenes, "background" and "void" give the pixels those meanings. An image or
         a row whose class becomes "void" is left out.
     columns : mapping of str to str, default=()
-        Roles for columns, named as in `label_column`: "feature", "label", "id", "group", "split"
-        or "unused".
+        Roles for columns, named as in `label_column`: "feature", "category", "label", "id",
+        "group", "split" or "unused".
     header : bool, optional
         Whether a table's first row names its columns, for when that row could be data.
     transpose : bool, default=False
@@ -77,6 +77,10 @@ class ReadOptions:
         those with soft edges.
     as_first_release : bool, default=False
         Infer only what the first release did, so that its saved runs find their data unchanged.
+    views : mapping of str to str or sequence, default=()
+        Groups of one table's columns, each of which becomes a view. A group has one or more names,
+        patterns such as "gene_*", numbers from 1, or ranges such as "age:weight" and "5:20". The
+        columns that no group takes stay a view under the table's name.
 
     Raises
     ------
@@ -120,6 +124,7 @@ class ReadOptions:
     ignore_split: bool = False
     threshold: int | None = None
     as_first_release: bool = False
+    views: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def __post_init__(self) -> None:
         # JSON and YAML give lists, which would be unhashable; NumPy's values can't be saved.
@@ -164,11 +169,28 @@ def _plain(name: str, value: Any) -> Any:
     return tuple(map(plain_value, value)) if name.endswith("_values") else plain_value(value)
 
 
-def _pairs(option: str, given: Any) -> tuple[tuple[str, str], ...]:
+def _pairs(option: str, given: Any) -> tuple[tuple[str, Any], ...]:
     pairs = list(given.items() if isinstance(given, Mapping) else given)
     if any(not isinstance(pair, list | tuple) or len(pair) != 2 for pair in pairs):
         raise WorkbenchError(f"{option} takes pairs of names, as in a=b,c=d or {{'a': 'b'}}.")
+    if option == "views":
+        return _groups(pairs)
     return tuple({_name(option, key): _name(option, text) for key, text in pairs}.items())
+
+
+def _groups(pairs: list[Any]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    groups = {}
+    for key, given in pairs:
+        is_many = isinstance(given, Iterable) and not isinstance(given, str)
+        name, patterns = _name("views", key), list(given) if is_many else [given]
+        if not any(map(one_line, patterns)):
+            raise WorkbenchError(f"views: the view {name!r} has no columns.")
+        if name in groups:
+            raise WorkbenchError(f"views: {name!r} is there twice. List its columns together.")
+        if "," in name:  # kernels are listed with commas
+            raise WorkbenchError(f"views: a view's name can't have a comma, as {name!r} has.")
+        groups[name] = tuple(_name("views", each) for each in patterns)
+    return tuple(groups.items())
 
 
 def _name(option: str, value: Any) -> str:

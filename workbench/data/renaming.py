@@ -26,7 +26,7 @@ from workbench.data.masks import relabel
 from workbench.data.names import some
 from workbench.data.reading import Reading
 from workbench.data.truths import connected_objects
-from workbench.data.views import view_of_rows
+from workbench.data.view_forms import view_of_rows
 
 
 def renamed(reading: Reading, dataset: Dataset, root: Path) -> Dataset:

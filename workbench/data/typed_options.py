@@ -22,6 +22,7 @@ TYPED_OPTIONS: dict[str, tuple[type, str]] = {
     "ignore_instances": (bool, "Leave the maps of instances beside the masks unread."),
     "label_column": (str, "The column or array that holds the labels, or first, or last."),
     "columns": (str, f"Columns' roles, as in age=unused,donor=group: {', '.join(ROLE_NAMES)}."),
+    "views": (str, "Group a table's columns into views, as in genes=ENSG*,body=age,height:weight."),
     "header": (bool, "Whether a first row that could be data names the columns."),
     "transpose": (bool, "Read tables that have a column for each sample."),
     "decimal": (str, "A table's decimal mark."),
@@ -120,8 +121,12 @@ def question(cause: str, choices: Choices) -> OptionNeeded:
 def _text(name: str, values: tuple[Any, ...]) -> str:
     """With commas, or as JSON where a name holds what would be taken for punctuation."""
     parts = [part for value in values for part in (value if name in PAIRED else [value])]
+    if name == "views":
+        parts = [part for view, patterns in values for part in (view, *patterns)]
     if any(re.search(r"[,=]|^[\[{ ]| $", str(part)) for part in parts):
         return json.dumps(dict(values) if name in PAIRED else values, ensure_ascii=False)
+    if name == "views":
+        values = tuple((view, ",".join(patterns)) for view, patterns in values)
     entries = map("=".join, values) if name in PAIRED else map(str, values)
     return ",".join(entries) or _NO_VALUES
 
@@ -136,6 +141,8 @@ def _value(name: str, text: str) -> Any:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
             raise WorkbenchError(f"{name} starts as JSON does, but is broken ({error}).") from None
+    if name == "views":
+        return _groups(text)
     if name in PAIRED:
         return [entry.split("=") for entry in text.split(",") if entry.strip()]
     if kind is bool:
@@ -145,6 +152,18 @@ def _value(name: str, text: str) -> Any:
     if kind is int and not word.removeprefix("-").isdecimal():
         raise WorkbenchError(f"{name} must be a whole number, not {text!r}.")
     return kind(text)
+
+
+def _groups(text: str) -> list[tuple[str, list[str]]]:
+    """An entry without = is one more column of the view before it."""
+    groups: list[tuple[str, list[str]]] = []
+    for entry in filter(str.strip, text.split(",")):
+        view, starts, pattern = entry.rpartition("=")
+        if not starts and not groups:
+            raise WorkbenchError("views takes names with their columns, as in a=x*,b=age,height.")
+        groups += [(view, [])] if starts else []
+        groups[-1][1].append(pattern)
+    return groups
 
 
 def _written_value(name: str, value: Any) -> Any:

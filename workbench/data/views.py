@@ -1,22 +1,26 @@
 """Views of the same items from arrays and data frames: features, histograms or kernels."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.read_only import frozen
+from workbench.data.data_frames import aligned
 from workbench.data.dataset import View, ViewSet
+from workbench.data.gaps import treatment, without_empty_columns
 from workbench.data.giveaways import giveaways
+from workbench.data.grouping import grouped, with_roles
 from workbench.data.names import natural_order, one_line, repeated, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.reading import Reading, raise_problems
 from workbench.data.sides import SIDES
 from workbench.data.split_lists import split_to_use
+from workbench.data.targets import check_target
+from workbench.data.view_forms import as_view, column_names
+
+__all__ = ["ROLES", "as_text", "as_view", "column_names", "dataset_from_arrays", "view_set"]
 
 ROLES = {
     "labels": ("label", "labels", "class", "target", "category", "y"),
@@ -26,8 +30,6 @@ ROLES = {
 }
 """The names by which a table's column or an archive's array is known not to be a feature."""
 
-_LARGEST_KERNEL_VALUE = 1e30
-_FRACTION = re.compile(r"-?[0-9]*[.,][0-9]+")
 _FLAGS = {"true": "test", "1": "test", "false": "train", "0": "train"}
 
 
@@ -46,12 +48,13 @@ def dataset_from_arrays(
 
     Parameters
     ----------
-    views : dict, list, ndarray or DataFrame
-        The views by name, a list of them, or one alone. Each is an array or data frame with a row
-        for each item. A symmetric (n, n) one is a kernel, one whose rows are histograms that sum
-        to 1 is compared by χ², and any other by a Gaussian. Pass a `View` to choose for yourself.
+    views : dict, list, ndarray, sparse matrix or DataFrame
+        The views by name, a list of them, or one alone. Each has a row for each item. A symmetric
+        (n, n) one is a kernel, and any other holds features, in which NaN is a missing cell and
+        words are categories. Pass a `View` to choose the similarity yourself.
     labels : array-like of shape (n,)
-        Each item's class.
+        Each item's class. If this is a Series, data frames are matched to it by their indexes
+        where that is unambiguous, and may then lack some items.
     groups : array-like of shape (n,), optional
         Items of one group stay on one side of any split. By default each item is its own group.
     split : array-like of shape (n,), optional
@@ -63,7 +66,8 @@ def dataset_from_arrays(
     name : str, default="arrays"
         What the data set is called in messages and reports.
     options : ReadOptions, optional
-        Gives the limits on items and classes.
+        Gives the limits on items and classes. Its `views` groups a table's columns into views, and
+        its `columns` can make a column a "category" or "unused".
 
     Returns
     -------
@@ -85,28 +89,28 @@ def dataset_from_arrays(
     >>> trees = dataset_from_arrays(views, ["oak", "elm", "oak"])
     >>> {name: view.similarity for name, view in trees.views.items()}
     {'size': 'gaussian', 'colour': 'chi2', 'linear': 'precomputed'}
+
+    One table can hold several views. Its columns count from 1.
+
+    >>> from workbench.data import ReadOptions
+    >>> groups = ReadOptions(views={"size": "1:2", "colour": "3:last"})
+    >>> trees = dataset_from_arrays(np.c_[size, colour], ["oak", "elm", "oak"], options=groups)
+    >>> trees.views["colour"].columns
+    ('column 3', 'column 4')
     """
     if not isinstance(views, Mapping):
         listed = views if isinstance(views, list | tuple) else [views]
         views = {f"view{number}": view for number, view in enumerate(listed, 1)}
-    index = _shared_index([*views.values(), labels, groups, split, item_names])
+    reading = Reading(name, options)
+    reading.found.column_roles = list(options.columns)
+    views, (groups, split, item_names), index = aligned(
+        reading, views, labels, [groups, split, item_names]
+    )
     if item_names is None and index is not None and index.is_unique:
         item_names = index
-    reading = Reading(name, options)
     dataset = view_set(reading, "arrays", views, labels, groups, split, item_names, classes)
     raise_problems(name, reading.problems)
     return dataset
-
-
-def _shared_index(columns: list[Any]) -> Any:
-    """The index of the pandas objects. Rows pair by position, so a reordered one is a mistake."""
-    indexes = [column.index for column in columns if hasattr(column, "iloc")]
-    for index in indexes[1:]:
-        if not index.equals(indexes[0]) and set(index) == set(indexes[0]):
-            raise WorkbenchError(
-                "The data frames hold the same items in different orders. Align them with .loc."
-            )
-    return indexes[0] if indexes else None
 
 
 def view_set(
@@ -147,12 +151,12 @@ def view_set(
     """
     count = len(_column(labels, "labels", None))
     reading.enforce("items", count)
-    class_names, numbers = _classes(_texts(labels, "labels", count), classes)
+    texts = _texts(labels, "labels", count)
+    if classes is None and reading.options.classes is None:
+        check_target(reading, texts)
+    class_names, numbers = _classes(texts, classes)
     reading.check_classes(class_names)
-    checked = {}
-    for name, values in views.items():
-        with reading.noting_problems():
-            checked[str(name)] = as_view(f"The view {name!r}", values, count, reading.warnings)
+    checked = _checked_views(reading, views, numbers)
     if twice := repeated([str(name) for name in views]):
         reading.problem(reading.name, f"views share a name: {some(twice)}.")
     if not views:
@@ -163,7 +167,6 @@ def view_set(
     members = np.arange(count) if groups is None else _texts(groups, "groups", count)
     sides = [] if split is None else _sides(_texts(split, "split", count))
     given = split_to_use(reading, sides)
-    reading.warnings += giveaways(checked, numbers)
     group_numbers = np.unique(members, return_inverse=True)[1]
     return ViewSet(
         name=reading.name,
@@ -176,6 +179,27 @@ def view_set(
         given_split=given,
         warnings=tuple(reading.warnings),
     )
+
+
+def _checked_views(reading: Reading, given: Mapping[str, Any], labels: Array) -> dict[str, View]:
+    """The views that are sound, grouped as the options ask, with a warning on what each lacks."""
+    tables, views, is_first = {}, {}, reading.options.as_first_release
+    for name, values in given.items():
+        with reading.noting_problems():
+            subject = f"The view {name!r}"
+            tables[str(name)] = as_view(
+                subject, values, len(labels), reading.warnings, (), is_first
+            )
+    is_whole = not reading.problems  # or else options may name the columns of a faulty table
+    tables = with_roles(reading, tables, reading.found.column_roles) if is_whole else tables
+    reading.warnings += giveaways(tables, labels)
+    for name, view in (grouped(reading, tables) if is_whole else tables).items():
+        with reading.noting_problems():
+            views[name] = without_empty_columns(name, view, reading.warnings)
+            reading.warnings += treatment(name, views[name])
+    if given and not tables and is_whole:
+        reading.problem("--columns", "leaves no features.")
+    return views
 
 
 def _column(values: Any, what: str, count: int | None) -> Array:
@@ -206,15 +230,9 @@ def _texts(values: Any, what: str, count: int | None) -> list[str]:
 
 def _classes(labels: list[str], named: Any) -> tuple[tuple[str, ...], Array]:
     found = set(labels)
-    if named is None:
-        if len(found) > max(20, len(labels) / 2) and any(map(_FRACTION.fullmatch, found)):
-            raise WorkbenchError(
-                f"The labels are measurements, not classes: {some(labels, 3)}. Cut them into "
-                "ranges, or choose other labels with the option label_column (--label-column)."
-            )
-        classes = sorted(found, key=natural_order)
-    else:
-        classes = _texts(named, "class names", None)
+    classes = (
+        sorted(found, key=natural_order) if named is None else _texts(named, "class names", None)
+    )
     if twice := repeated(classes):
         raise WorkbenchError(f"Classes share a name: {some(twice)}.")
     numbers = {name: number for number, name in enumerate(classes)}
@@ -236,92 +254,3 @@ def _sides(texts: list[str]) -> list[str]:
             f"(item {texts.index(unknown[0]) + 1:,})."
         )
     return [meanings[text.lower()] for text in texts]
-
-
-def column_names(table: Any) -> tuple[str, ...]:
-    """Those of a data frame; none for an array."""
-    return tuple(map(one_line, getattr(table, "columns", ())))
-
-
-def as_view(
-    subject: str, given: Any, count: int, warnings: list[str], columns: tuple[str, ...] = ()
-) -> View:
-    """Checked values, with the similarity that their form suggests unless one is given."""
-    table = given.values if isinstance(given, View) else given
-    values = frozen(_numbers(subject, table))  # a copy already, which the data set can keep
-    columns = columns or column_names(given) or column_names(table)
-    columns = () if repeated(columns) else columns
-    if values.ndim == 0 or len(values) != count or not values.size:
-        raise WorkbenchError(
-            f"{subject} has the shape {values.shape}, but needs a row for each of {count} labels."
-        )
-    values = values.reshape(count, -1)
-    if rows := np.flatnonzero(~np.isfinite(values).all(axis=1)).tolist():
-        raise WorkbenchError(f"{subject} has NaN or infinity in the rows {some(rows)}, from 0.")
-    if is_symmetric(values) and np.abs(values).max() > _LARGEST_KERNEL_VALUE:
-        raise WorkbenchError(f"{subject} is too large for single precision. Divide it by its mean.")
-    if isinstance(given, View):
-        _check_similarity(subject, values, given.similarity)
-        return replace(given, values=values, columns=columns)
-    if is_symmetric(values):
-        if values.any() and not values.diagonal().any():
-            raise WorkbenchError(
-                f"{subject} holds distances, not a kernel: its diagonal is 0. "
-                "Convert it, such as by exp(-distances / distances.mean())."
-            )
-        return View(values, "precomputed")
-    if values.shape[1] == count:
-        if _is_nearly_symmetric(values):
-            raise WorkbenchError(
-                f"{subject} looks like a kernel, but is not symmetric. Use (K + K.T) / 2."
-            )
-        warnings.append(f"{subject} is square but not symmetric, so it is read as features.")
-    similarity: Any = "chi2" if _holds_histograms(values) else "gaussian"
-    return View(values, similarity, columns, is_guessed=True)
-
-
-def view_of_rows(view: View, rows: Sequence[int]) -> View:
-    """A view of some of its items, in another order. A kernel's columns follow its rows."""
-    if list(rows) == list(range(len(view.values))):
-        return view
-    places = np.asarray(rows, int)
-    is_kernel = view.similarity == "precomputed"
-    return replace(view, values=view.values[np.ix_(places, places) if is_kernel else places])
-
-
-def _numbers(subject: str, values: Any) -> Array:
-    try:
-        array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
-        if array.dtype.kind not in "biufO":
-            raise TypeError(f"its type is {array.dtype}")
-        return array.astype(np.float32 if array.dtype in (np.float16, np.float32) else np.float64)
-    except (TypeError, ValueError) as error:
-        raise WorkbenchError(f"{subject} must be a table of numbers alone: {error}.") from None
-
-
-def _check_similarity(subject: str, values: Array, similarity: str) -> None:
-    if similarity not in ("gaussian", "chi2", "precomputed"):
-        raise WorkbenchError(f"{subject} must be gaussian, chi2 or precomputed: {similarity!r}.")
-    if similarity == "precomputed" and not is_symmetric(values):
-        raise WorkbenchError(f"{subject}, of shape {values.shape}, is not a symmetric kernel.")
-    if similarity == "chi2" and values.min() < 0:
-        raise WorkbenchError(f"{subject} has negative values, which χ² cannot compare.")
-
-
-def is_symmetric(values: Array) -> bool:
-    """Whether a matrix equals its transpose, to a thousandth of its largest value."""
-    if values.shape[0] != values.shape[1]:
-        return False
-    return bool(np.abs(values - values.T).max() <= 1e-3 * np.abs(values).max())
-
-
-def _is_nearly_symmetric(values: Array) -> bool:
-    """Features, if as many as the items, are about 2 variances from their mirror image."""
-    return len(values) >= 8 and bool(np.square(values - values.T).mean() < values.var())
-
-
-def _holds_histograms(values: Array) -> bool:
-    """Rows of shares that sum to 1, or to 0 where there was nothing to count."""
-    totals = values.sum(axis=1)
-    is_whole = np.abs(totals - 1) < 0.02
-    return bool(values.min() >= 0 and is_whole.any() and (is_whole | (totals == 0)).all())

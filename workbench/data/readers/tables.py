@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from workbench.base.errors import WorkbenchError
-from workbench.data.dataset import Task, ViewSet
+from workbench.data.dataset import Task, View, ViewSet
 from workbench.data.names import some, words
 from workbench.data.pairing.search import files_below
 from workbench.data.reading import Reading
@@ -48,6 +50,8 @@ def read(reading: Reading, folder: Path) -> ViewSet:
         reading.warnings.append(f"To have these read as tables, end their names in .csv: {unread}.")
     plain = [path for path in reading.files(folder, CSV_SUFFIXES) if path in files]
     alone, _ = _attempt(reading, folder, plain) if plain and plain != files else (None, "")
+    if alone and all(len(v.categories) == v.values.shape[1] for v in alone.views.values()):
+        alone = None  # the labels with a few words on each item, and the features are elsewhere
     # Beside complete CSV files, a workbook may be their source, and a text file a result.
     for path in [path for path in files if alone and path not in plain]:
         if path.suffix.lower() in TEXT_SUFFIXES:
@@ -72,13 +76,20 @@ def _attempt(reading: Reading, folder: Path, files: list[Path]) -> tuple[ViewSet
 
 def _repeats_columns(together: ViewSet, alone: ViewSet) -> bool:
     """Whether an added view has mostly the others' values, or all the names of one's columns."""
-    known = {column.tobytes() for view in alone.views.values() for column in view.values.T.round(6)}
+    known = {column for view in alone.views.values() for column in _contents(view)}
     named = [{c for c in view.columns if not c[-1:].isdigit()} for view in alone.views.values()]
     for view in (view for name, view in together.views.items() if name not in alone.views):
-        shared = sum(column.tobytes() in known for column in view.values.T.round(6))
+        shared = sum(column in known for column in _contents(view))
         if 2 * shared > view.values.shape[1] or any(n and n <= {*view.columns} for n in named):
             return True
     return False
+
+
+def _contents(view: View) -> list[int]:
+    """A hash of each dense column. A sparse file is no copy of a CSV file."""
+    if not isinstance(view.values, np.ndarray):
+        return []
+    return [hash(column.round(6).tobytes()) for column in view.values.T]
 
 
 def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
@@ -103,9 +114,10 @@ def _read(reading: Reading, folder: Path, files: list[Path]) -> ViewSet:
     labels = labels or inferred_label_columns(reading, folder, sheets)
     shared = {} if options.as_first_release else shared_identifiers(sheets, labels)
     tables = {}
-    for name, sheet in sheets.items():
+    for name in list(sheets):
         with reading.noting_problems():
-            tables[name] = table_of(reading, name, sheet, labels.get(name), shared.get(name, ()))
+            own = labels.get(name), shared.get(name, ())
+            tables[name] = table_of(reading, name, sheets.pop(name), *own)
     if labels.keys().isdisjoint(tables):
         raise _last_problem(reading)
     joined = join(reading, tables, sides)

@@ -14,6 +14,7 @@ from workbench.data.reading import Reading
 from workbench.data.sides import SHORT_SIDES, SIDES
 from workbench.data.tables.files import is_named_as_feature_list
 from workbench.data.tables.labels import is_named_as_labels, label_columns
+from workbench.data.tables.libsvm import stacked_matrix
 from workbench.data.tables.orientation import holds_a_kernel, upright
 from workbench.data.tables.sheet import (
     Cells,
@@ -142,10 +143,12 @@ def _stacked(reading: Reading, parts: Mapping[str, Sheet]) -> Sheet:
         reordered = [named.get(name, [""] * len(sheet)) for name in first.header]
         pieces.append(sheet.columns if sheet.header == first.header else reordered)
     lines = [f"{line} of {Path(each.path).name}" for each in parts.values() for line in each.lines]
-    return replace(first, columns=list(map(_joined, zip(*pieces, strict=True))), lines=lines)
+    mark = next((sheet.decimal for sheet in parts.values() if sheet.decimal), None)
+    columns = [_joined(column, mark) for column in zip(*pieces, strict=True)]
+    return replace(first, columns=columns, lines=lines, matrix=stacked_matrix(list(parts.values())))
 
 
-def _joined(pieces: tuple[Cells, ...]) -> Cells:
+def _joined(pieces: tuple[Cells, ...], decimal: str | None) -> Cells:
     if all(isinstance(piece, np.ndarray) for piece in pieces):
         return np.concatenate(pieces)
-    return [cell for piece in pieces for cell in as_texts(piece)]
+    return [cell for piece in pieces for cell in as_texts(piece, decimal)]

@@ -5,12 +5,15 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from workbench.base.arrays import Array, Arrays
 from workbench.base.errors import WorkbenchError
+from workbench.base.frames import Values
 from workbench.data.dataset import ViewSet
-from workbench.data.findings import Column
-from workbench.data.names import some, words
+from workbench.data.findings import Column, Header
+from workbench.data.matrices import columns_of, dense, is_matrix, is_vector
+from workbench.data.names import positional_names, some, words
 from workbench.data.reading import Reading
 from workbench.data.tables.array_sides import as_vector, is_kernel, joined_sides, listed_sides
 from workbench.data.tables.identifiers import serial_columns
@@ -26,6 +29,7 @@ from workbench.data.views import ROLES, as_text, view_set
 _ROLES = {role: names for role, names in ROLES.items() if role != "labels"}
 _ROLES["classes"] = ("classes", "class_names", "target_names", "classnames")
 _MAIN_CELL = re.compile(r"(x|data|fea|features?|views?)[0-9]+", re.IGNORECASE)
+_FEATURES = ("feature", "category")
 _ROLE_NAMES = {"labels": "label", "groups": "group", "split": "split", "item_names": "id"}
 
 
@@ -39,12 +43,14 @@ def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> 
     copies = [key for key in arrays if key not in roles and _are_alike(arrays[key], arrays[label])]
     roles |= dict.fromkeys(copies, "unused") | {label: "label"}
     described = {"labels": as_vector(arrays[label])} | _describing_arrays(arrays, roles)
+    if sparse.issparse(described["labels"]):
+        raise WorkbenchError(f"{path}: {label} is a sparse matrix, not one label for each item.")
     count = described["labels"].size
     if not reading.options.as_first_release:
         _check_one_order(path, arrays, count)
         if "split" not in described and (listed := listed_sides(arrays, count)):
             described["split"], roles = listed[0], roles | dict.fromkeys(listed[1], "split")
-    rest = {key: array for key, array in arrays.items() if roles.get(key, "feature") == "feature"}
+    rest = {key: array for key, array in arrays.items() if roles.get(key, "feature") in _FEATURES}
     views = _views(reading, format, rest, count, roles)
     reading.found.columns += [Column(path.stem, key, roles.get(key, "feature")) for key in arrays]
 
@@ -71,7 +77,15 @@ def _with_column_apart(reading: Reading, arrays: Arrays) -> Arrays:
     if place not in ("first", "last") or len(owners) != 1 or chosen in arrays:
         return arrays
     matrix, column = arrays[owners[0]], 0 if place == "first" else -1
-    return arrays | {owners[0]: np.delete(matrix, column, axis=1), chosen: matrix[:, column]}
+    rest = matrix[:, 1:] if place == "first" else matrix[:, :-1]
+    reading.found.headers[owners[0]] = _header(matrix, [column % matrix.shape[1]])
+    return arrays | {owners[0]: rest, chosen: dense(matrix[:, [column]]).ravel()}
+
+
+def _header(matrix: Values, dropped: list[int]) -> Header:
+    """Users count the columns as the file has them."""
+    width = matrix.shape[1]
+    return Header(positional_names(width), np.delete(np.arange(width), dropped).tolist())
 
 
 def _given_roles(reading: Reading, path: Path, arrays: Arrays) -> dict[str, str]:
@@ -79,6 +93,9 @@ def _given_roles(reading: Reading, path: Path, arrays: Arrays) -> dict[str, str]
     for name, role in reading.options.columns:
         if key := known.get(name.removeprefix(f"{path.stem}:").lower()):
             roles[key] = role
+            reading.found.column_roles += [(f"{key}:*", role)] * (role == "category")
+        elif re.fullmatch(r"(.+:)?(column )?([0-9]+|first|last)", name.lower()):
+            reading.found.column_roles.append((name, role))
         else:
             reading.problem(path, f"has no array {name!r}, which --columns names.")
     return roles
@@ -92,23 +109,24 @@ def _describing_arrays(arrays: Arrays, roles: dict[str, str]) -> Arrays:
         keys = [key for key in roles if roles[key] == role and kind != "classes"]
         keys += [k for name in names for k in arrays if k.lower() == name and k not in roles]
         # "image" or "name" may also be a view, which has more than one number an item.
-        if keys and arrays[keys[0]].squeeze().ndim <= 1 and arrays[keys[0]].ndim:
+        if keys and not is_matrix(arrays[keys[0]]) and arrays[keys[0]].ndim:
             described[kind], roles[keys[0]] = arrays[keys[0]], role
     return described
 
 
 def _are_alike(array: Array, labels: Array) -> bool:
     """Whether an array holds the labels again, as they are or with a column for each class."""
-    vectors = [as_vector(each).ravel() for each in (array, labels)]
-    if len(vectors[0]) != len(vectors[1]):
+    vectors = [as_vector(each) for each in (array, labels)]
+    if any(map(sparse.issparse, vectors)) or vectors[0].size != vectors[1].size:
         return False
-    first, second = (each.tolist() for each in vectors)
+    first, second = (each.ravel().tolist() for each in vectors)
     return len(set(zip(first, second, strict=True))) == len(set(first)) == len(set(second))
 
 
 def _check_one_order(path: Path, arrays: Arrays, count: int) -> None:
     """Each view may come with the names of its rows."""
     named = [key for key in arrays if {"id", "ids", "name", "names", "samples"} & {*words(key)}]
+    named = [key for key in named if not sparse.issparse(arrays[key])]
     lists = {key: arrays[key].ravel().tolist() for key in named if arrays[key].size == count}
     for (key, first), (other, second) in pairwise(lists.items()):
         if first != second and set(first) == set(second) and len(set(first)) == count:
@@ -119,7 +137,7 @@ def _check_one_order(path: Path, arrays: Arrays, count: int) -> None:
 
 
 def _rows(array: Array, rows: list[int], count: int) -> Array:
-    if len(array) != count:
+    if array.shape[0] != count:
         return array
     return array[np.ix_(rows, rows)] if is_kernel(array) else array[rows]
 
@@ -135,8 +153,8 @@ def _label_array(reading: Reading, path: Path, arrays: Arrays, roles: dict[str, 
     if keys:
         return keys[0]
     reading.found.columns += [Column(path.stem, key, "feature") for key in arrays]
-    vectors = {key: array.ravel() for key, array in arrays.items() if array.squeeze().ndim == 1}
-    vectors |= {f"{key}:last": arrays[key][:, -1] for key in _matrices(arrays)}
+    vectors = {key: array.ravel() for key, array in arrays.items() if is_vector(array)}
+    vectors |= {f"{key}:last": dense(arrays[key][:, [-1]]).ravel() for key in _matrices(arrays)}
     likely = [key for key, each in vectors.items() if holds_classes([*map(as_text, each.tolist())])]
     raise question(
         f"{path}: has no array named {chosen or ' or '.join(ROLES['labels'])}. "
@@ -147,9 +165,10 @@ def _label_array(reading: Reading, path: Path, arrays: Arrays, roles: dict[str, 
 
 def _named_as_labels(arrays: Arrays) -> list[str]:
     keys = [key for name in LABEL_NAMES for key in arrays if key.lower() == name]
-    keys.sort(key=lambda key: as_vector(arrays[key]).squeeze().ndim > 1)  # Y may be a view
+    keys.sort(key=lambda key: is_matrix(as_vector(arrays[key])))  # Y may be a view
     # Some files repeat the labels for each view.
     alike = [key for key in arrays if is_named_as_labels(re.sub("[0-9]+$", "", key))]
+    alike = [key for key in alike if not sparse.issparse(arrays[key])]
     agree = all(np.array_equal(arrays[alike[0]], arrays[key]) for key in alike)
     return keys + alike[:1] * agree
 
@@ -171,7 +190,7 @@ def _views(
         # One number an item is more often an index or a second label than a feature.
         is_odd = _is_odd_in_matlab(name, arrays, count) if format == "mat" else array.ndim < 2
         is_odd |= not is_first and _is_index(array, count)
-        if name in roles and array.size == count:
+        if name in roles and array.size == count and not sparse.issparse(array):
             views[name] = array.reshape(count, 1)
         elif array.dtype.kind in "US" or (is_odd and name not in roles):
             unused.append(name)
@@ -193,30 +212,33 @@ def _views(
 
 def _is_odd_in_matlab(name: str, arrays: Arrays, count: int) -> bool:
     """There even a vector has two axes, and settings are saved beside the data."""
-    is_vector = arrays[name].squeeze().ndim < 2
+    is_flat = not is_matrix(arrays[name])
     if not name[-1].isdigit():
-        return is_vector or count not in arrays[name].shape
+        return is_flat or count not in arrays[name].shape
     # Beside a cell array that is named as the data, the other cell arrays describe experiments.
     cells = list(filter(_MAIN_CELL.fullmatch, arrays))
-    return name not in cells and (len(cells) > 1 or is_vector)
+    return name not in cells and (len(cells) > 1 or is_flat)
 
 
 def _upright(reading: Reading, views: Arrays, count: int) -> Arrays:
     """A square view has a column for each sample if all the others do."""
-    turned = [name for name, view in views.items() if view.shape[-1] == count != len(view)]
+    turned = [name for name, view in views.items() if view.shape[-1] == count != view.shape[0]]
     square = [name for name, view in views.items() if view.shape == (count, count)]
     if reading.options.transpose or 0 < len(turned) == len(views) - len(square):
         turned += square
     if turned:
         reading.found.notes.append(f"These have a column for each sample: {some(turned)}.")
-    return views | {name: np.moveaxis(views[name], -1, 0) for name in turned}
+    return views | {
+        name: views[name].T if views[name].ndim == 2 else np.moveaxis(views[name], -1, 0)
+        for name in turned
+    }
 
 
 def _is_index(array: Array, count: int) -> bool:
     return array.shape == (count, 1) and array.dtype.kind in "iuf" and bool(serial_columns(array))
 
 
-def _without_serials(reading: Reading, name: str, view: Array) -> Array:
+def _without_serials(reading: Reading, name: str, view: Values) -> Values:
     is_table = view.ndim == 2 and view.dtype.kind in "iuf" and not is_kernel(view)
     serial = serial_columns(view) if is_table else []
     if not serial or len(serial) == view.shape[1]:
@@ -225,4 +247,7 @@ def _without_serials(reading: Reading, name: str, view: Array) -> Array:
         f"{name}: column {some(n + 1 for n in serial)} only counts the rows, so it is not a "
         f"feature. If it is one: {flags({'columns': {name: 'feature'}})}"
     )
-    return np.delete(view, serial, axis=1)
+    header = reading.found.headers.get(name) or _header(view, [])
+    kept = _header(view, serial).features
+    reading.found.headers[name] = Header(header.names, [header.features[n] for n in kept])
+    return columns_of(view, kept)

@@ -4,10 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.limits import limit
 from workbench.data.reading import Reading
 from workbench.data.tables.header import ROWS_SAMPLED, Row, sheet_of
 from workbench.data.tables.sheet import NUMBER, Sheet
@@ -36,22 +38,32 @@ def read_sheet(
     Sheet
         Without empty rows and unused columns.
     """
-    text = reading.text(path, content)
+    return sheet_of_text(reading, path, reading.text(path, content), known_columns)
+
+
+def sheet_of_text(reading: Reading, path: Path, text: str, known_columns: Collection[str]) -> Sheet:
+    """`read_sheet` of text that is already decoded."""
     delimiter = delimiter_of(text)
     start = [line for line in islice(_lines(text), 5 * ROWS_SAMPLED) if line.strip()]
     if delimiter == "\t" and len({len(line.split()) for line in start}) == 1 < len(
         {line.count("\t") for line in start}
     ):
         text, delimiter = text.replace("\t", " "), " "  # tabs that line the columns up
-    rows = []
-    for row in _rows(text, delimiter or ",", path):
-        rows.append(row)
-        reading.enforce("items", len(rows) - ROWS_SAMPLED)
+    rows, blank, most = [], [], limit("items", reading.options)
+    for line, cells in _rows(text, delimiter or ",", path):
+        if any(cells):
+            rows.append((line, cells))
+            if len(rows) > most:
+                reading.enforce("items", len(rows) - ROWS_SAMPLED)
+        elif len(cells) > 1 and delimiter != " ":
+            blank.append(line)
     # With commas, a bare first number may as well be the whole part of a decimal one.
     has_row_names = delimiter not in (",", None) or not re.search(
         r"\n *[-+]?[0-9]+,", text[:99_999]
     )
-    return sheet_of(reading, str(path), rows, known_columns, delimiter or ",", has_row_names)
+    sheet = sheet_of(reading, str(path), rows, known_columns, delimiter or ",", has_row_names)
+    above = rows[-len(sheet) - 1][0] if len(rows) > len(sheet) else 0
+    return replace(sheet, blank_lines=[line for line in blank if line > above])
 
 
 def delimiter_of(text: str) -> str | None:
@@ -74,14 +86,14 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
-    """The rows that hold anything, with their cells stripped."""
+    """The rows that have cells, which are stripped."""
     lines = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=False)
     first_line = last_line = 0
     cells: list[str] = []
     try:
         for cells in lines:
             first_line, last_line = last_line + 1, lines.line_num
-            if any(stripped := [cell.strip() for cell in cells]):
+            if stripped := [cell.strip() for cell in cells]:
                 yield last_line, stripped[: -1 if delimiter == " " and not stripped[-1] else None]
     except csv.Error as error:
         raise WorkbenchError(f"{path}: line {lines.line_num} cannot be read ({error}).") from None

@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from workbench.base.errors import WorkbenchError
 from workbench.data.limits import enforce
 from workbench.data.names import one_line, plain
@@ -18,13 +20,15 @@ from workbench.data.split_lists import side_folders
 from workbench.data.tables.delimited import delimiter_of, read_sheet
 from workbench.data.tables.header import sheet_of
 from workbench.data.tables.labels import is_named_as_labels
+from workbench.data.tables.libsvm import read_libsvm
+from workbench.data.tables.long_text import read_long_sheet
 from workbench.data.tables.sheet import NUMBER, Cells, Sheet
 
 if TYPE_CHECKING:
     from pandas import Series
 
 CSV_SUFFIXES = {".csv", ".tsv"}
-TEXT_SUFFIXES = {".txt", ".data", ".dat", ".tab"}
+TEXT_SUFFIXES = {".txt", ".data", ".dat", ".tab", ".libsvm", ".svm"}
 _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 _PARQUET_SUFFIXES = {".parquet", ".pq"}
 TABLE_SUFFIXES = CSV_SUFFIXES | TEXT_SUFFIXES | _WORKBOOK_SUFFIXES | _PARQUET_SUFFIXES
@@ -82,20 +86,6 @@ def _names(reading: Reading, path: Path) -> Sheet:
     return Sheet(str(path), ["column 1"], [names], range(1, len(names) + 1), is_headed=False)
 
 
-def _sparse(reading: Reading, path: Path) -> Sheet:
-    """LIBSVM's lines of a label and `index:value`. A kernel has its serial number at index 0."""
-    from sklearn.datasets import load_svmlight_file
-
-    values, labels = load_svmlight_file(path, zero_based=True)
-    reading.enforce("items", len(labels))
-    enforce("bytes", 8 * values.shape[0] * values.shape[1], path, reading.options)
-    columns = {str(index): cells for index, cells in enumerate(values.toarray().T)}
-    first, lines = columns.pop("0"), range(1, len(labels) + 1)
-    if first.any():
-        columns = {"id" if sorted(first) == list(lines) else "0": first} | columns
-    return Sheet(str(path), ["label", *columns], [labels, *columns.values()], lines)
-
-
 def unread_tables(reading: Reading, folder: Path) -> list[Path]:
     """The files that look like tables of numbers, but whose suffixes are unknown."""
     files = reading.files(folder, _OtherSuffixes())[:_FILES_SAMPLED]
@@ -137,15 +127,22 @@ def _read(reading: Reading, path: Path, known_columns: Collection[str]) -> dict[
             return {path.stem: _parquet(reading, path)}
         if suffix in _WORKBOOK_SUFFIXES:
             return _workbook(reading, path, known_columns)
-        if suffix in TEXT_SUFFIXES and _SPARSE_ROW.fullmatch("".join(reading.lines(path)[:1])):
-            return {path.stem: _sparse(reading, path)}
+        if suffix in TEXT_SUFFIXES and _SPARSE_ROW.fullmatch(_first_line(reading, path)):
+            return {path.stem: read_libsvm(reading, path)}
     except WorkbenchError:
         raise
     except Exception as error:  # the engines share no kind of error
         raise WorkbenchError(f"{path}: not a readable {suffix} file ({error}).") from None
     if is_named_as_feature_list(path.stem) and not reading.options.as_first_release:
         return {path.stem: _names(reading, path)}
-    return {path.stem: read_sheet(reading, path, known_columns)}
+    long = read_long_sheet(reading, path, known_columns)
+    return {path.stem: read_sheet(reading, path, known_columns) if long is None else long}
+
+
+def _first_line(reading: Reading, path: Path) -> str:
+    enforce("bytes", path.stat().st_size, path, reading.options)
+    with path.open(encoding=reading.options.encoding, errors="replace") as file:
+        return next((line.strip() for line in file if line.strip()), "")
 
 
 def _workbook(reading: Reading, path: Path, known_columns: Collection[str]) -> dict[str, Sheet]:
@@ -186,15 +183,18 @@ def _parquet(reading: Reading, path: Path) -> Sheet:
     size = parquet.read_metadata(path)
     reading.enforce("items", size.num_rows)
     enforce("bytes", 8 * size.num_rows * size.num_columns, path, reading.options)
-    frame = pd.read_parquet(path)
+    frame = pd.read_parquet(path, use_threads=False)
     columns = [(one_line(name), _cells(column)) for name, column in frame.items()]
     if any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
         index = frame.index.to_frame().items()
         named = zip(frame.index.names, index, strict=True)
         columns = [(one_line(name), _cells(column)) for name, (_, column) in named] + columns
-    header = [name for name, _ in columns]
-    lines = range(1, len(frame) + 1)
-    return Sheet(str(path), header, [cells for _, cells in columns], lines, decimal=".")
+    header, cells = [name for name, _ in columns], [each for _, each in columns]
+    # Arrow keeps the memory that it has lent, so the numbers move to a block of our own.
+    floats = [n for n, each in enumerate(cells) if getattr(each, "dtype", None) == np.float64]
+    for n, moved in zip(floats, np.array([cells[n] for n in floats]), strict=True):
+        cells[n] = moved
+    return Sheet(str(path), header, cells, range(1, len(frame) + 1), decimal=".")
 
 
 def _cells(column: "Series") -> Cells:

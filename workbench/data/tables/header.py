@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from workbench.base.errors import WorkbenchError
-from workbench.data.names import repeated, some
+from workbench.base.frames import MISSING
+from workbench.data.names import positional_names, repeated, some
 from workbench.data.reading import Reading
-from workbench.data.tables.sheet import MISSING, NUMBER, Sheet, positional_names
+from workbench.data.tables.sheet import ABSENT, NUMBER, Sheet, is_no_number
 
 ROWS_SAMPLED = 50
 
@@ -54,10 +55,12 @@ def sheet_of(
         rows = _without_comments(rows)
         rows = _with_corner(rows) if may_have_row_names else rows
     start = _header_position(rows, known_columns, reading.options.as_first_release)
-    if start:
-        reading.warnings.append(f"{name}: what precedes line {rows[start][0]} is a title.")
     header, body = rows[start][1], rows[start + 1 :]
     is_headed = bool(body) and _is_header(reading, header, body, known_columns)
+    if not is_headed and all(_has_gaps(cells, header) for _, cells in rows[:start]):
+        start = 0
+    if start:
+        reading.warnings.append(f"{name}: what precedes line {rows[start][0]} is a title.")
     if not is_headed:
         if start and not rows[start - 1][1][0].startswith(("#", "sep=")):
             raise WorkbenchError(
@@ -68,12 +71,18 @@ def sheet_of(
     width = len(header)
     if long := [line for line, cells in body if any(cells[width:])]:
         raise WorkbenchError(f"{path}: more cells than the header's {width} on line {some(long)}.")
-    padded = (cells[:width] + [""] * (width - len(cells)) for _, cells in body)
+    padded = (cells[:width] + [ABSENT] * (width - len(cells)) for _, cells in body)
     columns = list(zip(*padded, strict=True))
     used = [n for n, cells in enumerate(columns) if (header[n] and is_headed) or any(cells)]
     lines = [line for line, _ in body]
     names = [header[n] for n in used] if is_headed else positional_names(len(used))
     return Sheet(path, names, [columns[n] for n in used], lines, delimiter, is_headed)
+
+
+def _has_gaps(cells: list[str], full: list[str]) -> bool:
+    """Whether a row above a full one is data with missing cells, and no title."""
+    is_value = [NUMBER.fullmatch(cell) or cell in full for cell in cells if cell]
+    return len(cells) == len(full) and any(is_value) and not cells[0].startswith("#")
 
 
 def _without_comments(rows: list[Row]) -> list[Row]:
@@ -140,8 +149,11 @@ def _is_header(
     worded = [n for n in worded if first[n].lower() not in MISSING or (not first[n] and n == 0)]
     is_like = [_is_like(first[n], [cells[n] for cells in rows]) for n in worded]
     unlike = [n for n, alike in zip(worded, is_like, strict=True) if not alike]
-    is_over_numbers = any(all(map(NUMBER.fullmatch, below[n])) for n in worded)
-    is_repeated = len(first) > 1 and not numbered and first in rows[:ROWS_SAMPLED]
+    is_over_numbers = any(_are_numbers(below[n]) and not is_no_number(first[n]) for n in worded)
+    # In a table of categories, the first row's words recur in other rows than its own copies.
+    others = [cells for cells in rows if cells != first] if not numbered else []
+    recurring = [n for n in worded if any(cells[n] == first[n] for cells in others)]
+    is_repeated = len(first) > 1 and not numbered and first in rows[:ROWS_SAMPLED] and not recurring
     if (
         is_over_numbers
         or is_repeated
@@ -153,13 +165,19 @@ def _is_header(
     if counts_up or _are_headings([first[n] for n in numbered], [below[n] for n in numbered]):
         return True
     if not numbered:
-        return bool(unlike) or not worded or len(worded) > 2
+        is_data = len(worded) > 2 and 2 * len(recurring) > len(worded)
+        return not is_data and (bool(unlike) or not worded or len(worded) > 2)
     # Over names, a word may be a name too. Whole numbers in order head columns, as years do.
     order = [_rough(first[n]) for n in numbered]
     is_whole = all(first[n].isdecimal() for n in numbered)
     if is_header := bool(unlike) and is_whole and all(a < b for a, b in pairwise(order)):
         reading.warnings.append(f"The row {some(first)} is taken as a header. If not: --no-header")
     return is_header
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells if not is_no_number(cell)]
+    return bool(present) and all(map(NUMBER.fullmatch, present))
 
 
 def _is_like(cell: str, column: Sequence[str]) -> bool:

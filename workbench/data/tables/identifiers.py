@@ -1,12 +1,14 @@
 """Columns that name or number the rows. They join tables, and are never features."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.frames import Values
+from workbench.data.matrices import columns_of, dense
 from workbench.data.names import words
 from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 
@@ -44,6 +46,10 @@ def is_named_as_identifier(sheet: Sheet, column: int) -> bool:
     # With no header, UCI's files start with a large whole number, before the measurements.
     first = sheet.row(0) if column == 0 and not sheet.is_headed else ["0"]
     is_leading = len(first[0]) > 3 and any("." in cell for cell in first[1:])
+    # Beside small scores it stands out, even if a few items were measured twice.
+    if len(first[0]) > 4 and first[1:] and all(len(cell) < 3 for cell in first[1:]):
+        found = set(sheet.cells(column))
+        return all(map(str.isdecimal, found)) and len(found) >= max(0.9 * len(sheet), FEWEST_ROWS)
     if not is_sure and not is_leading and not _IF_DISTINCT.fullmatch(spaced):
         return False
     found = set(map(whole_number, sheet.cells(column)))
@@ -57,13 +63,17 @@ def is_named_as_identifier(sheet: Sheet, column: int) -> bool:
     return is_distinct and is_whole and is_in_place
 
 
-def serial_columns(values: Array) -> list[int]:
+def serial_columns(values: Values) -> list[int]:
     """The columns of whole numbers that only count the rows, in their order or in another."""
     count, width = values.shape
     if count < FEWEST_ROWS:
         return []
-    whole = np.flatnonzero((values[:FEWEST_ROWS] % 1 == 0).all(axis=0))
-    found = [int(column) for column in whole if _counts_rows(values[:, column].astype(float))]
+    columns = np.arange(width)
+    if not isinstance(values, np.ndarray):
+        columns = columns[2 * np.bincount(values.nonzero()[1], minlength=width) > count]
+    start = dense(columns_of(values[:FEWEST_ROWS], columns))
+    whole = columns[(np.isfinite(start) & (start == start.round())).all(axis=0)].tolist()
+    found = [n for n in whole if _counts_rows(dense(values[:, [n]]).ravel().astype(float))]
     # A table of ranks, or a kernel of sorted items, has many such columns.
     return found if len(found) <= min(_MOST_SERIAL_COLUMNS, max(2, width // 2)) else []
 
@@ -77,9 +87,9 @@ def shared_identifiers(
     """
     found = defaultdict(set)
     seen: list[tuple[str, int, str, list[str], list[str]]] = []
-    for table, sheet in sheets.items() if len(sheets) > 1 else ():
-        width = len(sheet.header)
-        for column in range(width) if width <= 50 else [*range(_LEADING), width - 1]:
+    for table, columns in _candidates(sheets).items() if len(sheets) > 1 else ():
+        sheet = sheets[table]
+        for column in columns:
             name, cells = sheet.header[column].lower(), sheet.cells(column)
             if column == labels.get(table) or len(cells) < FEWEST_ROWS:
                 continue
@@ -101,12 +111,41 @@ def shared_identifiers(
     return found
 
 
+def holds_measurements(sheet: Sheet, column: int) -> bool:
+    """Whether a column starts with long fractions, which name nothing."""
+    cells = map(whole_number, sheet.head(column, 20))
+    return any(len(cell.partition(".")[2]) >= 3 and NUMBER.fullmatch(cell) for cell in cells)
+
+
+def _candidates(sheets: Mapping[str, Sheet]) -> dict[str, list[int]]:
+    """The columns that are worth comparing as text, which is slow in long tables."""
+    contents: dict[str, dict[int, int | None]] = {}
+    for table, sheet in sheets.items():
+        width = len(sheet.header)
+        near = range(width) if width <= 50 else [*range(_LEADING), width - 1]
+        contents[table] = {n: _content(sheet, n) for n in near if not holds_measurements(sheet, n)}
+    tables = Counter(each for own in contents.values() for each in set(own.values()))
+    return {
+        table: [n for n, each in own.items() if n < _LEADING or each is None or tables[each] > 1]
+        for table, own in contents.items()
+    }
+
+
+def _content(sheet: Sheet, column: int) -> int | None:
+    """A hash of a column's numbers, whatever their order. None for words."""
+    cells = sheet.columns[column]
+    try:
+        numbers = np.array(
+            cells if isinstance(cells, np.ndarray) else [c or "nan" for c in cells], float
+        )
+    except ValueError:
+        return None
+    return hash(np.sort(numbers).tobytes())
+
+
 def _could_name(cells: list[str]) -> bool:
-    """Two columns of 0 and 1 have the same values by chance. Long fractions are measurements."""
-    is_short = all(
-        len(cell.partition(".")[2]) < 3 or not NUMBER.fullmatch(cell) for cell in cells[:20]
-    )
-    return is_short and not set(cells) <= {"0", "1"}
+    """Two columns of 0 and 1 have the same values by chance."""
+    return not set(cells) <= {"0", "1"}
 
 
 def _is_sparse(cells: list[str]) -> bool:
@@ -128,9 +167,11 @@ def are_row_numbers(cells: Sequence[str]) -> bool:
 
 def _counts_rows(column: Array) -> bool:
     """A table may also be sorted by a price, whose steps are large and uneven."""
-    steps = np.diff(column)
-    if (column % 1).any():
+    if not np.isfinite(column).all() or (column != column.round()).any():
         return False
+    steps = np.diff(column)
+    if 2 * np.count_nonzero(steps > 0) <= len(steps) and np.ptp(column) != len(steps):
+        return False  # as most columns are, and the tests below sort
     is_close = np.median(steps) <= 10 or np.ptp(steps) == 0 or np.ptp(column) < column.min() / 2
     is_shuffled = np.ptp(column) == len(column) - 1 == len(np.unique(column)) - 1
     return bool(((steps > 0).all() and is_close) or is_shuffled or np.mean(steps == 1) >= 0.85)

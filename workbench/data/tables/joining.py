@@ -5,17 +5,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.data_frames import are_few
 from workbench.data.dataset import View
-from workbench.data.names import natural_order, repeated, some
+from workbench.data.names import counted, natural_order, repeated, some
 from workbench.data.reading import Reading
 from workbench.data.tables.identifiers import are_row_numbers, loosely, without_additions
 from workbench.data.tables.labels import labelled_rows
 from workbench.data.tables.roles import Key, Table
 from workbench.data.typed_options import flags, question
-from workbench.data.views import ROLES, view_of_rows
+from workbench.data.view_forms import view_of_rows
+from workbench.data.views import ROLES
 
 Order = list[int | None]
-"""For each row of the labelled table, its row in another, if it has one there."""
+"""For each item, its row in a table, if it has one there."""
+
+_LEAVE_OUT = {"To leave them out": {"skip_incomplete": True}}
 
 
 @dataclass
@@ -40,47 +44,106 @@ def join(reading: Reading, tables: Mapping[str, Table], sides: Mapping[str, list
     Returns
     -------
     Joined
-        Without the tables that don't fit, which are noted as problems.
+        Without the tables that don't fit, which are noted as problems. The items that only a later
+        table has labels for come last.
     """
     tables = {name: _with_sides(table, sides.get(name)) for name, table in tables.items()}
     lead = next(name for name, table in tables.items() if "labels" in table.described)
     first, (orders, keys) = tables[lead], _orders(reading, tables, lead)
+    tables = {name: table for name, table in tables.items() if name in orders}
     column = next(c.name for c in reading.found.columns if (c.table, c.role) == (lead, "label"))
     subject = f"{first.sheet.path}: the column {column!r}"
     rows = labelled_rows(reading, subject, first.described["labels"], first.sheet.lines)
-    rows = [row for row in rows if all(order[row] is not None for order in orders.values())]
-    joined = Joined(described={role: _taken(c, rows) for role, c in first.described.items()})
-    for name in (name for name in tables if name in orders):
+    rows += range(len(first.sheet), len(orders[lead]))
+    rows = _usable_rows(reading, tables, orders, rows, keys)
+    joined = Joined()
+    for name in dict.fromkeys([lead, *tables]):
         with reading.noting_problems():
-            _add(joined, name, tables[name], [orders[name][row] or 0 for row in rows])
+            _describe(joined, tables[name], [orders[name][row] for row in rows])
     keys = [replace(key, cells=_taken(key.cells, rows)) for key in keys]
+    for role, cells in joined.described.items():
+        if not all(cells) and not reading.problems:
+            lacking = _named(keys, [row for row, cell in enumerate(cells) if not cell])
+            cause = f"{reading.name}: the table with the {role} lacks some items: {lacking}."
+            raise question(cause, _LEAVE_OUT)
+    for name, table in tables.items():
+        with reading.noting_problems():
+            _add_view(joined, name, table, [orders[name][row] for row in rows], keys)
     if names := _item_names(reading, keys, joined):
         joined.described["item_names"] = names
     return joined
 
 
+def _usable_rows(
+    reading: Reading,
+    tables: Mapping[str, Table],
+    orders: Mapping[str, Order],
+    rows: list[int],
+    keys: list[Key],
+) -> list[int]:
+    """The items that have a view or, with `skip_incomplete`, are in every table."""
+    if reading.options.skip_incomplete:
+        return [row for row in rows if all(order[row] is not None for order in orders.values())]
+    viewed = [order for name, order in orders.items() if tables[name].view is not None]
+    bare = [row for row in rows if viewed and all(order[row] is None for order in viewed)]
+    if bare and not reading.problems:
+        reading.warnings.append(f"Items that are in no view are left out: {_named(keys, bare)}.")
+    return sorted(set(rows) - set(bare))
+
+
+def _named(keys: Sequence[Key], rows: list[int]) -> str:
+    best = sorted(keys, key=lambda key: not _names_items(key))
+    return some(
+        next((k.cells[row] for k in best if k.cells[row]), f"item {row + 1}") for row in rows
+    )
+
+
 def _orders(
     reading: Reading, tables: Mapping[str, Table], lead: str
 ) -> tuple[dict[str, Order], list[Key]]:
-    """The order of each table that fits, and all their keys in the order of the labelled one."""
+    """The order of each table that fits, and all their keys in the order of the items."""
     first = tables[lead]
     orders, known = {lead: Order(range(len(first.sheet)))}, list(first.keys)
     waiting, unnamed = [name for name in tables if name != lead], []
+    if not reading.options.as_first_release:  # these may bring items that the others have too
+        waiting.sort(key=lambda name: "labels" not in tables[name].described)
     while waiting:
         # A table that shares no identifier with the first may share one with another.
-        named = next((name for name in waiting if _best_keys(known, tables[name].keys)), None)
-        name = waiting.pop(waiting.index(named) if named else 0)
-        table = tables[name]
-        if not named and table.view is None and not table.described:
+        pairs = ((name, _best_keys(known, tables[name].keys)) for name in waiting)
+        name, pair = next((each for each in pairs if each[1]), (waiting[0], None))
+        table = tables[waiting.pop(waiting.index(name))]
+        if not pair and _is_aside(table, first):
             reading.warnings.append(f"{name} has neither numbers nor these items, and is not used.")
             continue
         with reading.noting_problems():
-            order = orders[name] = _order(reading, name, table, first, known)
-            known += [replace(key, cells=_taken(key.cells, order)) for key in table.keys]
-            unnamed += [] if named else [name]
+            count = len(orders[lead])
+            if pair:
+                order = _order_by_keys(reading, table, first, pair)
+                new = _taken(pair[1].cells, order[count:])
+                known = [
+                    replace(key, cells=key.cells + (new if key is pair[0] else [""] * len(new)))
+                    for key in known
+                ]
+                for earlier in orders.values():
+                    earlier += [None] * len(new)
+            else:
+                order = _order_as_given(reading, name, table, first, known)
+                order += [None] * (count - len(order))
+                unnamed.append(name)
+            orders[name] = order
+            own = [replace(key, cells=_taken(key.cells, order)) for key in table.keys]
+            known += [key for key in own if key not in known]
     if unnamed:
         reading.found.notes.append(f"Matched to {lead} by the rows' order: {some(unnamed)}.")
     return orders, known
+
+
+def _is_aside(table: Table, first: Table) -> bool:
+    """Whether a table has only words about other things, such as the genes or the classes."""
+    view = table.view
+    is_words = view is not None and len(view.categories) == view.values.shape[1]
+    is_other = abs(len(table.sheet) - len(first.sheet)) > 1
+    return not table.described and (view is None or (is_words and is_other))
 
 
 def _with_sides(table: Table, sides: list[str] | None) -> Table:
@@ -104,12 +167,28 @@ def _taken(cells: Sequence[str], rows: Sequence[int | None]) -> list[str]:
     return ["" if row is None else cells[row] for row in rows]
 
 
-def _add(joined: Joined, name: str, table: Table, rows: list[int]) -> None:
+def _describe(joined: Joined, table: Table, rows: Order) -> None:
+    """Add a table's labels, groups and sides. They must agree with those that are known."""
     for role, cells in table.described.items():
-        found = _taken(cells, rows)
-        _check_same(table, found, joined.described.setdefault(role, found), role)
-    if table.view is not None:
-        joined.views[name] = view_of_rows(table.view, rows)
+        known = joined.described.setdefault(role, [""] * len(rows))
+        for item, row in enumerate(rows):
+            if row is not None and known[item] not in ("", cells[row]):
+                raise WorkbenchError(
+                    f"{table.sheet.path}: its {role} differ from another table's: item {item + 1} "
+                    f"has {cells[row]!r}, not {known[item]!r}. Sort the tables alike, or add id "
+                    "columns."
+                )
+            known[item] = known[item] if row is None else cells[row]
+
+
+def _add_view(joined: Joined, name: str, table: Table, rows: Order, keys: list[Key]) -> None:
+    view, table.view = table.view, None  # so that a long table isn't held in two orders
+    if view is not None and view.similarity == "precomputed" and None in rows:
+        lacking = _named(keys, [item for item, row in enumerate(rows) if row is None])
+        cause = f"{table.sheet.path}: a kernel can't lack items, but this lacks {lacking}."
+        raise question(cause, _LEAVE_OUT)
+    if view is not None:
+        joined.views[name] = view_of_rows(view, rows)
 
 
 def _is_distinct(key: Key) -> bool:
@@ -144,29 +223,59 @@ def _best_keys(known: Sequence[Key], own: Sequence[Key]) -> tuple[Key, Key] | No
     return max(scored, key=lambda each: each[0])[1:] if scored else None
 
 
-def _order(reading: Reading, name: str, table: Table, first: Table, known: list[Key]) -> Order:
-    path, lead = table.sheet.path, Path(first.sheet.path).name
-    if pair := _best_keys(known, table.keys):
-        wanted, cells = _spelled_alike(*pair)
-        if odd := (set(wanted) ^ set(cells)) - {""} | ({"an empty cell"} if "" in cells else set()):
-            spelled = dict(zip(wanted + cells, pair[0].cells + pair[1].cells, strict=True))
-            names = some(sorted((spelled.get(each, each) for each in odd), key=natural_order))
-            cause = f"{path}: items are in only one of it and {lead}: {names}."
-            if not reading.options.skip_incomplete:
-                raise question(cause, {"To leave them out": {"skip_incomplete": True}})
+def _order_by_keys(reading: Reading, table: Table, first: Table, pair: tuple[Key, Key]) -> Order:
+    """The known items' rows, and then those of the new items that this table has labels for."""
+    path, lead, options = table.sheet.path, Path(first.sheet.path).name, reading.options
+    wanted, cells = _spelled_alike(*pair)
+    ours, theirs, new = set(cells) - {""}, set(wanted) - {""}, []
+    if odd := (ours ^ theirs) | ({"an empty cell"} if "" in cells else set()):
+        spelled = dict(zip(wanted + cells, pair[0].cells + pair[1].cells, strict=True))
+        names = some(sorted((spelled.get(each, each) for each in odd), key=natural_order))
+        cause = f"{path}: items are in only one of it and {lead}: {names}."
+        shared = len(ours & theirs)
+        if options.skip_incomplete:
             reading.warnings.append(f"{cause} They are left out.")
-        reading.found.notes.append(f"{Path(path).name} is joined to {lead} by {pair[1].name}.")
-        if all(key.name == "column 1" for key in pair) and any(
-            are_row_numbers(k.cells) for k in pair
-        ):
-            reading.warnings.append(
-                f"{Path(path).name} and {lead} are joined by their row numbers, which one of them "
-                "has in another order. That is right only if neither was numbered afresh."
-            )
-        rows = {cell: row for row, cell in enumerate(cells) if cell}
-        return [rows.get(cell) for cell in wanted]
+        elif "" in cells or options.as_first_release:
+            raise question(cause, _LEAVE_OUT)
+        elif are_few(shared, len(ours), len(theirs)):
+            raise question(f"{cause} They share only {shared:,}, so check the names.", _LEAVE_OUT)
+        else:
+            new = _new_rows(reading, table, pair[1], [cell not in theirs for cell in cells])
+    reading.found.notes.append(f"{Path(path).name} is joined to {lead} by {pair[1].name}.")
+    if all(key.name == "column 1" for key in pair) and any(are_row_numbers(k.cells) for k in pair):
+        reading.warnings.append(
+            f"{Path(path).name} and {lead} are joined by their row numbers, which one of them "
+            "has in another order. That is right only if neither was numbered afresh."
+        )
+    rows = {cell: row for row, cell in enumerate(cells) if cell}
+    return [*(rows.get(cell) for cell in wanted), *new]
+
+
+def _new_rows(reading: Reading, table: Table, key: Key, is_new: list[bool]) -> list[int]:
+    """The rows of items that no earlier table has. Those that nothing labels are left out."""
+    rows, sheet = [row for row, each in enumerate(is_new) if each], table.sheet
+    if "labels" in table.described:
+        labels, lines = _taken(table.described["labels"], rows), [sheet.lines[row] for row in rows]
+        return [rows[n] for n in labelled_rows(reading, f"{sheet.path}: the label", labels, lines)]
+    if rows:
+        reading.warnings.append(
+            f"{Path(sheet.path).name} has {counted(len(rows), 'item')} without a label, left out: "
+            f"{some(_taken(key.cells, rows))}."
+        )
+    return []
+
+
+def _order_as_given(
+    reading: Reading, name: str, table: Table, first: Table, known: list[Key]
+) -> Order:
+    path, lead = table.sheet.path, Path(first.sheet.path).name
+    order = Order(range(len(table.sheet)))
+    lines = [line for line in table.sheet.lines if isinstance(line, int)]
+    if len(lines) == len(order) == len(first.sheet) - len(table.sheet.blank_lines):
+        rows = dict(zip(lines, order, strict=True))  # a row of empty cells lacks the view
+        order = [rows.get(line) for line in sorted([*lines, *table.sheet.blank_lines])]
     _check_order_can_serve(name, table, lead, known)
-    if len(table.sheet) != len(first.sheet):
+    if len(order) != len(first.sheet):
         is_near = abs(len(table.sheet) - len(first.sheet)) == 1
         raise WorkbenchError(
             f"{path}: has {len(table.sheet):,} rows, but {lead} has {len(first.sheet):,}. "
@@ -182,7 +291,10 @@ def _order(reading: Reading, name: str, table: Table, first: Table, known: list[
         )
     elif any(is_named) and not _agree(known, table.keys) and not reading.options.as_first_release:
         reading.warnings.append(f"{said}, as they share no identifiers.")
-    return list(range(len(first.sheet)))
+    if None in order and reading.options.skip_incomplete:
+        blank = some(table.sheet.blank_lines)
+        reading.warnings.append(f"{path}: line {blank} is empty. Those items are left out.")
+    return order
 
 
 def _agree(known: list[Key], own: list[Key]) -> bool:
@@ -244,12 +356,3 @@ def _item_names(reading: Reading, keys: list[Key], joined: Joined) -> list[str] 
                 f"the split: {flags(together)}"
             )
     return max(distinct, key=_names_items).cells if distinct else None
-
-
-def _check_same(table: Table, column: list[str], expected: list[str], role: str) -> None:
-    for number, (found, wanted) in enumerate(zip(column, expected, strict=True), 1):
-        if found != wanted:
-            raise WorkbenchError(
-                f"{table.sheet.path}: its {role} differ from another table's: item {number} has "
-                f"{found!r}, not {wanted!r}. Sort the tables alike, or add id columns."
-            )

@@ -1,14 +1,16 @@
 """Which column holds the labels, and which rows have none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.frames import MISSING
+from workbench.data.categories import why_no_category
 from workbench.data.findings import Column
-from workbench.data.names import repeated, some, words
+from workbench.data.names import positional_names, repeated, some, words
 from workbench.data.options import ReadOptions
 from workbench.data.reading import Reading
 from workbench.data.sides import SHORT_SIDES, SIDES
-from workbench.data.tables.sheet import MISSING, NUMBER, Sheet, positional_names, whole_number
+from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 from workbench.data.typed_options import question
 from workbench.data.views import ROLES
 
@@ -121,10 +123,12 @@ def labelled_rows(
 def holds_classes(cells: Sequence[str]) -> bool:
     """Whether values repeat as classes do, and are not measurements."""
     found = {whole_number(cell) for cell in set(cells)}
-    has_fractions = any(
-        NUMBER.fullmatch(cell) and not cell.lstrip("-").isdecimal() for cell in found
-    )
-    return 1 < len(found) <= max(2, len(cells) // 2) and not has_fractions
+    return 1 < len(found) <= max(2, len(cells) // 2) and not _has_fractions(found)
+
+
+def _has_fractions(cells: Iterable[str]) -> bool:
+    numbers = filter(NUMBER.fullmatch, map(whole_number, cells))
+    return not all(cell.lstrip("-").isdecimal() for cell in numbers)
 
 
 def _usual_column(sheet: Sheet, taken: set[int | None]) -> int | None:
@@ -154,7 +158,9 @@ def _only_classes(sheet: Sheet) -> int | None:
 def _class_like(sheet: Sheet) -> list[int]:
     """Of a wide table only the ends are looked at."""
     columns = range(len(sheet.header))
-    return [n for n in sorted({*columns[:20], *columns[-20:]}) if holds_classes(sheet.cells(n))]
+    ends = sorted({*columns[:20], *columns[-20:]})
+    whole = [n for n in ends if not _has_fractions(sheet.head(n, 20))]  # quick on long tables
+    return [n for n in whole if holds_classes(sheet.cells(n))]
 
 
 def _agreeing(sheets: Mapping[str, Sheet], columns: Mapping[str, int]) -> dict[str, int]:
@@ -167,13 +173,19 @@ def _agreeing(sheets: Mapping[str, Sheet], columns: Mapping[str, int]) -> dict[s
     return {table: columns[table] for table in fitting}
 
 
+def _role_unasked(sheet: Sheet, column: int) -> str:
+    if not sheet.holds_words(column):
+        return "feature"
+    return "unused" if why_no_category(sheet.cells(column)) else "category"
+
+
 def _no_labels(reading: Reading, folder: object, sheets: Mapping[str, Sheet]) -> WorkbenchError:
     wanted = reading.options.label_column or " or ".join(ROLES["labels"])
     columns = dict.fromkeys(name for sheet in sheets.values() for name in column_names(sheet))
     choices: dict[str, dict[str, object]] = {}
     for table, sheet in sheets.items():
         reading.found.columns += [
-            Column(table, name, "unused" if sheet.holds_words(column) else "feature")
+            Column(table, name, _role_unasked(sheet, column))
             for column, name in enumerate(column_names(sheet))
         ]
         for column in sorted(_class_like(sheet), key=lambda n: (not sheet.holds_words(n), -n))[:3]:

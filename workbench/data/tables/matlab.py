@@ -23,6 +23,12 @@ class _Budget:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._path, self._options, self._spent = path, options, 0
 
+    def sparse(self, matrix: Any) -> Any:
+        """A matrix that stays sparse, or a vector as an array."""
+        self.spend((2 * matrix.nnz + sum(matrix.shape),))
+        matrix.check_format()
+        return sparse.csr_array(matrix) if min(matrix.shape) > 1 else matrix.toarray()
+
     def spend(self, shape: tuple[int, ...]) -> None:
         self._spent += 8 * math.prod(map(int, shape))
         enforce("bytes", self._spent, self._path, self._options)
@@ -39,8 +45,9 @@ def read_matlab(path: Path, options: ReadOptions) -> Arrays:
             with h5py.File(path, "r") as file:
                 variables = _from_hdf5(file, budget, _DEEPEST + 1)
         else:
-            for _, shape, _ in io.whosmat(path):
-                _Budget(path, options).spend(shape)
+            for _, shape, kind in io.whosmat(path):
+                may_be_sparse = kind in ("sparse", "logical")
+                _Budget(path, options).spend((sum(shape),) if may_be_sparse else shape)
             loaded = io.loadmat(path, chars_as_strings=True)
             variables = {k: _from_scipy(v, budget) for k, v in loaded.items() if k[:2] != "__"}
     except WorkbenchError:
@@ -57,8 +64,7 @@ def read_matlab(path: Path, options: ReadOptions) -> Arrays:
 def _from_scipy(value: Any, budget: _Budget) -> Any:
     """A dict for a struct, a list for a cell array, None for an object, and else an array."""
     if sparse.issparse(value):
-        budget.spend(value.shape)
-        return value.toarray()
+        return budget.sparse(sparse.csc_array(value))
     if isinstance(value, io.matlab.MatlabOpaque) or not isinstance(value, np.ndarray):
         return None
     if value.dtype.names:
@@ -89,11 +95,9 @@ def _from_hdf5(node: Any, budget: _Budget, depth: int) -> Any:
             return parts
         starts = parts["jc"].ravel()
         shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
-        budget.spend(shape)
         values, rows = (parts.get(name, np.zeros(0, int)).ravel() for name in ("data", "ir"))
         matrix = sparse.csc_array((values, rows.astype(int), starts.astype(int)), shape)
-        matrix.check_format()
-        return matrix.toarray()
+        return budget.sparse(matrix)
     if node.external or node.is_virtual:
         return None
     budget.spend(node.shape)

@@ -6,16 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.matrices import is_symmetric
+from workbench.data.names import positional_names
 from workbench.data.reading import Reading
-from workbench.data.tables.identifiers import loosely
+from workbench.data.tables.identifiers import holds_measurements, loosely
 from workbench.data.tables.labels import is_named_as_labels, label_columns
 from workbench.data.tables.sheet import (
     NUMBER,
     Cells,
     Sheet,
-    positional_names,
 )
-from workbench.data.views import ROLES, is_symmetric
+from workbench.data.views import ROLES
 
 
 def _transposed(sheet: Sheet, items: Collection[str] = ()) -> Sheet:
@@ -114,7 +115,8 @@ def _starts_with_a_count(sheet: Sheet) -> bool:
 
 def _distinct(sheet: Sheet) -> list[list[str]]:
     """The columns near the start that could name the rows."""
-    columns = map(sheet.cells, range(min(len(sheet.header), 20)))
+    near = range(min(len(sheet.header), 20))
+    columns = (sheet.cells(n) for n in near if not holds_measurements(sheet, n))
     return [cells for cells in columns if len(set(cells)) == len(cells)]
 
 
@@ -127,6 +129,8 @@ def _are_among(cells: list[str], names: set[str], count: int) -> bool:
 def _has_samples_in_columns(sheet: Sheet, names: set[str], count: int, decimal: str | None) -> bool:
     if len(sheet) == count and (not sheet.is_headed or any(map(NUMBER.fullmatch, sheet.header))):
         return False
+    if 2 * len(sheet.header) < min(count, len(sheet)) and len(sheet) > 1_000 and count > 1_000:
+        return False  # far too narrow, and the tests below are slow on so many names
     has_named_rows = any(_are_among(cells, names, count) for cells in _distinct(sheet))
     if has_named_rows and (sheet.holds_words(0) or sheet.header[0] or len(sheet) == count):
         return False
@@ -139,4 +143,4 @@ def _has_samples_in_columns(sheet: Sheet, names: set[str], count: int, decimal: 
 def holds_a_kernel(sheet: Sheet, decimal: str | None) -> bool:
     """Whether a table's last columns are a symmetric matrix."""
     columns = [n for n in range(len(sheet.header)) if not sheet.holds_words(n)][-len(sheet) :]
-    return len(columns) == len(sheet) and is_symmetric(sheet.numbers(columns, decimal))
+    return len(columns) == len(sheet) and is_symmetric(sheet.numbers(columns, decimal, True))

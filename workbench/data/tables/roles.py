@@ -2,27 +2,28 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import View
 from workbench.data.findings import Column
-from workbench.data.names import one_line, repeated, some
+from workbench.data.matrices import is_symmetric
+from workbench.data.names import repeated, some
 from workbench.data.reading import Reading
 from workbench.data.sides import SIDES
+from workbench.data.tables.features import read_features, sort_words
 from workbench.data.tables.identifiers import (
     is_named_as_identifier,
     is_surely_identifier,
     loosely,
-    serial_columns,
 )
 from workbench.data.tables.labels import addressed, column_names, holds_classes, label_texts
+from workbench.data.tables.libsvm import with_sparse_features
 from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 from workbench.data.typed_options import flags
-from workbench.data.views import ROLES, as_view, is_symmetric
+from workbench.data.view_forms import as_view, guessed
+from workbench.data.views import ROLES
 
 _INDEX_NAMES = ("", "unnamed: 0", "index")
 _FOLD = re.compile(r"(k|cv)?_?folds?(_?(id|no|number))?")
@@ -79,9 +80,10 @@ def table_of(
     roles = _with_named_roles(sheet, roles)
     if not reading.options.as_first_release:
         roles = _with_inferred_roles(reading, sheet, roles, shared)
-    notes = [n for n in range(len(sheet.header)) if n not in roles and sheet.holds_words(n)]
+    notes: dict[int, str] = {}
     try:
-        features = _features(reading, name, sheet, roles, set(notes))
+        notes = sort_words(reading, sheet, roles)
+        features = read_features(reading, name, sheet, roles, notes)
         table = Table(sheet, keys=_keys(reading, sheet, roles, notes))
     finally:  # the roles help to mend a table that is refused
         roles = dict.fromkeys(notes, "unused") | roles
@@ -92,33 +94,12 @@ def table_of(
             cells = _described(reading, sheet, column, role)
             if table.described.setdefault(_DESCRIBING[role], cells) is not cells:
                 raise WorkbenchError(f"{sheet.path}: only one column can have the role {role}.")
+    if sheet.matrix is not None:
+        features = with_sparse_features(reading, name, sheet, features)
     if features.columns:
         _add_view(reading, table, features)
+    table.sheet = replace(sheet, columns=[], matrix=None)  # a long table isn't held twice
     return table
-
-
-def _features(
-    reading: Reading, table: str, sheet: Sheet, roles: dict[int, str], notes: set[int]
-) -> View:
-    """The numbers in the columns without another role. Those that count the rows get one."""
-    free = (column for column in range(len(sheet.header)) if column not in notes)
-    columns = [column for column in free if roles.get(column, "feature") == "feature"]
-    values = sheet.numbers(columns, reading.options.decimal)
-    may_count = not reading.options.as_first_release and values.size and not is_symmetric(values)
-    if (
-        serial := [n for n in serial_columns(values) if columns[n] not in roles]
-        if may_count
-        else []
-    ):
-        names = [column_names(sheet)[columns[n]] for n in serial]
-        keep = flags({"columns": {f"{table}:{name}": "feature" for name in names}})
-        reading.warnings.append(
-            f"{Path(sheet.path).name}: {some(map(repr, names))} only counts the rows, so it is not "
-            f"a feature. If it is one: {keep}"
-        )
-        roles |= {columns[n]: "unused" if columns[n] else "id" for n in serial}
-        values, columns = np.delete(values, serial, 1), np.delete(columns, serial).tolist()
-    return View(values, columns=tuple(one_line(sheet.header[column]) for column in columns))
 
 
 def _with_named_roles(sheet: Sheet, given: dict[int, str]) -> dict[int, str]:
@@ -170,15 +151,16 @@ def _described(reading: Reading, sheet: Sheet, column: int, role: str) -> list[s
     return cells
 
 
-def _keys(reading: Reading, sheet: Sheet, roles: dict[int, str], notes: list[int]) -> list[Key]:
+def _keys(
+    reading: Reading, sheet: Sheet, roles: dict[int, str], notes: dict[int, str]
+) -> list[Key]:
     """The columns that could name the rows. Their roles follow: a first one of words is an id."""
     names, is_first = column_names(sheet), reading.options.as_first_release
     distinct = [n for n in notes if not is_first and len(set(sheet.cells(n)) - {""}) == len(sheet)]
     roles |= {0: "id"} if 0 in distinct else {}
-    if unused := [repr(sheet.header[column]) for column in notes if column not in roles]:
-        reading.warnings.append(
-            f"{Path(sheet.path).name}: columns without numbers are not used: {some(unused)}."
-        )
+    if unused := [column for column in notes if column not in roles]:
+        causes = some(f"{sheet.header[column]!r} ({notes[column]})" for column in unused)
+        reading.warnings.append(f"{Path(sheet.path).name}: some columns are not used: {causes}.")
     meant = [column for column, role in roles.items() if role == "id"]
     keys = [Key(names[n], list(map(whole_number, sheet.cells(n)))) for n in meant]
     keys = [Key(names[n], sheet.texts(n)) for n in meant[:1]] if is_first else keys
@@ -192,6 +174,9 @@ def _keys(reading: Reading, sheet: Sheet, roles: dict[int, str], notes: list[int
 
 def _add_view(reading: Reading, table: Table, read: View) -> None:
     """A kernel's columns go in the order of its rows, and may name them."""
+    if read.categories:
+        table.view = guessed(read)
+        return
     values, names = read.values, list(map(whole_number, read.columns))
     if not table.sheet.is_headed:  # LIBSVM's columns go by the rows' serial numbers
         names = [str(number) for number in range(1, len(names) + 1)]
@@ -201,7 +186,8 @@ def _add_view(reading: Reading, table: Table, read: View) -> None:
         if len(place) == len(names) and set(map(loosely, key.cells)) == place.keys():
             in_order = values[:, [place[loosely(name)] for name in key.cells]]
             values = in_order if is_symmetric(in_order) else values
-    view = as_view(table.sheet.path, values, len(table.sheet), reading.warnings, read.columns)
+    path, is_first = table.sheet.path, reading.options.as_first_release
+    view = as_view(path, values, len(table.sheet), reading.warnings, read.columns, is_first)
     if view.similarity == "precomputed" and is_square and not table.keys and table.sheet.is_headed:
         table.keys += [] if reading.options.as_first_release else [Key("its header", names, False)]
     table.view = view

@@ -13,11 +13,13 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.data.names import some
+from workbench.base.frames import MISSING, Values
+from workbench.data.names import one_line, some
 from workbench.data.typed_options import question
 
 NUMBER = re.compile(r"[-+−]?[0-9.,' ’\u00a0\u202f]*[0-9][.,]?([eE][-+]?[0-9]+)?")
 _EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 or 1.234
+_FIXED_POINT = re.compile(r"-?[0-9]{1,15}\.[0-9]+([eE]\+?[0-9]{1,2})?")
 _GROUPED = {
     mark: re.compile(
         rf"[-+]?[1-9][0-9]{{0,2}}([{other}' ’\u00a0\u202f][0-9]{{3}})+([{mark}][0-9]*)?"
@@ -25,15 +27,21 @@ _GROUPED = {
     for mark, other in (".,", ",.")
 }
 
-MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?", ".", "--", "'--"}
-MISSING |= {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]"}
-"""How programs write that a cell has no value, in lower case."""
+_NO_NUMBER = MISSING | {"none"}  # among words, None is a category
 _SUMMARIES = ("total", "totals", "sum", "mean", "average", "grand total")
 _MARKS = {".": "point", ",": "comma"}
 _WITH_UNIT = re.compile(r"[<>≤≥~$€£]? ?[-+−]?[0-9][0-9.,_' ]*[^\W\d]{0,4}[%$€£°]?.?")
 
 Cells = Sequence[str] | Array
 """A column's text, or its numbers where the file stores them as such."""
+
+
+class _Absent(str):
+    """Empty text that can be told from a cell that is there, and empty."""
+
+
+ABSENT = _Absent()
+"""What a row that ends early has in the columns that it doesn't reach."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +59,33 @@ class Sheet:
     """The decimal mark, where the format fixes it."""
     is_turned: bool = False
     """Whether the file has these columns as rows. One called IDS is then a gene."""
+    blank_lines: Sequence[int] = ()
+    """Those with delimiters and nothing else, which may be items that lack the view."""
+    matrix: Values | None = None
+    """LIBSVM's sparse features, by their indices. One that is among `columns` counts only there."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def cells(self, column: int) -> list[str]:
         """A column as text."""
-        return as_texts(self.columns[column])
+        return as_texts(self.columns[column], self.decimal)
+
+    def head(self, column: int, count: int) -> list[str]:
+        """A column's first cells as text."""
+        return as_texts(self.columns[column][:count], self.decimal)
+
+    def words(self, column: int) -> list[str]:
+        """A column as the names of categories, in which a missing cell is empty."""
+        self._check_reached([column])
+        cells = self.cells(column)
+        names = {cell: whole_number(one_line(cell)) for cell in set(cells)}
+        names |= {cell: "" for cell in names if cell.lower() in MISSING}
+        return [names[cell] for cell in cells]
 
     def row(self, position: int) -> list[str]:
         """A row as text."""
-        return [as_texts(cells[position:][:1])[0] for cells in self.columns]
+        return [as_texts(c[position : position + 1 or None], self.decimal)[0] for c in self.columns]
 
     def texts(self, column: int) -> list[str]:
         """A column's cells, none of which may be empty."""
@@ -105,30 +129,61 @@ class Sheet:
         given = self.columns[column]
         if isinstance(given, np.ndarray):
             return bool(np.isnan(given).all())
-        if any(not math.isnan(_number(cell, ".")) or NUMBER.fullmatch(cell) for cell in given):
+        if any(
+            not math.isnan(_number(c, ".")) or NUMBER.fullmatch(c) for c in dict.fromkeys(given)
+        ):
             return False
-        return not any(given) or not all(map(_WITH_UNIT.fullmatch, filter(None, given)))
+        return not has_units(given)
 
-    def numbers(self, columns: list[int], decimal: str | None) -> Array:
-        """Some columns as (rows, columns) finite floats. With no `decimal`, the cells settle it."""
+    def numbers(self, columns: list[int], decimal: str | None, may_lack: bool = False) -> Array:
+        """Some columns as (rows, columns) finite floats. With no `decimal`, the cells settle it.
+
+        With `may_lack`, a missing cell is NaN. Any other cell that isn't a number is refused.
+        """
         chosen = [self.columns[column] for column in columns]
         mark = self.decimal or decimal or self._decimal_mark(chosen)
+        self._check_reached(columns)
         values = np.empty((len(self), len(columns)))
+        is_bad = np.empty(values.shape, bool)
         for place, cells in enumerate(chosen):
-            values[:, place] = cells if isinstance(cells, np.ndarray) else _numbers(cells, mark)
-        if len(bad := np.argwhere(~np.isfinite(values))):
+            own = cells if isinstance(cells, np.ndarray) else np.array(_numbers(cells, mark))
+            values[:, place], is_bad[:, place] = own, np.isinf(own)
+            gaps = np.flatnonzero(np.isnan(own)).tolist()
+            if not may_lack or not isinstance(cells, np.ndarray):
+                is_bad[gaps, place] = [not may_lack or not is_no_number(cells[n]) for n in gaps]
+        if len(bad := np.argwhere(is_bad)):
             row, column = bad[0, 0], columns[bad[0, 1]]
             cell, name = self.cells(column)[row], self.header[column]
             others = f" ({len(bad):,} cells are like that)" if len(bad) > 1 else ""
             faulty = [self.header[columns[place]] for place in np.unique(bad[:, 1])]
-            unused = {"To leave out such columns": {"columns": dict.fromkeys(faulty, "unused")}}
+            ways = {"To leave out such columns": "unused"} if len(faulty) < len(columns) else {}
+            if may_lack and not np.isinf(values[row, bad[0, 1]]):
+                ways["If they hold categories"] = "category"
             raise question(
                 f"{self.path}: line {self.lines[row]}, column {name!r}: "
                 f"{repr(cell) if cell else 'an empty cell'} is not a number with the decimal mark "
-                f"{mark!r}{others}. Fill in or remove such cells.",
-                unused if len(faulty) < min(6, len(columns)) and all(faulty) else {},
+                f"{mark!r}{others}. "
+                + ("Mend or empty such cells." if may_lack else "Fill in or remove such cells."),
+                {
+                    title: {"columns": dict.fromkeys(faulty, role)}
+                    for title, role in ways.items()
+                    if len(faulty) < 6 and all(faulty)
+                },
             )
         return values
+
+    def _check_reached(self, columns: list[int]) -> None:
+        """In a row that ends early, nothing shows which cells are the missing ones."""
+        for column in columns:
+            cells = self.columns[column]
+            if isinstance(cells, np.ndarray) or all(cells):
+                continue
+            if short := [n for n, cell in zip(self.lines, cells, strict=True) if cell is ABSENT]:
+                raise WorkbenchError(
+                    f"{self.path}: line {some(short)} ends before the column "
+                    f"{self.header[column]!r}, so it may be cut short or shifted. Give each row "
+                    "all its cells, and leave a missing one empty or write NA."
+                )
 
     def _decimal_mark(self, columns: list[Cells]) -> str:
         """The mark of the first number that can be read in only one way."""
@@ -136,10 +191,9 @@ class Sheet:
         written = [cells for cells in columns if not isinstance(cells, np.ndarray)]
         for line, *cells in zip(self.lines, *written, strict=True):
             for cell in (cell for cell in cells if "." in cell or "," in cell):
+                if mark := sure_decimal_mark(cell):
+                    return mark
                 marks = re.findall("[.,]", cell) if NUMBER.fullmatch(cell) else []
-                if marks and not _EITHER_WAY.fullmatch(cell):
-                    is_grouping = marks.count(marks[-1]) > 1
-                    return ".,".replace(marks[-1], "") if is_grouping else marks[-1]
                 if marks and (marks[0], self.delimiter) != (".", ","):
                     doubtful = doubtful or f"line {line}: in {cell}, the {marks[0]!r}"
         if doubtful:
@@ -153,23 +207,37 @@ class Sheet:
         return "."
 
 
-def positional_names(count: int) -> list[str]:
-    """What the columns of a table without a header are called."""
-    return [f"column {number}" for number in range(1, count + 1)]
-
-
 def whole_number(cell: str) -> str:
     """`3.0` and NumPy's `3.000e+00` as `3`. Any other text stays."""
-    if re.fullmatch(r"-?[0-9]{1,15}\.[0-9]+([eE]\+?[0-9]{1,2})?", cell) and float(cell) % 1 == 0:
+    if "." in cell and _FIXED_POINT.fullmatch(cell) and float(cell) % 1 == 0:
         return str(int(float(cell)))
     return cell
 
 
-def as_texts(cells: Cells) -> list[str]:
+def sure_decimal_mark(cell: str) -> str | None:
+    """The decimal mark of a number that can be read in only one way."""
+    marks = re.findall("[.,]", cell) if NUMBER.fullmatch(cell) else []
+    if not marks or _EITHER_WAY.fullmatch(cell):
+        return None
+    return ".,".replace(marks[-1], "") if marks.count(marks[-1]) > 1 else marks[-1]
+
+
+def is_no_number(cell: str) -> bool:
+    """Whether a cell says that its number is missing."""
+    return cell.lower() in _NO_NUMBER
+
+
+def has_units(cells: Sequence[str]) -> bool:
+    """Whether the cells that aren't empty are all numbers with a unit, as 5kg and 12% are."""
+    return any(cells) and all(map(_WITH_UNIT.fullmatch, filter(None, cells)))
+
+
+def as_texts(cells: Cells, decimal: str | None = None) -> list[str]:
     """A column as text, in which a missing number is empty."""
-    if isinstance(cells, np.ndarray):
-        return ["" if each != each else str(each).removesuffix(".0") for each in cells.tolist()]
-    return list(cells)
+    if not isinstance(cells, np.ndarray):
+        return list(cells)
+    texts = ["" if each != each else str(each).removesuffix(".0") for each in cells.tolist()]
+    return [text.replace(".", ",") for text in texts] if decimal == "," else texts
 
 
 def _numbers(cells: Sequence[str], mark: str) -> list[float]:

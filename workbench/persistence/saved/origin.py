@@ -1,5 +1,6 @@
 """Which data a run was trained on, and whether some data set is still that."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +12,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data import Dataset, ViewSet
 from workbench.data.manifest import manifest
+from workbench.data.matrices import content
 from workbench.data.names import some
 from workbench.study.items import Items
 from workbench.study.results import Result
@@ -71,12 +73,16 @@ def items_fingerprint(items: Items) -> str:
 
 
 def _parts(dataset: Dataset) -> dict[str, str]:
-    contents: dict[str, Any]
     if isinstance(dataset, ViewSet):
-        contents = {name: np.ascontiguousarray(v.values).data for name, v in dataset.views.items()}
-    else:
-        contents = {photo.name: photo.fingerprint.encode() for photo in dataset.photos}
-    return {name: sha256(content).hexdigest()[:8] for name, content in contents.items()}
+        return {name: _digest(content(view.values)) for name, view in dataset.views.items()}
+    return {photo.name: _digest([photo.fingerprint.encode()]) for photo in dataset.photos}
+
+
+def _digest(blocks: Iterable[bytes | memoryview]) -> str:
+    digest = sha256()
+    for block in blocks:
+        digest.update(block)
+    return digest.hexdigest()[:8]
 
 
 def _location(result: Result) -> str | None:

@@ -1,6 +1,7 @@
 """The classes and the columns as tables, in which each can be corrected."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
@@ -9,10 +10,11 @@ from workbench.data import Report
 from workbench.data.findings import Column, LegendEntry
 from workbench.data.names import some
 from workbench.data.options import ROLE_NAMES
-from workbench.ui.markup import select, swatch, tag
+from workbench.ui.markup import join, select, swatch, tag
 
 _MOST_CLASSES = 200
 _FEATURES_SHOWN, _MOST_COLUMNS, _MOST_TABLES = 6, 40, 24
+_WRAPPED = "white-space:normal;margin:0 0 4px"
 _MEANINGS = {
     "localize": {"class": "a class", "background": "background", "void": "unlabelled"},
     "classify": {"class": "a class", "void": "left out"},
@@ -78,19 +80,17 @@ def column_tables(report: Report, sought: str) -> list[Markup]:
         features = [each for each in found if each[1].role == "feature"]
         hidden = set(features[_FEATURES_SHOWN - 1 : -1])
         shown = [each for each in found if each not in hidden][:_MOST_COLUMNS]
-        rows = [
-            _column_row(place, column, report.views.get(column.name)) for place, column in shown
-        ]
+        rows = [_column_row(place, column, report.views) for place, column in shown]
         rest = len(found) - len(shown)
-        title = tag("div.line", tag("b.clipped", table), tag("span.muted", report.views.get(table)))
-        boxes.append(
-            tag("div.box", title, rows, bool(rest) and tag("p.muted", f"and {rest:,} more"))
-        )
+        title = tag("div.line", tag("b.clipped", table))
+        made = table in report.views and tag("p.muted", report.views[table], style=_WRAPPED)
+        more = bool(rest) and tag("p.muted", f"and {rest:,} more")
+        boxes.append(tag("div.box", title, made, rows, more))
     rest = len(tables) - len(boxes)
     return boxes + [tag("p.muted", f"And {rest:,} more tables.")] * bool(rest)
 
 
-def _column_row(place: int, column: Column, view: str | None) -> Markup:
+def _column_row(place: int, column: Column, views: Mapping[str, str]) -> Markup:
     roles = select(
         "role",
         {role: role for role in ROLE_NAMES},
@@ -98,7 +98,11 @@ def _column_row(place: int, column: Column, view: str | None) -> Markup:
         name=place,
         aria_label=f"Role of {column.name} in {column.table}",
     )
-    name = tag(
-        "span.clipped", column.name, view and tag("span.muted", f" {view}"), title=column.name
-    )
-    return tag(f"label.field.{column.role}", name, roles)
+    name = tag("span.clipped", column.name, title=column.name)
+    if column.view:
+        into = tag("span.muted", f" → {column.view}")
+        name = tag("span.clipped", column.name, into, title=f"{column.name} → {column.view}")
+    # An array of a .mat or .npz file is a whole view.
+    is_array = column.table not in views and not column.view and column.name in views
+    made = is_array and tag("p.muted", views[column.name], style=_WRAPPED)
+    return join([tag(f"label.field.{column.role}", name, roles), made])

@@ -15,6 +15,7 @@ from workbench.data.names import plain
 from workbench.data.typed_options import TYPED_OPTIONS, given_read_options, typed_read_options
 from workbench.ui import style
 from workbench.ui.data.draft import Draft, Look
+from workbench.ui.data.groups import Groups, group_form, patterns_in, suggested_groups
 from workbench.ui.data.legend import class_table, column_key, column_tables
 from workbench.ui.markup import button, heading, select, tag
 from workbench.ui.panes import HtmlPane
@@ -43,6 +44,7 @@ class Understood(View):
         super().__init__()
         self._access, self._draft = state.access, draft
         self._sought = self._file = self._kept = ""
+        self._new_view: dict[str, str] = {}
         self.pane = HtmlPane(
             {
                 "train": lambda _: draft.train(),
@@ -55,6 +57,12 @@ class Understood(View):
                 "remedy": lambda title: draft.correct(**draft.seen.report.remedies.get(title, {})),
                 "meaning": self._give_meaning,
                 "role": self._give_role,
+                "new_view": self._type_new_view,
+                "add_view": self._add_view,
+                "view_name": self._rename_view,
+                "view_columns": self._regroup,
+                "ungroup": lambda name: self._regroup(name, ""),
+                "group_by_name": lambda _: self._group(suggested_groups(draft.seen.report)),
                 "option": self._set_option,
                 "seek": self._seek,
                 "name_file": self._name_file,
@@ -89,6 +97,39 @@ class Understood(View):
             options = replace(options, label_column=None) if column.role == "label" else options
         self._draft.read_with(replace(options, columns=tuple(roles.items())))
 
+    def _type_new_view(self, part: str, text: str) -> None:
+        self._new_view[part] = text
+        self._show()
+
+    def _add_view(self, _: None) -> None:
+        typed, self._new_view = self._new_view, {}
+        name, text = typed.get("name", "").strip(), typed.get("columns", "")
+        new = name, patterns_in(text, self._draft.seen.report)
+        if not all(new):
+            self._draft.complaint = "Give the new view a name and some columns."
+        if not all(new) or not self._group([*self._draft.options.views, new]):
+            self._new_view = typed
+            self._show()
+
+    def _rename_view(self, old: str, new: str) -> None:
+        self._group(
+            [(new if name == old else name, own) for name, own in self._draft.options.views]
+        )
+
+    def _regroup(self, name: str, text: str) -> None:
+        """A group that is given no columns is removed."""
+        groups = dict(self._draft.options.views) | {
+            name: patterns_in(text, self._draft.seen.report)
+        }
+        self._group({name: patterns for name, patterns in groups.items() if patterns})
+
+    def _group(self, groups: Groups | list[Any]) -> bool:
+        try:
+            self._draft.read_with(replace(self._draft.options, views=groups))
+        except WorkbenchError as error:
+            self._draft.complaint = str(error)
+        return not self._draft.complaint
+
     def _set_option(self, name: str, value: Any) -> None:
         typed = typed_read_options(self._draft.options) | {name: value or None}
         try:
@@ -108,6 +149,7 @@ class Understood(View):
 
     def _forget(self) -> None:
         self._sought = self._file = self._kept = ""
+        self._new_view = {}
 
     def _save(self, _: None) -> None:
         seen = self._draft.seen
@@ -172,6 +214,8 @@ class Understood(View):
             bool(report.legend)
             and (tag("h3", f"Classes ({len(report.classes):,})"), class_table(report)),
             bool(report.columns) and self._columns(report),
+            bool(report.views or self._draft.options.views)
+            and group_form(report, self._draft.options, self._new_view),
             self._options(),
             not report.problems and self._keeping(seen),
         )
