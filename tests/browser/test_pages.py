@@ -100,3 +100,19 @@ def test_the_playground_steps_and_the_curves_are_drawn(visit, tables):
     reads(app.view("accuracy-curves"), "SKM")
     reads(app.view("det"), "SKM")
     assert_apart(app, "accuracy-curves", "weight-patterns", "cost-path", "det")
+
+
+def test_the_leaderboard_is_drawn_and_downloaded_and_loads_a_learner(visit, tables, tmp_path):
+    app = visit(link(tables, auto_tune="none"))
+    app.press("Validate")
+    app.page.get_by_label("Folds").fill("2")
+    app.press("Rank all models")
+    table = app.view("leaderboard", done=2)
+    reads(app.view("verdict"), "baseline")
+    reads(app.view("forest"), "Tuned SVC")
+    assert_apart(app, "verdict", "leaderboard", "forest", "notes")
+    assert app.layout_faults() == []
+    with zipfile.ZipFile(app.downloaded("Tables (CSV and LaTeX)", tmp_path / "t.zip")) as archive:
+        assert "Random forest & " in archive.read("summary.tex").decode()
+    table.locator("tbody tr", has_text="EasyMKL").click()
+    app.page.wait_for_url("**model=easymkl**", wait_until="commit")

@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.driver import reads
-from workbench import Study, load_run
+from workbench import Study, cross_validate, load_run
 
 
 def use_every_page(app, tables, sweep, folder, look=lambda: None):
@@ -50,6 +50,14 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     look()
     app.view("subsets", done=4).locator("tbody tr", has_text="●○").click()
     assert_shows(kernels="left")
+
+    app.press("Validate")
+    app.page.get_by_label("Folds").fill("2")
+    app.press("Cross-validate")
+    expected = cross_validate(study, cv=2, kernels="left").metrics["accuracy"]
+    reads(app.view("fold-scores", done=2), f"Class mean{100 * expected:.1f}")
+    app.view("validate-controls", running=False)
+    look()
 
     app.press("Curves")
     app.press("Draw the curves")

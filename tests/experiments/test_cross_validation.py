@@ -249,3 +249,23 @@ def test_sampled_orders_add_their_error_on_folds():
     # Every fold is perfect, so a view's value is the luck of coming first: 1/12 in truth.
     assert ((table["shapley_low"] < 1 / 12) & (table["shapley_high"] > 1 / 12)).all()
     assert (table["shapley"] - table["shapley_low"]).max() > 0.2
+
+
+def test_an_ablations_players_are_views_or_the_kernels_chosen_for_them(study):
+    run = study.run()
+    views, kernels = ablate(study), ablate(study, players="kernels")
+    assert list(views.players.kernels) == ["noise", "signal"]
+    assert tuple(kernels.players.kernels) == run.settings.kernels
+    assert views.weights.sum() == kernels.weights.sum() == pytest.approx(1)
+    assert ablate(study, run.settings).importance().equals(views.importance())
+    assert "chosen once" in ablate(study, players="kernels", cv=2).note
+    assert "chosen once" not in ablate(study, cv=2).note
+
+
+def test_each_fold_chooses_its_own_kernels(study):
+    found = cross_validate(study, cv=2)
+    assert tuple(found.choices()) == study.settings().auto_tuned
+    assert found.weights("views").sum(axis=1).tolist() == pytest.approx([1, 1])
+    assert list(found.weights("views")) == ["noise", "signal"]
+    assert cross_validate(study, study.run().untuned, cv=2).metrics == found.metrics
+    assert "too high" in cross_validate(study, study.run().settings, cv=2).note

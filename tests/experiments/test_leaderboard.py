@@ -120,6 +120,19 @@ def test_precomputed_kernels_give_their_training_columns():
     assert rows["score"].drop("lmnn").min() > 0.95
 
 
+def test_missing_cells_categories_and_sparse_views_reach_the_baselines():
+    rng, labels = np.random.default_rng(0), np.arange(40) % 2
+    clinic = pd.DataFrame({"age": rng.normal(size=40), "ward": np.array(["b", "a"])[labels]})
+    clinic.iloc[0] = None
+    words = csr_array(rng.poisson(0.1, (40, 5)).astype(float))
+    dataset = dataset_from_arrays({"clinic": clinic, "words": words}, labels)
+    rows = rows_of(dataset)
+    assert rows[:3, 1:3].toarray().tolist() == [[0, 0], [1, 0], [0, 1]]
+    assert np.isnan(rows[0, 0])
+    assert rows[:, 3:].toarray().tolist() == words.toarray().tolist()
+    assert leaderboard(dataset, cv=2, models=PEERS).table()["score"].min() > 0.9
+
+
 def test_caps_are_named(monkeypatch):
     monkeypatch.setattr(peers, "MOST_FOREST_ROWS", 10)
     monkeypatch.setattr(entries, "MOST_PAIRED", 10)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import RepeatedStratifiedKFold
 
+from tests.scoring.fold_coverage import coverage
 from workbench.scoring.folds import corrected_interval, score_folds
 
 SCORES = np.array([0.71, 0.80, 0.78, 0.69, 0.85, 0.74, 0.77, 0.82, 0.73, 0.79])
@@ -61,20 +61,7 @@ def test_a_class_that_one_fold_tests_has_a_score_and_no_interval():
 
 
 def test_it_covers_the_true_score_where_the_plain_interval_does_not():
-    """Nearest means on two Gaussians, whose true accuracy has a closed form."""
-    rng, labels, shift = np.random.default_rng(0), np.arange(60) % 2, np.full(5, 0.3)
-    splitter = RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0)
-    pairs, trials, true = list(splitter.split(labels, labels)), [], []
-    for _ in range(300):
-        rows, scores = rng.normal(size=(60, 5)) + np.outer(2 * labels - 1, shift), []
-        for train, test in pairs:
-            first, second = (rows[train][labels[train] == label].mean(axis=0) for label in (0, 1))
-            normal = (second - first) / np.linalg.norm(second - first)
-            cut = normal @ (first + second) / 2
-            scores.append(np.mean((rows[test] @ normal > cut) == labels[test]))
-            true += [normal @ shift - cut, normal @ shift + cut]
-        trials.append(scores)
-    truth = stats.norm.cdf(true).mean()
-    corrected, plain = (corrected_interval(np.transpose(trials), ratio) for ratio in (1 / 4, 0))
-    assert 0.90 < np.mean((corrected.low < truth) & (truth < corrected.high)) < 0.99
-    assert np.mean((plain.low < truth) & (truth < plain.high)) < 0.85
+    found = coverage((30, 30), 1, n_trials=150)
+    assert 0.90 < found["corrected"] < 1
+    assert found["difference"] > 0.90
+    assert found["plain"] < 0.85

@@ -96,7 +96,7 @@ def test_an_unticked_cue_stays_on(state):
     page.controls.act("vary", "left", False)
     page.controls.act("run", None)
     state.wait()
-    assert page.ablation.settings_of(1).kernels == ("left",)
+    assert page.ablation.study.shorten(page.ablation.settings_of(1)) == ("left",)
 
 
 def test_a_sweep_opens_by_path_or_upload_and_a_row_loads_its_run(state, tmp_path):
@@ -115,7 +115,7 @@ def test_a_sweep_opens_by_path_or_upload_and_a_row_loads_its_run(state, tmp_path
     assert "It varies kernels, n_train" in shown(view.title)
     view.rows.act("load", 1)
     assert state.wait().metrics["accuracy"] == table["accuracy"][1]
-    assert (state.settings.kernels, state.settings.n_train) == (("left",), 4)
+    assert (state.study.shorten(state.settings), state.settings.n_train) == (("left",), 4)
 
     state.access = Access(confined=True, allowed=(tmp_path / "out",))
     view.rows.act("load", 0)

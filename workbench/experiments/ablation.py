@@ -429,7 +429,7 @@ def _by_player(by_kernel: pd.DataFrame, players: Players, study: Study) -> pd.Da
     specs, columns = study.catalog.specs, {}
     for name, entries in players.kernels.items():
         names = set(map(kernel_of, entries))
-        views = names - specs.keys()
+        views = names if "view_kernels" in players.settings.auto_tuned else ()
         own = [each for each in by_kernel if each in names or specs[each].group in views]
         columns[name] = by_kernel[own].sum(axis=1, min_count=1)
     return pd.DataFrame(columns, dtype=float)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from workbench.base.errors import WorkbenchError
 from workbench.scoring.shapley import Subset
+from workbench.study.catalog import Catalog
 from workbench.study.design import StudyDesign
 from workbench.study.settings import OI, Settings, kernel_of
 
@@ -53,7 +54,8 @@ def needs_chosen_kernels(study: StudyDesign, settings: Settings, players: str | 
 
 def choose_players(study: StudyDesign, settings: Settings, players: str | Iterable[str]) -> Players:
     """`players` is "groups" or "kernels", for those that are on, or else names of either."""
-    catalog, family = study.catalog, (settings.descriptors == "paper", settings.is_fine)
+    catalog = Catalog(study.dataset, settings.view_kernels)
+    family = settings.descriptors == "paper", settings.is_fine
     kernels: dict[str, tuple[str, ...]]
     players = players if isinstance(players, str) else [str(name) for name in players]
     if players == "kernels":

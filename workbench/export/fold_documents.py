@@ -24,7 +24,7 @@ _STABILITY = (
 )
 _LEADERBOARD = (
     "change is the paired difference from {}, and is clear if its 95% interval leaves out zero, "
-    "as that of a filled mark does. seconds is the mean for a fold, in which cached work is free."
+    "as that of a filled mark does. seconds is the mean for a fold; cached kernels are free."
 )
 
 

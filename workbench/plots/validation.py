@@ -110,7 +110,7 @@ def leaderboard_figure(board: Leaderboard, metric: str | None = None) -> go.Figu
     table = table.assign(place=range(len(table)), change=table["change"].fillna(0))
     traces = [_marks(table[table["kind"] == kind], *look) for kind, look in _KINDS.items()]
     score = METRIC_TITLES[metric or board.primary_metric]
-    title = f"{score}: difference from {escape(short(own, 28))} (points)"
+    title = f"{score}, in points<br>against {escape(short(own, 28))}"
     zero = {"zeroline": True, "zerolinecolor": MUTED, "fixedrange": True}
     return figure(
         [each for each in traces if each["x"]],

@@ -1,4 +1,4 @@
-"""Buttons that take a run, a comparison or an ablation away."""
+"""Buttons that take a run or an experiment away."""
 
 from collections.abc import Callable
 

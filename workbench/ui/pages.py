@@ -31,6 +31,7 @@ PAGES = [
     Page("Explore", imported("workbench.ui.explore:Explore")),
     Page("Compare", imported("workbench.ui.compare:ComparePage")),
     Page("Ablate", imported("workbench.ui.ablate:AblatePage")),
+    Page("Validate", imported("workbench.ui.validate:ValidatePage"), tasks=("classify",)),
     Page("Curves", imported("workbench.ui.curves:CurvesPage"), tasks=("classify",)),
     Page("Data", imported("workbench.ui.data:DataPage")),
     Page("Keep", imported("workbench.ui.keep:KeepPage")),

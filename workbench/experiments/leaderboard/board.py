@@ -144,7 +144,7 @@ class Leaderboard(ReadOnly):
             A row for each model, the best first, with its `title` and its `kind`: "learner" or
             "baseline". `score` lies between `low` and `high`. `change` is the paired difference
             from the `reference`, between `change_low` and `change_high`, and is `clear` if those
-            leave out zero. `seconds` is the mean time for a fold, in which cached work is free.
+            leave out zero. `seconds` is the mean time for a fold, in which cached kernels are free.
             `note` says why a model has no score, or what was capped.
         """
         name = known_metric(metric or self.primary_metric, self.metrics)

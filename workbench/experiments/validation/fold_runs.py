@@ -1,12 +1,15 @@
 """One run on one fold, reduced to the little that is kept of it."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.progress import Progress
 from workbench.base.read_only import ReadOnly
+from workbench.cache import MEMORY
 from workbench.inspection.weights import kernel_totals
 from workbench.study.results import Result
 from workbench.study.settings import Settings
@@ -34,7 +37,7 @@ def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
     assert result.probabilities is not None
     return FoldRun(
         result.probabilities,
-        time.perf_counter() - start,
+        _longest(time.perf_counter() - start, fold, settings),
         _chosen(settings, result),
         {str(name): share for name, share in kernel_totals(result).dropna().items()},
         tuple(each for each in result.warnings if each not in result.dataset.warnings),
@@ -45,6 +48,15 @@ def held_at(progress: Progress, stage: str, fraction: float) -> Progress:
     """Report all the stages of one run as one step of many."""
     progress(stage, fraction)
     return lambda *_: progress(stage, fraction)
+
+
+def _longest(seconds: float, fold: Study, settings: Settings) -> float:
+    """A model that is found in memory took no time, which says nothing of its learner."""
+    run = replace(settings, evaluate_on="test"), settings.learner.key
+    earlier = MEMORY.peek(key := ("fold seconds", fold.dataset.fingerprint, run))
+    seconds = seconds if earlier is None else max(seconds, float(earlier))
+    MEMORY.put(key, np.array(seconds))
+    return seconds
 
 
 def _chosen(asked: Settings, result: Result) -> dict[str, Any]:

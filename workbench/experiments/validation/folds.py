@@ -155,7 +155,7 @@ def folds_for(study: StudyDesign, settings: Settings, cv: Any) -> Folds:
         how += f" (seed {settings.seed})"
     else:
         pairs = _given_pairs(dataset, pool, cv)
-        how = f"{len(pairs):,} folds " + (
+        how = f"{len(pairs):,} fold{'s' * (len(pairs) > 1)} " + (
             f"from {type(cv).__name__}" if hasattr(cv, "split") else "of your own"
         )
     for number, pair in enumerate(pairs, 1):

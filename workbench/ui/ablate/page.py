@@ -61,10 +61,11 @@ class AblatePage(View):
         super().__init__()
         self.state, self.job = state, state.new_job()
         self.ablation: Ablation | None = None
-        self._level, self._metric = "groups", ""
+        self._level, self._metric, self._cv = "groups", "", ""
         self._kept_on: set[str] = set()
         actions: dict[str, Any] = {"level": self._set_level, "vary": self._vary, "run": self._run}
-        self.controls = HtmlPane(actions | {"cancel": lambda _: self.job.cancel()})
+        actions |= {"folds": self._set_folds, "cancel": lambda _: self.job.cancel()}
+        self.controls = HtmlPane(actions)
         self.matrix = HtmlPane({"load": self._load, "metric": self._set_metric})
         self.effects, self.sweep = EffectsView(), SweepView(state)
         self.downloads = Downloads(state, "ablation", "This ablation.")
@@ -100,6 +101,10 @@ class AblatePage(View):
         self._level = level
         self._show_controls()
 
+    def _set_folds(self, cv: str) -> None:
+        self._cv = cv
+        self._show_controls()
+
     def _vary(self, name: str, varied: bool) -> None:
         self._kept_on = self._kept_on - {name} if varied else self._kept_on | {name}
         self._show_controls()
@@ -111,10 +116,13 @@ class AblatePage(View):
     def _run(self, _: None) -> None:
         study, settings = self.state.study, self.state.settings
         players = [name for name in self._cues() if name not in self._kept_on]
+        cv = self._cv if self._cv and study.task == "classify" else None
+        if cv is not None:  # what the run chose, it chose on items that the folds will test
+            settings = self.state.untuned
 
         def work(ticket: Ticket) -> Ablation:
             return ablate(
-                study, settings, players, progress=ticket.progress, preview=ticket.partial
+                study, settings, players, cv=cv, progress=ticket.progress, preview=ticket.partial
             )
 
         self.job.submit(work, self._show, on_partial=self._show, stage="Training")
@@ -152,9 +160,10 @@ class AblatePage(View):
         count = 2 ** len(cues.keys() - self._kept_on)
         label = f"Run all {count} subsets" if count <= BUDGET else "Run a sample of the subsets"
         action = [button(label if count > 1 else "Run", "run", None, "primary", disabled=count < 2)]
+        if self.state.study is not None and self.state.study.task == "classify":
+            action.insert(0, score_markup.folds_select(self._cv))
         if job.running:
-            bar = tag("div.bar", tag("i", style=f"width:{job.fraction:.0%}"), style="width:120px")
-            action = [tag("span.muted", job.stage), bar, button("Cancel", "cancel")]
+            action = score_markup.progress(job)
         has_levels = self._cues("groups").keys() != self._cues("kernels").keys()
         levels = has_levels and segmented("level", _LEVELS, self._level)
         title = tag("h2", "What does each cue contribute?", style="margin-right:6px")
@@ -178,13 +187,16 @@ class AblatePage(View):
             for each in titles
         ]
         changes = ablation.changes(self._metric).to_numpy()
+        own = self.state.settings, self.state.untuned
         rows = [
-            self._row(ablation, row, on, changes[row] if row < len(changes) else None)
+            self._row(ablation, row, on, changes[row] if row < len(changes) else None, own)
             for row, on in enumerate(ablation.switches().to_numpy())
             if row < len(changes) or self.job.running
         ]
         choice = score_markup.metric_select(ablation.metrics, self._metric)
         about = f"{run_title(ablation.study, ablation.settings)} on {ablation.study.dataset.name}."
+        if ablation.folds is not None:
+            about = " ".join([about, ablation.split, *ablation.folds.warnings])
         self.matrix.show(
             heading("Subsets", "Click one to load it.", choice),
             score_markup.scrolling_table(
@@ -196,7 +208,7 @@ class AblatePage(View):
             source=f"{about} {list(ablation.players.kernels)}",
         )
 
-    def _row(self, ablation: Ablation, row: int, on: Any, scores: Any) -> Markup:
+    def _row(self, ablation: Ablation, row: int, on: Any, scores: Any, own: tuple) -> Markup:
         cells = [tag("td", "●", style=_ON) if each else tag("td", "○", style=_OFF) for each in on]
         if scores is None:
             cells.append(tag("td.muted", "…", colspan=3))
@@ -204,5 +216,5 @@ class AblatePage(View):
             cells.append(tag("td", tag("b", score_markup.points(scores[0]))))
             cells += score_markup.change_cells(*scores[1:]) if row else [tag("td", colspan=2)]
         settings, state = ablation.settings_of(row), self.state
-        current = state.study.dataset is ablation.study.dataset and state.settings == settings
+        current = state.study.dataset is ablation.study.dataset and settings in own
         return score_markup.run_row(cells, row, bool(settings.base_kernels), current)

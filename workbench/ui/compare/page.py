@@ -7,10 +7,11 @@ import panel as pn
 
 from workbench.experiments.comparison import Comparison, compare, run_title
 from workbench.experiments.players import choose_players
+from workbench.experiments.validation import FoldComparison, cross_validate
 from workbench.plots.changes import embeddings_figure
 from workbench.plots.effects import class_change_figure
 from workbench.scoring.scorecard import METRIC_TITLES
-from workbench.study import Result
+from workbench.study import Result, Settings
 from workbench.ui import score_markup, style
 from workbench.ui.compare.changes import ChangeGallery
 from workbench.ui.exports import Downloads
@@ -21,6 +22,7 @@ from workbench.ui.state import State
 from workbench.ui.view import View
 
 _MOST_OFFERS = 6
+_STILL_THE_SPLIT = " The items and the spaces below are those of the one split."
 _LEAST_HEIGHT, _SCORE_HEIGHT = 215, 28  # the bars by class are as tall as the table beside them
 
 
@@ -28,6 +30,7 @@ _LEAST_HEIGHT, _SCORE_HEIGHT = 215, 28  # the bars by class are as tall as the t
 class _Drawn:
     comparison: Comparison
     embeddings: str
+    on_folds: FoldComparison | None
 
 
 class ComparePage(View):
@@ -44,6 +47,8 @@ class ComparePage(View):
     ----------
     comparison : Comparison or None
         The one on show.
+    on_folds : FoldComparison or None
+        The same two settings, cross-validated, if folds are chosen. The scores are then its own.
 
     Examples
     --------
@@ -62,11 +67,14 @@ class ComparePage(View):
         super().__init__()
         self.state, self.job = state, state.new_job()
         self.comparison: Comparison | None = None
+        self.on_folds: FoldComparison | None = None
         self._runs: list[Result] = []
         self._chosen: dict[str, Result] = {}
         self._settled: Result | None = None
-        self._metric = ""
-        self.chooser = HtmlPane({"choose": self._choose, "pin": self._pin, "drop": self._drop})
+        self._metric = self._cv = self._error = ""
+        actions: dict[str, Any] = {"choose": self._choose, "pin": self._pin, "drop": self._drop}
+        actions |= {"folds": self._set_folds, "cancel": lambda _: self._set_folds("")}
+        self.chooser = HtmlPane(actions)
         self.scores = HtmlPane()
         self.class_heading = HtmlPane({"metric": self._show_classes})
         self.classes, self.embeddings = FigurePane(height=_LEAST_HEIGHT), FigurePane(height=250)
@@ -83,6 +91,7 @@ class ComparePage(View):
             self.downloads,
             visible=False,
         )
+        self.job.param.watch(lambda *_: self._show_progress(), ["running", "fraction"])
         state.follow(self._follow_state, "history", "pinned")
 
     def __panel__(self) -> pn.Column:
@@ -117,26 +126,48 @@ class ComparePage(View):
     def _drop(self, cue: str) -> None:
         self.state.switch(cue, False)
 
+    def _set_folds(self, cv: str) -> None:
+        self._cv = cv
+        self._refresh()
+
     def _refresh(self) -> None:
         def work(ticket: Ticket) -> _Drawn:
             comparison = compare(pair["a"], pair["b"])
             ticket.progress("Comparing", 0.5)
-            return _Drawn(comparison, embeddings_figure(comparison).to_json(validate=False))
+            embeddings = embeddings_figure(comparison).to_json(validate=False)
+            on_folds = _on_folds(pair["b"].study, a, b, cv, ticket) if cv else None
+            return _Drawn(comparison, embeddings, on_folds)
 
-        pair = self._pair()
+        pair, self._error = self._pair(), ""
+        if pair and pair["b"].dataset.task != "classify":
+            self._cv = ""
+        cv = self._cv
         self._show_chooser()
         if pair:
+            a, b = (self._untuned(each) if cv else each.settings for each in pair.values())
             self.job.submit(work, self._show, on_error=self._fail)
         else:
             self.job.cancel()
-            self.comparison, self._body.visible = None, False
+            self.comparison, self.on_folds, self._body.visible = None, None, False
+
+    def _untuned(self, run: Result) -> Settings:
+        """Each fold must choose again what any run chose. A switch passes such values on."""
+        state, values = self.state, vars(run.settings)
+        makers = [(each.settings, each.chosen) for each in (run, *self._runs)]
+        makers.append((state.settings, tuple(state.chosen)))
+        names = {n for made, chosen in makers for n in chosen if vars(made)[n] == values[n]}
+        return run.study.untuned(run.settings, names)
 
     def _fail(self, message: str) -> None:
-        self._body.visible = False
-        self._show_chooser(message)
+        self._body.visible, self._error = False, message
+        self._show_chooser()
 
-    def _show_chooser(self, error: str = "") -> None:
-        pair, pinned = self._pair(), self.state.pinned
+    def _show_progress(self) -> None:
+        if self._cv:  # without folds it is over in no time
+            self._show_chooser()
+
+    def _show_chooser(self) -> None:
+        pair, pinned, error = self._pair(), self.state.pinned, self._error
         if not pair:
             self.chooser.show(heading("Compare two runs"), self._invitation(), view="compare")
             return
@@ -157,7 +188,11 @@ class ComparePage(View):
         help = "A pinned run stays as A, and the scores above are measured against it."
         pin = button("Unpin A" if is_pinned else "Pin A", "pin", not is_pinned, title=help)
         source = "; ".join(titles.values())
-        line = tag("div.line", a, pin, tag("span.muted", "→", style="padding:0 6px"), b)
+        tools = [score_markup.folds_select(self._cv)] * (pair["b"].dataset.task == "classify")
+        if self._cv and self.job.running:
+            tools = score_markup.progress(self.job)
+        arrow = tag("span.muted", "→", style="padding:0 6px")
+        line = tag("div.line", a, pin, arrow, b, bool(tools) and tag("div.tools", tools))
         self.chooser.show(line, bool(error) and tag("p.bad", error), view="compare", source=source)
 
     def _invitation(self) -> list[Any]:
@@ -172,7 +207,9 @@ class ComparePage(View):
         return [tag("p.muted", advice), bool(offers) and line]
 
     def _show(self, drawn: _Drawn) -> None:
-        self.comparison = comparison = drawn.comparison
+        self.comparison, self.on_folds = drawn.comparison, drawn.on_folds
+        comparison = drawn.on_folds or drawn.comparison
+        note = comparison.note + _STILL_THE_SPLIT * (drawn.on_folds is not None)
         rows = [
             tag(
                 "tr",
@@ -191,13 +228,14 @@ class ComparePage(View):
         self.scores.show(
             heading("Scores"),
             score_markup.scrolling_table(("", "A", "B", "Change", "95% interval"), rows, 400),
-            tag("div", differences, tag("p.muted", comparison.note), style="margin-top:6px"),
+            tag("div", differences, tag("p.muted", note), style="margin-top:6px"),
             view="compare-scores",
+            folds=len(drawn.on_folds.b.folds) if drawn.on_folds else 0,
         )
         self._show_classes(self._metric)
         self.embeddings.show(drawn.embeddings, view="compare-embeddings")
         for gallery in self.galleries:
-            gallery.show(comparison)
+            gallery.show(drawn.comparison)
         self._body.visible = True
 
     def _show_classes(self, metric: str) -> None:
@@ -206,7 +244,14 @@ class ComparePage(View):
         self._metric = metric if metric in metrics else self.comparison.b.primary_metric
         choice = score_markup.metric_select(metrics, self._metric)
         self.class_heading.show(heading("From A to B, by class", score_markup.GREY_BARS, choice))
-        figure = class_change_figure(self.comparison, self._metric)
+        shown = self.on_folds or self.comparison
+        figure = class_change_figure(shown, self._metric)  # type: ignore[arg-type]
         self.classes.height = max(_LEAST_HEIGHT, _SCORE_HEIGHT * len(self.comparison.b.metrics))
         self.classes.show(figure, view="compare-classes")
-        self.downloads.offer(self.comparison, self._metric)
+        self.downloads.offer(shown, self._metric)
+
+
+def _on_folds(study: Any, a: Settings, b: Settings, cv: str, ticket: Ticket) -> FoldComparison:
+    """Both on B's folds."""
+    after = cross_validate(study, b, cv=cv, progress=ticket.progress)
+    return compare(cross_validate(study, a, cv=after.folds, progress=ticket.progress), after)
