@@ -65,6 +65,23 @@ def test_words_are_categories_unless_they_are_notes_or_dates(tmp_path, kind):
         assert words in said
 
 
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["5kg", "NA", "6kg"], "numbers with units"),
+        (["31.01.2024", "", "01.02.2024"], "dates or times"),
+        (["it was seen twice by the nurse on duty, who was not sure", "", ""], "free text"),
+    ],
+)
+def test_words_that_repeat_but_are_no_categories(tmp_path, cells, cause):
+    features().assign(other=cells * 8, label=LABELS).to_csv(tmp_path / "v.csv")
+    dataset = load_dataset(tmp_path)
+    assert_array_equal(dataset.views["v"].values, VALUES)
+    assert f"'other' ({cause})" in dataset.warnings[0]
+    forced = load_dataset(tmp_path, ReadOptions(columns={"other": "category"}))
+    assert list(forced.views["v"].categories) == [5]
+
+
 def test_the_first_release_leaves_words_out_and_categories_change_the_fingerprint(tmp_path):
     def read(first=False, **more):
         features().assign(label=LABELS, **more).to_csv(tmp_path / "v.csv")

@@ -73,6 +73,12 @@ def test_a_sparse_file_stays_sparse(tmp_path, form):
     assert said == f"40 features, sparse ({100 * X.nnz / COUNTS.size:.3g}% filled)"
 
 
+def test_a_sparse_file_without_its_labels_says_where_they_go(tmp_path):
+    scipys(tmp_path, "csr")
+    with pytest.raises(WorkbenchError, match=r"labels\.npy, and open their folder"):
+        load_dataset(tmp_path / "X.npz")
+
+
 def test_libsvms_columns_take_roles_and_groups_and_its_classes_can_be_left_out(tmp_path):
     libsvm(tmp_path / "v.txt")
     options = ReadOptions(columns={"v:2": "unused"}, views={"a": "1:4"}, rename={"0": "void"})

@@ -41,7 +41,7 @@ def test_a_table_as_spreadsheets_save_it(tmp_path, text):
         ("label,u,v\na,1,m\nb,3,m\nb,4,f\na,5", "line 5 ends before the column 'v'"),
         ("u,label\n1,a\ninf,b\n", "line 3, column 'u': 'inf'"),
         ("u,label\n1,a\n2,b\n1,b\n2,a\n1,a\nl,b\n", "line 7, column 'u': 'l'"),
-        ("u,label\n5kg,a\nNA,b\n5kg,b\n5kg,a\n", "line 2, column 'u': '5kg'"),
+        ("u,label\n5kg,a\n,b\n5kg,b\n5kg,a\n", "line 2, column 'u': '5kg'"),
         ("u,label\n1,a\n2,\n3,b\n", "'label' is empty on line 3"),
         ("u,label\n1,a\n2,b\n2,5,b\n", "more cells than the header's 2 on line 4"),
         ("u,label\n1,a\n2,b\n3,Total\n", "line 4 is a 'Total' row"),
@@ -170,6 +170,7 @@ def test_data_frames_lend_their_index_and_numbers_sort_as_numbers():
     [
         (FEATURES[:3], LABELS, r"'v' has the shape \(3, 3\).*4 labels"),
         (FEATURES * [[1], [np.inf], [1], [1]], LABELS, "'v' has infinity in the rows 1"),
+        (pd.DataFrame({"u": [[1, 2]] * 4}), LABELS, "must hold numbers or categories"),
         (FEATURES * np.nan, LABELS, "'v' has only missing cells"),
         (KERNEL * [[1], [np.nan], [1], [1]], LABELS, "'v' is a kernel.*NaN in the rows 1,"),
         (View(KERNEL * [[1], [1], [np.nan], [1]], "precomputed"), LABELS, "NaN in the rows 2,"),

@@ -61,6 +61,8 @@ def coded(table: Any, categories: Categories | None = None) -> tuple[Values, Cat
         array = np.asarray(table)
         if array.dtype.kind != "O":  # as booleans beside numbers are
             return array.astype(_precision(array.dtype)), {}
+    if np.ndim(table) > 2:
+        table = table.reshape(len(table), -1)
     return _coded_by_column(table, categories)
 
 

@@ -12,6 +12,8 @@ from workbench.base.frames import coded
 from workbench.base.read_only import frozen
 from workbench.data.dataset import View
 
+TOO_MANY = "too many different words"
+
 _FEW, _MOST_CATEGORIES = 20, 1_000
 _LONGEST_NAME = 10  # words
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -23,6 +25,12 @@ _DATE = re.compile(
 )
 
 
+def are_dates(cells: Sequence[str]) -> bool:
+    """Whether most of the cells that aren't empty are dates or times of day."""
+    counts = Counter(filter(None, cells))
+    return 2 * sum(n for cell, n in counts.items() if _DATE.fullmatch(cell)) > counts.total()
+
+
 def why_no_category(cells: Sequence[str]) -> str | None:
     """What a column of words holds instead of categories, if it does. A missing cell is empty."""
     counts = Counter(cells)
@@ -30,7 +38,7 @@ def why_no_category(cells: Sequence[str]) -> str | None:
     kinds, present = len(counts), counts.total()
     if not kinds:
         return "only missing cells"
-    if 2 * sum(n for cell, n in counts.items() if _DATE.fullmatch(cell)) > present:
+    if are_dates(cells):
         return "dates or times"
     if kinds == 1 and not lacking:
         return "one value throughout"
@@ -38,7 +46,7 @@ def why_no_category(cells: Sequence[str]) -> str | None:
         return "free text"
     # A word that few rows share names them, and a model would learn those rows by heart.
     most = max(2, min(present // 2, _FEW), min(present // 5, _MOST_CATEGORIES))
-    return "too many different words" if kinds > most or kinds == present else None
+    return TOO_MANY if kinds > most or kinds == present else None
 
 
 def codes_of(cells: Sequence[str]) -> tuple[Array, tuple[str, ...]]:

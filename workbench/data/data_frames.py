@@ -99,7 +99,10 @@ def _without_notes(reading: Reading, name: object, frame: Any) -> Any:
         if column.dtype.kind in "mM":
             causes[place] = f"{title} (dates or times)"
         elif column.dtype.kind in "OSU" and column.dtype.name != "category":
-            cells = category_names(column)
+            try:
+                cells = category_names(column)
+            except TypeError:
+                continue  # such as a list in each cell, which is refused with the view
             is_words = 2 * sum(map(is_number, cells)) < sum(map(bool, cells))
             if is_words and (cause := why_no_category(cells)):
                 causes[place] = f"{title} ({cause})"

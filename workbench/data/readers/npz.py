@@ -35,6 +35,11 @@ def read(reading: Reading, folder: Path) -> ViewSet:
     # SciPy saves a sparse matrix alone, so its labels are in a file of their own.
     if len(files) == 1 and list(first) != [""]:
         return set_of_arrays(reading, files[0], "npz", first)
+    if not _label_files(reading, folder):
+        raise WorkbenchError(
+            f"{files[0]}: holds a sparse matrix, but no labels. Save those beside it as "
+            "labels.npy, and open their folder."
+        )
     arrays: Arrays = {}
     for path in dict.fromkeys(files + _label_files(reading, folder)):
         own = first if path == files[0] else _load(reading, path)

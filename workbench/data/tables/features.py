@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.base.frames import MISSING
 from workbench.base.read_only import frozen
-from workbench.data.categories import codes_of, why_no_category
+from workbench.data.categories import TOO_MANY, are_dates, codes_of, why_no_category
 from workbench.data.dataset import View
 from workbench.data.findings import Header
 from workbench.data.matrices import is_symmetric
@@ -18,6 +18,10 @@ from workbench.data.tables.labels import column_names
 from workbench.data.tables.sheet import ABSENT, Sheet, has_units
 from workbench.data.typed_options import flags
 
+_WITH_UNITS = "numbers with units"
+MAY_BE_CATEGORIES = (_WITH_UNITS, TOO_MANY)
+"""The causes for leaving a column out that a user may want to overrule."""
+
 
 def sort_words(reading: Reading, sheet: Sheet, roles: dict[int, str]) -> dict[int, str]:
     """Give columns of categories their role, and say of other words why they are not used."""
@@ -25,14 +29,17 @@ def sort_words(reading: Reading, sheet: Sheet, roles: dict[int, str]) -> dict[in
     worded = [column for column in free if sheet.holds_words(column)]
     if reading.options.as_first_release:
         return {column: "no numbers" for column in worded if column not in roles}
-    notes = {}
+    # With points, as in 31.01.2024, dates pass for numbers.
+    written = [n for n in free if n not in roles and not isinstance(sheet.columns[n], np.ndarray)]
+    dated = [n for n in written if are_dates(sheet.head(n, 5)) and are_dates(sheet.cells(n))]
+    notes = dict.fromkeys(dated, "dates or times")
     for column in worded:
         given = sheet.cells(column)
         cells = ["" if cell.lower() in MISSING else cell for cell in given]
-        if has_units(cells):
-            continue  # refused among the numbers, since 5kg and 6kg are not just unequal
         is_margin = 2 * sum(cell is ABSENT for cell in given) > len(cells)
         cause = "notes beside a few rows" if is_margin else why_no_category(cells)
+        if has_units(cells):  # 5kg and 6kg are more than just unequal
+            cause = _WITH_UNITS
         if cause and column not in roles:
             notes[column] = cause
         else:

@@ -12,7 +12,7 @@ from workbench.data.matrices import is_symmetric
 from workbench.data.names import repeated, some
 from workbench.data.reading import Reading
 from workbench.data.sides import SIDES
-from workbench.data.tables.features import read_features, sort_words
+from workbench.data.tables.features import MAY_BE_CATEGORIES, read_features, sort_words
 from workbench.data.tables.identifiers import (
     is_named_as_identifier,
     is_surely_identifier,
@@ -160,7 +160,12 @@ def _keys(
     roles |= {0: "id"} if 0 in distinct else {}
     if unused := [column for column in notes if column not in roles]:
         causes = some(f"{sheet.header[column]!r} ({notes[column]})" for column in unused)
-        reading.warnings.append(f"{Path(sheet.path).name}: some columns are not used: {causes}.")
+        may_serve = [n for n in unused if notes[n] in MAY_BE_CATEGORIES]
+        keep = flags({"columns": {names[n]: "category" for n in may_serve[:1]}})
+        reading.warnings.append(
+            f"{Path(sheet.path).name}: some columns are not used: {causes}."
+            + f" To use one as categories: {keep}" * bool(may_serve)
+        )
     meant = [column for column, role in roles.items() if role == "id"]
     keys = [Key(names[n], list(map(whole_number, sheet.cells(n)))) for n in meant]
     keys = [Key(names[n], sheet.texts(n)) for n in meant[:1]] if is_first else keys

@@ -157,7 +157,8 @@ class Sheet:
             others = f" ({len(bad):,} cells are like that)" if len(bad) > 1 else ""
             faulty = [self.header[columns[place]] for place in np.unique(bad[:, 1])]
             ways = {"To leave out such columns": "unused"} if len(faulty) < len(columns) else {}
-            if may_lack and not np.isinf(values[row, bad[0, 1]]):
+            repeats = 2 * len(set(self.cells(column))) <= len(self)
+            if may_lack and repeats and not np.isinf(values[row, bad[0, 1]]):
                 ways["If they hold categories"] = "category"
             raise question(
                 f"{self.path}: line {self.lines[row]}, column {name!r}: "

@@ -81,5 +81,5 @@ def _box(action: str, name: str, value: str, label: str) -> Markup:
 
 def _row(name: Markup, columns: Markup, action: Markup, made: str | None) -> Markup:
     layout = "display:grid;grid-template-columns:minmax(0,2fr) minmax(0,4fr) 84px minmax(0,3fr)"
-    said = tag("span.muted.clipped", made, title=made)
+    said = tag("span.muted", made)
     return tag("div.line", name, columns, action, said, style=layout)
