@@ -27,7 +27,7 @@ TILES = {
         *("miou", "dice", "pixel_accuracy", "class_pixel_accuracy"),
         *("ap", "recall", "precision", "segment_accuracy"),
     ],
-    "tables": ["accuracy", "overall_accuracy", "f1", "roc_auc"],
+    "tables": ["accuracy", "overall_accuracy", "roc_auc"],
 }
 REFUSED = ("many", "-1", "lots", "0")
 

@@ -9,6 +9,7 @@ from workbench.plots.curves import accuracy_figure, det_figure, path_figure, wei
 
 TAG = "<b>%{x}"
 HIGH, LOW, EQUAL = "SKM, high C = 10", "SKM, low C = 0.1", "Equal weights"
+SPARSE = {"view_kernels": "plain", "p": 1}
 
 
 def study_of(n_classes=3, size=40):
@@ -30,7 +31,7 @@ def study():
 
 @pytest.fixture(scope="module")
 def curves(study):
-    return learning_curves(study, study.settings(C=10), sizes=(20, 5))
+    return learning_curves(study, study.settings(C=10, **SPARSE), sizes=(20, 5))
 
 
 def test_each_point_is_the_run_that_it_names(study, curves):
@@ -39,7 +40,7 @@ def test_each_point_is_the_run_that_it_names(study, curves):
     assert list(zip(table["series"], table["x"], strict=True)) == expected
     for (name, size), row in zip(expected, table.itertuples(), strict=True):
         model, cost = {HIGH: ("skm", 10), LOW: ("skm", 0.1), EQUAL: ("fixed", 10)}[name]
-        made = study.run(model=model, C=cost, n_train=size).predictions()
+        made = study.run(model=model, C=cost, n_train=size, **SPARSE).predictions()
         assert row.score == pytest.approx(balanced_accuracy_score(made["label"], made["predicted"]))
         assert row.low <= row.score <= row.high
 
@@ -57,13 +58,24 @@ def test_sizes_stop_at_what_the_data_have(size, reached):
 
 def test_the_path_is_in_order_and_previews_grow(study):
     seen = []
-    path = cost_path(study, study.settings(model="mklmnn"), (10, 0.01), preview=seen.append)
+    path = cost_path(
+        study, study.settings(model="mklmnn", **SPARSE), (10, 0.01), preview=seen.append
+    )
     assert [len(each.points) for each in seen] == [1, 2]
     for cost, weights in path.weights("SKM").items():
-        np.testing.assert_allclose(weights, study.run(model="skm", C=cost).model.kernel_weights)
+        model = study.run(model="skm", C=cost, **SPARSE).model
+        np.testing.assert_allclose(weights, model.kernel_weights)
     areas = path_figure(path, label=study.dataset.classes.index("a")).data[:-1]
     assert list(areas[0].x) == [0.01, 10]
     assert areas[0].y[0] == path.weights("SKM")[0.01].loc["a", "first"]
+
+
+def test_a_views_kernels_are_summed(study):
+    settings = study.settings(view_kernels="linear,gaussian", C=1, p=1)
+    weights = cost_path(study, settings, [1]).weights("SKM")[1]
+    assert list(weights) == ["first", "last", TAG]
+    by_kernel = study.run(settings).model.kernel_weights
+    np.testing.assert_allclose(weights, by_kernel.reshape(3, 3, 2).sum(axis=2))
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

@@ -1,7 +1,6 @@
 """Weights and explanations by kernel and by group, in Python, in figures and in the app."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,28 +10,18 @@ from workbench import State, Study, WorkbenchError, dataset_from_arrays, explain
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights
 from workbench.plots import weights as plots
 from workbench.plots.why import evidence_figure, support_figure
-from workbench.study.catalog.groups import Catalog
 from workbench.ui.explore import WeightsView
 from workbench.ui.why import WhyPanel
 
 VIEWS = ["genes", "genes:of a long name 1", "genes:of a long name 2", "<b>x</b>"]
 KINDS = ["linear", "gaussian", "cosine"]
-VIEW_OF = {f"{view}:{kind}": view for view in VIEWS for kind in KINDS}
+KERNELS = [f"{view}:{kind}" for view in VIEWS for kind in KINDS]
 
 
 @pytest.fixture
-def table(monkeypatch):
-    """Each kernel has columns of its own, so that these tests outlast any default choice."""
-    made = Catalog.__init__
-
-    def grouped(catalog, *arguments):
-        made(catalog, *arguments)
-        plain = {name: catalog.specs[name] for name in VIEW_OF}
-        catalog.specs = {name: replace(spec, group=VIEW_OF[name]) for name, spec in plain.items()}
-
-    monkeypatch.setattr(Catalog, "__init__", grouped)
+def table():
     rng, labels = np.random.default_rng(0), np.arange(60) % 3
-    views = {name: rng.normal(size=(60, 2)) + labels[:, None] for name in VIEW_OF}
+    views = {name: rng.normal(size=(60, 4)) + np.eye(4)[labels] for name in VIEWS}
     return dataset_from_arrays(views, labels)
 
 
@@ -45,7 +34,7 @@ def assert_sums(by_group, by_kernel):
 
 @pytest.mark.parametrize("model", ["skm", "mklmnn"])
 def test_a_group_is_the_sum_of_its_kernels(table, model):
-    result = Study(table).run(model=model, kernels=list(VIEW_OF))
+    result = Study(table).run(model=model, kernels=KERNELS)
     for weights in (point_weights, class_weights, kernel_totals):
         assert_sums(weights(result, level="groups"), weights(result))
     assert_sums(class_weights(result, True, level="groups"), class_weights(result, True))
@@ -72,7 +61,7 @@ def test_no_kernel_has_no_group_and_a_mistaken_level_is_named(table):
 
 def test_ticks_name_the_views_or_else_the_kinds(table):
     study = Study(table)
-    result = study.run(kernels=list(VIEW_OF))
+    result = study.run(kernels=KERNELS)
     axis = plots.class_weights_figure(result).layout.xaxis
     assert list(axis.tickvals) == [1, 4, 7, 10]
     assert list(axis.ticktext) == ["genes", "genes:…ame 1", "genes:…ame 2", "&lt;b&gt;x&lt;/b&gt;"]
@@ -86,12 +75,12 @@ def test_ticks_name_the_views_or_else_the_kinds(table):
     def ticks(*kernels):
         return list(plots.kernel_totals_figure(study.run(kernels=kernels)).layout.yaxis.ticktext)
 
-    assert ticks(*list(VIEW_OF)[3:6]) == KINDS
+    assert ticks(*KERNELS[3:6]) == KINDS
     assert ticks("genes:linear", f"{VIEWS[1]}:cosine") == ["genes:linear", "genes…me 1:cosine"]
 
 
 def test_the_app_starts_on_views_and_offers_kernels_if_they_differ(table):
-    state = State(table, kernels=list(VIEW_OF))
+    state = State(table, kernels=KERNELS)
     weights, panel = WeightsView(state), WhyPanel(state)
 
     def columns():
@@ -110,7 +99,7 @@ def test_the_app_starts_on_views_and_offers_kernels_if_they_differ(table):
     weights.levels.act("level", "kernels")
     panel.top.act("level", "kernels")
     assert columns() == (12, 12)
-    state.request(kernels=list(VIEW_OF)[::3])
+    state.request(kernels=KERNELS[::3])
     assert columns() == (4, 4)
     assert not weights.levels.visible
     assert "Views" not in panel.top.content["html"]

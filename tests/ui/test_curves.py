@@ -19,7 +19,7 @@ def table(seed):
 
 @pytest.fixture
 def page():
-    state = State(table(0))
+    state = State(table(0), C=10)
     state.wait()
     page = CurvesPage(state)
     page.controls.act("run", None)

@@ -13,6 +13,7 @@ from workbench.base.progress import Progress, silent
 from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data import ImageSet, ViewSet
 from workbench.experiments.intervals import score_intervals
+from workbench.inspection.levels import shown_level
 from workbench.inspection.ranking import vote_scores
 from workbench.inspection.weights import class_weights
 from workbench.scoring.det import DetCurve, det_curve
@@ -41,7 +42,7 @@ class Point(CopiedTables):
     accuracy: pd.Series
     """The class mean: its `score`, and the `low` and `high` ends of its 95% interval."""
     weights: pd.DataFrame
-    """Shares of the weight: a row for each class and a column for each kernel."""
+    """Shares of the weight: a row for each class and a column for each kernel or view."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,7 @@ class Curves:
         -------
         dict of float to DataFrame
             For each `x`, the shares of the weight: a row for each class and a column for each
-            kernel.
+            kernel. Of a table with several views on, each view's kernels are summed into one.
         """
         return {each.x: each.weights for each in self.points if each.series == series}
 
@@ -396,7 +397,9 @@ def _trace(
     curves, results = Curves(), _results(study, [each for *_, each in plan], stage, progress)
     for (series, x, _), result in zip(plan, results, strict=True):
         accuracy = score_intervals(result).loc["accuracy"]
-        point = Point(series, x, result.settings, accuracy, class_weights(result, shares=True))
+        # By view, since another size may choose other kernels for it.
+        weights = class_weights(result, shares=True, level=shown_level(result))
+        point = Point(series, x, result.settings, accuracy, weights)
         curves = Curves((*curves.points, point))
         if preview is not None:
             preview(curves)

@@ -11,6 +11,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
 from workbench.base.threads import single_threaded_blas
+from workbench.data import ViewSet
 from workbench.learn.sampling import even_sample
 from workbench.study.learners import MarginModel
 from workbench.study.results import Result
@@ -23,6 +24,7 @@ _FINE_A_SIDE = 1500
 _AXES_A_KERNEL = 48
 _UMAP_INPUT_AXES = 40
 _FEWEST_FOR_UMAP = 8
+_FARTHEST = 3  # times the distance from the middle that 95% of a table's rows lie within
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,9 @@ def embed(
 ) -> Embedding:
     """Lay out a run's learned space in two dimensions.
 
+    A table's row that lies very far from all others is drawn nearer than it is, or it would leave
+    them one dot.
+
     Parameters
     ----------
     result : Result
@@ -140,6 +145,8 @@ def embed(
     items = shown_items(result.samples) if previous is None else previous.items
     with single_threaded_blas():
         space = learned_space(result, items, label)
+        if isinstance(result.dataset, ViewSet):
+            space = _drawn_in(space)
         points = _principal(space, 2 if method == "pca" else _UMAP_INPUT_AXES)
     if method == "umap" and len(points) >= _FEWEST_FOR_UMAP and points.any():
         start = previous.points if previous is not None and previous.method == "umap" else None
@@ -149,6 +156,16 @@ def embed(
     if previous is not None:
         points = points @ orthogonal_procrustes(points, previous.points)[0]
     return Embedding(items, points.astype(np.float32), method, result.samples.key)
+
+
+def _drawn_in(space: Array) -> Array:
+    """Unbounded kernels, such as the polynomial, put a row with one wild cell far from the rest."""
+    middle = np.median(space[:: 1 + len(space) // 500], axis=0)
+    lengths = np.linalg.norm(space - middle, axis=1, keepdims=True)
+    bound = _FARTHEST * np.percentile(lengths, 95)
+    if not 0 < bound < lengths.max():
+        return space
+    return middle + (space - middle) * (bound / np.maximum(lengths, bound))
 
 
 def _principal(space: Array, count: int) -> Array:

@@ -160,7 +160,7 @@ def path_figure(path: Curves, label: int | None = None) -> go.Figure:
             cost: table.mean() if label is None else table.iloc[label]
             for cost, table in path.weights("SKM").items()
         }
-    )
+    ).fillna(0)  # a kernel may be chosen at some values of C only
     areas = [
         {
             "x": shares.columns.tolist(),

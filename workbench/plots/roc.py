@@ -59,8 +59,8 @@ def precision_recall_figure(
 ) -> go.Figure:
     """Draw each class's precision against its recall.
 
-    Higher and further right is better. A dot marks the labels that the model gives. A dashed line is
-    guessing, at a class's share of the items.
+    Higher and further right is better. A dot marks the labels that the model gives. A dashed line
+    is guessing, at a class's share of the items.
 
     Parameters
     ----------

@@ -6,7 +6,7 @@ from typing import Any
 
 from plotly.colors import find_intermediate_color, hex_to_rgb
 
-from workbench.inspection.levels import Level
+from workbench.inspection.levels import Level, has_views
 from workbench.inspection.pictures import has_pictures, thumbnail
 from workbench.plots.style import css_colours, data_uri
 from workbench.study import Result
@@ -43,11 +43,16 @@ def class_colours_of(result: Result) -> dict[str, str]:
 
 
 def kernel_colours(result: Result, level: Level = "kernels") -> dict[str, str]:
-    """A hue for each group and a shade for each kernel in it, whichever kernels are on."""
+    """A hue for each group and a shade for each kernel in it, whichever kernels are on.
+
+    A view has too many kinds for a shade each, so there the shades go to those that are on.
+    """
     groups = [group for group in result.study.catalog.groups.values() if group.kernels]
     colours = {}
     for group, (dark, pale) in zip(groups, cycle(_GROUP_RAMPS), strict=False):
         names = [group.name] if level == "groups" else [spec.name for spec in group.kernels]
+        if level == "kernels" and has_views(result):
+            names = [name for name in names if name in result.kernels]
         for place, name in enumerate(names):
             shade = place / max(len(names) - 1, 2) if len(names) > 1 else _LONE_SHADE
             colours[name] = tint(dark, shade, pale)

@@ -52,6 +52,7 @@ F1 = Score(
     task="classify",
     tally="items",
     by_class=_f1,
+    has_tile=False,
 )
 MCC = Score(
     "mcc",
