@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
+from tests.test_manual_commands import CHECKOUT, run_page
 from workbench import Study, ablate, as_python, compare, cross_validate, document_of, leaderboard
 
 TAG = "<img src=x>"
@@ -74,3 +75,14 @@ def test_ablate_on_folds(path, run_command):
     assert status == 0, errors
     assert "2 stratified folds" in said
     assert f"{ablate(Study(path), cv=2, **FIXED).importance().loc[TAG, 'shapley']:.3f}" in said
+
+
+def test_the_manuals_commands_write_the_tables_that_it_lists(run_command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_page("cross-validation.md", run_command)
+    manual = (CHECKOUT / "docs" / "cross-validation.md").read_text("utf-8")
+    for folder, subject in (("validation", "cross-validation"), ("leaderboard", "leaderboard")):
+        row = manual.partition(f"| A {subject} |")[2].partition("\n")[0]
+        written = [path.stem for path in (tmp_path / folder).glob("*.tex")]
+        assert len(written) >= 6
+        assert [name for name in written if f"`{name}`" not in row] == []

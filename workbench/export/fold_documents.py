@@ -22,10 +22,12 @@ _STABILITY = (
     "Shares of the learned weight over the folds. used is the share of the folds in which it has "
     "at least 1%. A weight is not an importance: ablate for that."
 )
-_LEADERBOARD = (
-    "change is the paired difference from {}, and is clear if its 95% interval leaves out zero, "
-    "as that of a filled mark does. seconds is the mean for a fold; cached kernels are free."
+_RANKED = (
+    "In points, with 95% intervals. Differences are from {}, and paired. A mark is filled where "
+    "its interval leaves out zero."
 )
+_IN_FULL = "seconds is the mean for a fold, in which cached kernels are free."
+_POOLED = "The folds are pooled, so an item counts once for each fold that tests it."
 
 
 def contents_of(subject: FoldSubject, metric: str | None) -> Contents:
@@ -48,7 +50,7 @@ def _of_validation(found: CrossValidation, metric: str) -> Contents:
     parts = [
         Part("scores", "Scores", FOLD_INTERVALS, found.scores()),
         Part("classes", f"By class: {metric}", "", found.class_scores(metric)),
-        curves_part(found.curves(), "The folds' predictions are pooled."),
+        curves_part(found.curves(), _POOLED),
         Part("folds", "By fold", "", found.fold_scores()),
     ]
     if found.choices().size:
@@ -87,8 +89,8 @@ def _of_leaderboard(board: Leaderboard, metric: str) -> Contents:
     table, own = board.table(metric), board.entries[board.reference].title
     figures = (_tall(leaderboard_figure(board, metric), len(table)),)
     parts = [
-        Part("leaderboard", f"Ranked by {metric}", _LEADERBOARD.format(own), table, figures),
-        Part("summary", "In short", "In points, with 95% intervals.", _in_short(table)),
+        Part("summary", f"Ranked by {metric}", _RANKED.format(own), _in_short(table), figures),
+        Part("leaderboard", "In full", _IN_FULL, table),
         Part("scores", "Every score", "", board.scores()),
         Part("folds", f"By fold: {metric}", "", board.fold_scores(metric)),
         Part("choices", "What the folds chose", "Each on its training items.", board.choices()),
