@@ -18,9 +18,7 @@ from workbench.data.reading import Reading, raise_problems
 from workbench.data.sides import SIDES
 from workbench.data.split_lists import split_to_use
 from workbench.data.targets import check_target
-from workbench.data.view_forms import as_view, column_names
-
-__all__ = ["ROLES", "as_text", "as_view", "column_names", "dataset_from_arrays", "view_set"]
+from workbench.data.view_forms import as_view, column_names  # noqa: F401 (saved runs use it)
 
 ROLES = {
     "labels": ("label", "labels", "class", "target", "category", "y"),
