@@ -12,6 +12,7 @@ _keep_old_names()
 
 # Imported on first use, so that an estimator costs neither Panel nor OpenCV.
 _HOMES = {
+    "ColumnKernels": "workbench.learn.columns",
     "LMNN": "workbench.learn.lmnn",
     "MKLMNN": "workbench.learn.mklmnn",
     "SKM": "workbench.learn.skm",
@@ -34,6 +35,7 @@ _HOMES = {
     "document_of": "workbench.export.documents",
     "explain": "workbench.inspection.explain",
     "explain_pixel": "workbench.inspection.explain",
+    "feature_importance": "workbench.inspection.importance",
     "item_at": "workbench.inspection.explain",
     "kernel_matrices": "workbench.study",
     "leaderboard": "workbench.experiments.leaderboard",

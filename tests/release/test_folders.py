@@ -1,6 +1,7 @@
 """Runs and a sweep that the release wrote can be used without training again."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 import pytest
 
 from tests.release.recorded import recorded
-from workbench import Study, load_dataset, load_run, read_sweep, run_sweep, save_run
+from workbench import Study, load_dataset, load_run, read_sweep, run_sweep, save_run, write_outputs
+from workbench.persistence.saved.storage import run_key
 from workbench.study.sweeps import Run
 
 FOLDERS = Path(__file__).parent / "folders"
@@ -32,6 +34,17 @@ def test_a_saved_run_reopens_with_its_scores(name):
     assert result.saved is run
     today = {metric: result.metrics[metric] for metric in EXPECTED[name]["metrics"]}
     assert today == pytest.approx(EXPECTED[name]["metrics"], abs=0.002)
+
+
+def test_the_outputs_of_the_same_run_leave_its_saved_model_in_place(tmp_path):
+    folder = Path(shutil.copytree(FOLDERS / "margin", tmp_path / "margin"))
+    old = load_run(folder)
+    result = Study("digits").run(old.settings)
+    later = {name: each for name, each in result.metrics.items() if name not in old.metrics}
+    assert "f1" in later
+    assert run_key(replace(old, metrics=old.metrics | later)) == run_key(old)
+    write_outputs(old.reopen(), folder)
+    assert load_run(folder).metrics == old.metrics
 
 
 def test_a_sweep_resumes_without_training(tmp_path):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
     CV_HELP,
     Data,
@@ -55,18 +56,25 @@ def classify(
     cv: Annotated[
         str | None, typer.Option(help=f"{CV_HELP} --out then gets a report.", metavar="FOLDS")
     ] = None,
+    top_features: Annotated[
+        int | None, typer.Option(help="List this many of each view's most needed columns.", min=1)
+    ] = None,
     **flags: Any,
 ) -> None:
     """Give each image or table row one label."""
     if cv is None:
-        _run("classify", data, out, preset, tune, flags)
+        result = _run("classify", data, out, preset, tune, flags)
+        if top_features is not None:
+            _list_features(result, top_features)
+    elif top_features is not None:
+        raise WorkbenchError("--top-features looks into one model, so leave out --cv.")
     else:
         classify_on_folds(data, cv, out, preset, tune, flags)
 
 
 def _run(
     task: str, data: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
-) -> None:
+) -> "Result":
     from workbench.base.output.folder import claim
     from workbench.base.output.kinds import RUN
     from workbench.persistence.inputs import inputs_of
@@ -77,6 +85,16 @@ def _run(
         if output is not None:
             write_run(result, output)
             say(f"Written to {out}")
+    return result
+
+
+def _list_features(result: "Result", count: int) -> None:
+    from workbench.inspection.importance import feature_importance
+
+    with progress_bar() as progress:
+        table = feature_importance(result, progress=progress)
+    say("\nThe rise in held-out log loss when a column is shuffled, with its 95% interval:")
+    show_table(table.groupby("view", sort=False).head(count))
 
 
 def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str, Any]) -> "Result":

@@ -18,7 +18,7 @@ from workbench.data.reading import Reading, raise_problems
 from workbench.data.sides import SIDES
 from workbench.data.split_lists import split_to_use
 from workbench.data.targets import check_target
-from workbench.data.view_forms import as_view, column_names  # noqa: F401 (saved runs use it)
+from workbench.data.view_forms import as_view
 
 ROLES = {
     "labels": ("label", "labels", "class", "target", "category", "y"),

@@ -72,7 +72,7 @@ def _of_validation(found: CrossValidation, metric: str) -> Contents:
 
 
 def _of_comparison(comparison: FoldComparison, metric: str) -> Contents:
-    figures = (class_change_figure(comparison, metric),)  # type: ignore[arg-type]
+    figures = (class_change_figure(comparison, metric),)
     grey = "A grey bar's interval takes in zero."
     parts = [
         Part("settings", "Settings that differ", "", comparison.settings().map(str)),

@@ -5,8 +5,6 @@ never changes which class wins, and a few hundred items are enough to fit it. Th
 out: an SVM puts its own training items beyond the margin, right or wrong.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, logit, logsumexp, softmax
@@ -15,9 +13,7 @@ from workbench.base.arrays import Array
 
 _FOLDS = 5
 _LEAST_SLOPE = 1e-3
-_OFFSET_COST = 0.005
-_UNEVEN = 1.25
-_UNFITTED = 0.5  # with nothing to hold out: an item on the margin of two classes gets 88%
+UNFITTED = 0.5  # with nothing to hold out: an item on the margin of two classes gets 88%
 
 
 def held_out_folds(y: Array, groups: Array | None = None, *, enough: int = 150) -> Array:
@@ -47,12 +43,12 @@ def fit_softmax_temperature(decisions: Array, y: Array) -> float:
     doesn't give certainty.
     """
     if len(y) == 0:
-        return _UNFITTED
-    scores = _class_scores(decisions)
+        return UNFITTED
+    scores = class_scores(decisions)
     scores = scores - scores.max(axis=1, keepdims=True)
     spread = -scores.mean()
     if spread == 0:
-        return _UNFITTED
+        return UNFITTED
     own = scores[np.arange(len(y)), y]
     others = (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
     smoothing = 1 / (len(y) + 2)
@@ -64,61 +60,6 @@ def fit_softmax_temperature(decisions: Array, y: Array) -> float:
 
     best = minimize_scalar(log_loss, bounds=(-7, 5), method="bounded", options={"xatol": 1e-3})
     return float(spread * np.exp(best.x))
-
-
-class ClassMeanFit(NamedTuple):
-    """What `fit_for_class_mean` finds."""
-
-    offsets: Array
-    """To be added to the decisions: (n_classes,), or (1,) for two classes."""
-    temperature: float
-    losses: Array
-    """Each item's log loss."""
-
-
-def is_uneven(y: Array) -> bool:
-    """Whether the classes of the indices `y` differ enough in size for that to sway an SVM."""
-    counts = np.unique(y, return_counts=True)[1]
-    return bool(counts.max() > _UNEVEN * counts.min())
-
-
-def even_weights(y: Array) -> Array:
-    """Weights of items that sum to 1, and to the same for every class among the indices `y`."""
-    counts = np.bincount(y)
-    return 1 / (np.count_nonzero(counts) * counts[y])
-
-
-def fit_for_class_mean(decisions: Array, y: Array) -> ClassMeanFit:
-    """Shift held-out `decisions` to predict the classes `y` as if all were equally common.
-
-    The likeliest class under that prior is the one that gives the best class-mean accuracy. Class
-    weights alone don't get there: an SVM that fits every training item is not moved by them.
-    """
-    scores = _class_scores(decisions)
-    present, y, counts = np.unique(y, return_inverse=True, return_counts=True)
-    offsets, known, count = np.zeros(scores.shape[1]), scores[:, present], len(present)
-    if count < 2 or not (spread := known.std()):
-        return ClassMeanFit(offsets[: decisions.shape[1]], _UNFITTED, np.zeros(len(y)))
-    weights, doubt = even_weights(y), 0.5 / (counts[y, None] + 2)
-    targets = np.where(np.eye(count, dtype=bool)[y], 1 - doubt, doubt / (count - 1))
-    known = known / spread
-
-    def losses(line: Array) -> Array:
-        logits = line[0] * known + line[1:]
-        return logsumexp(logits, axis=1) - np.vecdot(logits, targets)
-
-    def objective(line: Array) -> tuple[float, Array]:
-        errors = weights[:, None] * (softmax(line[0] * known + line[1:], axis=1) - targets)
-        pull = _OFFSET_COST * line[1:]
-        gradient = np.r_[np.sum(errors * known), errors.sum(axis=0) + pull]
-        return weights @ losses(line) + pull @ line[1:] / 2, gradient
-
-    start, bounds = np.r_[1.0, np.zeros(count)], [(0.05, None)] + [(None, None)] * count
-    line = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    temperature = float(spread / line[0])
-    offsets[present] = temperature * line[1:]
-    offsets = np.diff(offsets) if decisions.shape[1] == 1 else offsets
-    return ClassMeanFit(offsets, temperature, losses(line))
 
 
 def fit_sigmoids(decisions: Array, y: Array) -> tuple[Array, Array]:
@@ -152,7 +93,7 @@ def fit_sigmoids(decisions: Array, y: Array) -> tuple[Array, Array]:
     """
     count = decisions.shape[1]
     positive = y[:, None] == (np.arange(count) if count > 1 else 1)
-    pooled = _sigmoid(decisions.ravel(), positive.ravel()) or (1 / _UNFITTED, 0.0)
+    pooled = _sigmoid(decisions.ravel(), positive.ravel()) or (1 / UNFITTED, 0.0)
     fitted = [_sigmoid(*each) or pooled for each in zip(decisions.T, positive.T, strict=True)]
     slopes, offsets = np.array(fitted).T
     return slopes, offsets
@@ -188,7 +129,7 @@ def best_multiple(decisions: Array, y: Array, offsets: Array, shares: Array) -> 
     true = np.bincount(y, weights, count)
 
     def mean_iou(multiple: float) -> float:
-        chosen = (_class_scores(decisions) + multiple * offsets).argmax(axis=1)
+        chosen = (class_scores(decisions) + multiple * offsets).argmax(axis=1)
         right, given = (np.bincount(chosen, w, count) for w in (weights * (chosen == y), weights))
         return float(np.mean(right[true > 0] / (true + given - right)[true > 0]))
 
@@ -197,10 +138,11 @@ def best_multiple(decisions: Array, y: Array, offsets: Array, shares: Array) -> 
 
 def probabilities(decisions: Array, temperature: float) -> Array:
     """The softmax (n, n_classes) of the decisions divided by the temperature."""
-    return softmax(_class_scores(decisions) / temperature, axis=1)
+    return softmax(class_scores(decisions) / temperature, axis=1)
 
 
-def _class_scores(decisions: Array) -> Array:
+def class_scores(decisions: Array) -> Array:
+    """A column for each class, also where two classes share one SVM."""
     scores = np.asarray(decisions, np.float64)
     if scores.ndim == 2 and scores.shape[1] > 1:
         return scores

@@ -10,6 +10,7 @@ from workbench.base.text import signed
 from workbench.experiments.ablation import Ablation
 from workbench.experiments.comparison import Comparison
 from workbench.experiments.intervals import class_intervals
+from workbench.experiments.validation.comparison import FoldComparison
 from workbench.plots.style import (
     ACCENT,
     BAD,
@@ -139,7 +140,9 @@ def class_gain_figure(
     return _ranked(ablation.by_class(metric, effect).loc[player], "gain", title)
 
 
-def class_change_figure(comparison: Comparison, metric: str | None = None) -> go.Figure:
+def class_change_figure(
+    comparison: Comparison | FoldComparison, metric: str | None = None
+) -> go.Figure:
     """Draw each class's change from run a to run b, the largest gain first.
 
     A bar is green or red where its 95% interval leaves out zero, and otherwise grey.

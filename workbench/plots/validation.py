@@ -72,7 +72,7 @@ def stability_figure(validation: CrossValidation, level: str = "views") -> go.Fi
         [means, folds],
         xaxis={"title": {"text": "Share of the weight (%)"}, "rangemode": "tozero"}
         | {"fixedrange": True},
-        yaxis=_rows(list(table.index)),
+        yaxis=named_rows(list(table.index)),
         annotations=_at_right(used, "Used"),
         margin={"r": 72, "t": 24},
         legend=_LEGEND,
@@ -115,7 +115,7 @@ def leaderboard_figure(board: Leaderboard, metric: str | None = None) -> go.Figu
     return figure(
         [each for each in traces if each["x"]],
         xaxis={"title": {"text": title}, **zero},
-        yaxis=_rows(list(table["title"])),
+        yaxis=named_rows(list(table["title"])),
         margin={"t": 24},
         legend=_LEGEND,
     )
@@ -144,7 +144,7 @@ def _marks(table: pd.DataFrame, name: str, colour: str, symbol: str) -> dict[str
     }
 
 
-def _rows(names: list[str]) -> dict[str, Any]:
+def named_rows(names: list[str]) -> dict[str, Any]:
     """Names on a numeric axis, from the top, so that a view called 7 is not read as a value."""
     return {
         "tickvals": list(range(len(names))),

@@ -36,13 +36,20 @@ class Basis:
 
     def transform(self, vectors: Vectors) -> tuple[Array, Array]:
         """Kernel values against the landmarks, and coordinates."""
+        rows = self.rows(vectors)
+        return rows, self.coordinates(rows)
+
+    def coordinates(self, rows: Array) -> Array:
+        """The coordinates that go with some kernel values."""
+        return rows @ self.projection - self.centre
+
+    def rows(self, vectors: Vectors) -> Array:
+        """Kernel values against the landmarks."""
         if self.kernel is None:
-            rows = np.asarray(vectors)
-        elif isinstance(self.kernel, FittedKernel) and self.kernel.similarity == "dot":
-            rows = dot_products(vectors, self.kernel.references)
-        else:
-            rows = self.kernel.rows(vectors)
-        return rows, rows @ self.projection - self.centre
+            return np.asarray(vectors)
+        if isinstance(self.kernel, FittedKernel) and self.kernel.similarity == "dot":
+            return dot_products(vectors, self.kernel.references)
+        return self.kernel.rows(vectors)
 
 
 @dataclass(frozen=True)

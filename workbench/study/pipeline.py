@@ -74,7 +74,8 @@ def _fit(
         stages.show(partial(provisional, model, is_preview=True))
 
     # A map on exact kernel rows has a column for every fitted item, so none can be left out.
-    can_subsample = settings.compress or not settings.learner.needs_gram(settings)
+    maps_rows = settings.learner.needs_gram(settings) or settings.reads("C")  # as any SVM does
+    can_subsample = settings.compress or not maps_rows
     if stages.wants_preview and can_subsample and len(training.labels) >= 2 * PREVIEW_ITEMS:
         show(fit_model(training.for_preview()))
     return fit_model(replace(training, preview=show if stages.wants_preview else None))

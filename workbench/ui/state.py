@@ -116,11 +116,8 @@ class State(Focus):
 
     @property
     def chosen(self) -> list[str]:
-        """The settings whose present values a run chose by cross-validation, and not the visitor."""
-        if self.settled is None or self.settled.dataset is not self.study.dataset:
-            return []
-        values, waiting = vars(self.settings), self.settings.auto_tuned
-        return [n for n, value in self._tuned.items() if values[n] == value and n not in waiting]
+        """The settings whose present values a run chose, and not the visitor."""
+        return self._chosen_in(self.study, self.settings)
 
     @property
     def untuned(self) -> Settings:
@@ -310,6 +307,12 @@ class State(Focus):
     def _forget_remedies(self) -> None:
         self.remedies = {}
 
+    def _chosen_in(self, study: Study, settings: Settings) -> list[str]:
+        if self.settled is None or self.settled.dataset is not study.dataset:
+            return []
+        values, waiting = vars(settings), settings.auto_tuned
+        return [n for n, value in self._tuned.items() if values[n] == value and n not in waiting]
+
     def _outdates_choice(self, changes: dict[str, Any]) -> bool:
         """Values that were chosen on one split have seen another's test items."""
         moved = {name for name, value in changes.items() if vars(self.settings).get(name) != value}
@@ -355,8 +358,10 @@ class State(Focus):
     def _train(self, choice: Choice) -> None:
         def train(ticket: Ticket) -> Result:
             study, settings = choice.study, choice.settings
-            return study.run(settings, progress=ticket.progress, preview=ticket.partial)
+            result = study.run(settings, progress=ticket.progress, preview=ticket.partial)
+            return replace(result, chosen=(*kept, *result.chosen))
 
+        kept = self._chosen_in(choice.study, choice.settings)
         receive = self._receive
         self.job.submit(train, receive, on_partial=receive, on_error=self._fail, stage="Training")
         self._choose(choice)

@@ -6,7 +6,7 @@ a choice for each view was no better on the sets tried, and the learner weighs t
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 
 import numpy as np
 from scipy.linalg import lapack
@@ -16,6 +16,7 @@ from workbench.base.frames import Categories, Values
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import parallel_map
 from workbench.learn.checks import feature_variance
+from workbench.learn.class_mean import even_weights, sure_gain
 from workbench.learn.columns.kernel import fit_column_kernel
 from workbench.learn.columns.kinds import KINDS, Form
 from workbench.learn.sampling import even_sample
@@ -24,12 +25,7 @@ STAGE = "Choosing the kernels"
 _KINDS_A_VIEW = 2
 _RIDGES = (0.03, 0.3, 3.0)
 _FIRST_GUESS = {True: ("hellinger", "tfidf"), False: ("linear", "gaussian")}  # by holds_counts
-# A kind that few sets need wins by chance on many, so it has to be better by this share.
-_HANDICAP = 0.02
-_USUAL = {
-    True: ("cosine", "hellinger", "tfidf", "tfidf-gaussian"),
-    False: ("linear", "gaussian", "narrow", "angular", "raw-linear", "raw-gaussian", "chi2"),
-}
+_STANDARD_ERRORS = 1
 
 Table = tuple[Values, Categories]
 
@@ -48,6 +44,8 @@ def choose_kinds(
     progress: Progress = silent,
 ) -> dict[str, tuple[str, ...]]:
     """Choose two kinds of kernel for each view, one after the other.
+
+    They take the place of the usual two only if they are better by a standard error.
 
     Parameters
     ----------
@@ -77,32 +75,36 @@ def choose_kinds(
         names = [name for name, form in forms.items() if form.holds_counts == of_counts]
         kinds = (KINDS[forms[name].or_gaussian(kind)] for name in names)
         grams = (fit_column_kernel(k, *views[n])[1] for k, n in zip(kinds, names, strict=True))
-        return sum(map(_normalised, grams), np.float32(0))
+        return reduce(np.add, map(_normalised, grams))
 
-    def error(of_counts: bool, kinds: tuple[str, ...], kind: str) -> float:
-        trial = chosen | {of_counts: (*kinds, kind)}
+    def errors(of_counts: bool, kinds: tuple[str, ...]) -> Array:
+        trial = chosen | {of_counts: kinds}
         parts = [np.mean([summed(key, k) for k in each], axis=0) for key, each in trial.items()]
-        gram = sum(map(_normalised, beside), sum(parts)) / (len(views) + len(beside))
-        assert labels is not None
-        return held_out_error(gram, labels, groups) * (
-            1 + _HANDICAP * (kind not in _USUAL[of_counts])
-        )
+        gram = reduce(np.add, [*parts, *map(_normalised, beside)]) / (len(views) + len(beside))
+        return held_out_errors(gram, np.asarray(labels), groups)
 
-    for of_counts in list(chosen) if labels is not None else ():
+    for of_counts, usual in list(chosen.items()):
         own = [form for form in forms.values() if form.holds_counts == of_counts]
         offered = [kind for kind in KINDS if any(form.suits(kind) for form in own)]
-        chosen[of_counts] = _greedily(offered, partial(error, of_counts), progress)
+        if labels is not None:
+            errors_of = partial(errors, of_counts)
+            best = _greedily(offered, errors_of, even_weights(labels), progress)
+            gain = sure_gain(errors_of(usual) - errors_of(best), labels, _STANDARD_ERRORS)
+            chosen[of_counts] = best if gain > 0 else usual
     return {name: _for_one_view(form, chosen[form.holds_counts]) for name, form in forms.items()}
 
 
 def _greedily(
-    offered: list[str], error: Callable[[tuple[str, ...], str], float], progress: Progress
+    offered: list[str],
+    errors_of: Callable[[tuple[str, ...]], Array],
+    weights: Array,
+    progress: Progress,
 ) -> tuple[str, ...]:
     kinds: tuple[str, ...] = ()
     for _ in range(_KINDS_A_VIEW):
-        left = [kind for kind in offered if kind not in kinds]
-        errors = parallel_map(partial(error, kinds), left, progress, STAGE)
-        kinds += (left[int(np.argmin(np.round(errors, 5)))],)
+        trials = [(*kinds, kind) for kind in offered if kind not in kinds]
+        errors = np.array(parallel_map(errors_of, trials, progress, STAGE)) @ weights
+        kinds = trials[int(errors.round(5).argmin())]  # rounding mustn't break a tie
     return kinds
 
 
@@ -115,10 +117,10 @@ def _normalised(gram: Array) -> Array:
     return gram / np.float32(feature_variance(gram))
 
 
-def held_out_error(gram: Array, labels: Array, groups: Array) -> float:
-    """The squared error of ridge regression on the classes, with each group held out in turn.
+def held_out_errors(gram: Array, labels: Array, groups: Array) -> Array:
+    """Each row's squared error in ridge regression on the classes, with its group held out.
 
-    Every class weighs the same, in the fit and in the error. The best of a few ridges counts.
+    Every class weighs the same in the fit. Of a few ridges, the best for the class mean counts.
     """
     present, labels, counts = np.unique(labels, return_inverse=True, return_counts=True)
     weights = len(labels) / (len(present) * counts[labels])
@@ -132,8 +134,8 @@ def held_out_error(gram: Array, labels: Array, groups: Array) -> float:
         residuals = dual / inverse.diagonal()[:, None]
         for rows in together:
             residuals[rows] = np.linalg.solve(inverse[np.ix_(rows, rows)], dual[rows])
-        errors.append(np.average(np.square(residuals).sum(axis=1), weights=weights))
-    return float(min(errors))
+        errors.append(np.square(residuals).sum(axis=1))
+    return min(errors, key=lambda each: weights @ each)
 
 
 def _inverse(matrix: Array) -> Array:

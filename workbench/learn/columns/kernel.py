@@ -12,7 +12,7 @@ from workbench.learn.columns.kinds import Kind
 from workbench.learn.columns.scaling import Scaling
 from workbench.learn.similarity import SIMILARITIES, Prepared
 
-_HISTOGRAMS = ("chi2", "intersection")
+HISTOGRAMS = ("chi2", "intersection")
 _HAS_BANDWIDTH = ("gaussian", "chi2")
 
 
@@ -72,15 +72,23 @@ class ColumnKernel:
         """
         if not self.present.any():
             return np.zeros((values.shape[0], len(self.present)), np.float32)
-        matrix = self._to_kernel(self._compare(self.scaling(values)))
-        matrix[_is_absent(values)] = self.mean_row
+        return self.finished(self._compare(self.scaling(values)), _is_absent(values))
+
+    def finished(self, comparisons: Array, absent: Array | slice = slice(0)) -> Array:
+        """Kernel rows from comparisons with the references, which are overwritten."""
+        matrix = self._to_kernel(comparisons)
+        matrix[absent] = self.mean_row
         return self._with_absent_columns(matrix)
 
     def _compare(self, vectors: Values) -> Array:
         """Distances if it has a bandwidth, and otherwise similarities."""
-        if self.similarity in _HISTOGRAMS:
+        if self.similarity in HISTOGRAMS:
             return self._histograms(vectors)
-        products, rows, columns = self._products(vectors), self._squares(vectors), self._lengths
+        return self.from_products(self.products(vectors), self.squares(vectors))
+
+    def from_products(self, products: Array, rows: Array) -> Array:
+        """Comparisons from dot products, which are overwritten, and the rows' squared lengths."""
+        columns = self._lengths
         if self.unit:
             products *= _inverse_root(rows)[:, None]
             products *= _inverse_root(columns)
@@ -103,7 +111,8 @@ class ColumnKernel:
             np.exp(np.maximum(comparisons, -40, out=comparisons), out=comparisons)
         return np.square(1 + comparisons) if self.similarity == "polynomial" else comparisons
 
-    def _products(self, vectors: Values) -> Array:
+    def products(self, vectors: Values) -> Array:
+        """The dot products of scaled rows with the references."""
         if not isinstance(vectors, csr_array):
             return vectors @ self.references.T
         products = (vectors @ self._transposed).toarray()
@@ -111,7 +120,8 @@ class ColumnKernel:
             products -= (vectors @ offset)[:, None] + self.references @ offset - offset @ offset
         return products.astype(np.float32)
 
-    def _squares(self, vectors: Values) -> Array:
+    def squares(self, vectors: Values) -> Array:
+        """The squared lengths of scaled rows."""
         if not isinstance(vectors, csr_array):
             return np.vecdot(vectors, vectors)
         squares = vectors.multiply(vectors).sum(axis=1)
@@ -136,7 +146,7 @@ class ColumnKernel:
 
     @cached_property
     def _lengths(self) -> Array:
-        return self._squares(self.references)
+        return self.squares(self.references)
 
 
 def fit_column_kernel(
@@ -198,7 +208,7 @@ def _sigma(kind: Kind, comparisons: Array, given: float | None) -> float:
 
 def _is_absent(values: Values) -> Array:
     if not isinstance(values, csr_array):
-        return np.isnan(values).all(axis=1)
+        return np.asarray(np.isnan(values).all(axis=1))
     return np.diff(np.r_[0, np.isnan(values.data).cumsum()][values.indptr]) == values.shape[1]
 
 

@@ -118,9 +118,10 @@ class ColumnKernels(TransformerMixin, BaseEstimator):
         """
         X = _as_table(X)
         self.n_features_in_ = X.shape[1]
-        vars(self).pop("feature_names_in_", None)
         if hasattr(X, "iloc") and X.columns.is_unique:
             self.feature_names_in_ = np.asarray(X.columns, object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         views = {"X": slice(None)} if self.views is None else self.views
         if not isinstance(views, Mapping) or not views:
             raise WorkbenchError("views must map at least one name to some columns.")

@@ -30,16 +30,19 @@ def solve(
     lone = problem.fixed_weights is not None or len(weights) == 1
     svm_tol = 0.9 * tol if lone else max(_FIRST_SVM_TOL, 0.3 * tol)
     base, retreats = None, 0
+    # Above p = 1 even weights can be within tol, and would be shown as if they had been learned.
+    must_move = not lone and problem.p > 1 and np.ptp(weights) == 0
     for _ in range(_MAX_STEPS):
         coef, _ = yield from svm.solve(problem, coef, outputs, svm_tol)
         responses = yield from problem.responses(coef)
         point = problem.certify(coef, weights, responses)
-        path.append(point)
-        if point.error <= tol:
-            return
+        if not (is_forced := must_move and point.error <= tol):
+            path.append(point)
+            if point.error <= tol:
+                return
 
         imbalance = _imbalance(problem, point)
-        if lone or imbalance < 0.6 * tol:
+        if lone or (imbalance < 0.6 * tol and not is_forced):
             svm_tol = min(svm_tol / 2, 0.3 * tol)
             base = None
         elif base is not None and retreats < _MAX_RETREATS and _overshot(problem, base, point):
@@ -48,7 +51,7 @@ def solve(
         else:
             curvature = yield from _hessian(problem, svm, coef, responses)
             weights = _newton_step(point, curvature, problem.p)
-            base, retreats = point, 0
+            base, retreats, must_move = point, 0, False
         svm_tol = min(svm_tol, max(0.3 * tol, _FORCING * imbalance * min(imbalance, 1)))
         svm.use(weights * problem.scales)
         outputs = weights @ responses

@@ -67,6 +67,7 @@ def solve_one_vs_rest(
     folds: Array | None = None,
     callback: Callable[[SvmProgress], None] | None = None,
     on_coordinates: bool = False,
+    held_out_tol: float = _HELD_OUT_TOL,
 ) -> SvmSolution:
     """Solve the paper's problem (P) for each class against the rest.
 
@@ -101,6 +102,8 @@ def solve_one_vs_rest(
         without it, at the final η, and are returned as `held_out`.
     callback : callable, optional
         Gets an `SvmProgress` in this thread about 20 times a second. It cancels by raising.
+    held_out_tol : float, default=0.1
+        The gap at which the refits without each fold stop.
     on_coordinates : bool, default=False
         Each of `kernels` is an X of shape (n, r), and stands for the kernel XXᵀ, which is never
         formed. Time and memory are then linear in n, and `solver` is not read.
@@ -168,7 +171,9 @@ def solve_one_vs_rest(
                 yield from solve(problem, svm, coef, weights, tol, paths[job])
             outcome = _conclude(paths[job], tol)
             if folds is not None:
-                held_out = yield from _held_out(problem, partial(refit, svm), outcome.best, folds)
+                held_out = yield from _held_out(
+                    problem, partial(refit, svm), outcome.best, folds, held_out_tol
+                )
                 outcome = replace(outcome, held_out=held_out)
             outcomes[job] = outcome
             del paths[job][:-1]
@@ -278,7 +283,7 @@ def _conclude(path: list[Iterate], tol: float) -> _Outcome:
 
 
 def _held_out(
-    problem: Problem, refit: Callable[..., Work[Array]], best: Iterate, folds: Array
+    problem: Problem, refit: Callable[..., Work[Array]], best: Iterate, folds: Array, tol: float
 ) -> Work[Array]:
     """Refit with each fold's α held at zero. It starts near the answer, so it costs little."""
     decisions = np.zeros(len(folds))
@@ -288,7 +293,7 @@ def _held_out(
         if _is_one_sided(rest):
             decisions[~kept] = _constant_classifier(rest, best.weights).intercept
             continue
-        outputs = yield from refit(rest, rest.feasible(best.coef), best.weights, _HELD_OUT_TOL)
+        outputs = yield from refit(rest, rest.feasible(best.coef), best.weights, tol)
         decisions[~kept] = outputs[~kept] + rest.best_intercept(rest.signs - outputs)
     return decisions[folds >= 0]
 

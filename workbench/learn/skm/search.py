@@ -7,14 +7,15 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.progress import Progress, silent
-from workbench.learn.calibration import even_weights, fit_for_class_mean, held_out_folds
+from workbench.learn.calibration import held_out_folds
 from workbench.learn.checks import feature_variance
+from workbench.learn.class_mean import fit_for_class_mean, sure_gain
 from workbench.learn.skm.one_vs_rest import solve_one_vs_rest
 
 _USUAL = {"C": 1.0, "p": 2.0}
-_STANDARD_ERRORS = 2
 _LEAST_GAIN = 0.002  # beyond a hard margin, only the solver's tolerance moves the loss
 _TOL = 0.05
+_HELD_OUT_TOL = 0.01  # rougher refits favour a large C
 
 
 def choose_costs(
@@ -72,23 +73,17 @@ def choose_costs(
             fixed_weights=weights,
             class_weight="balanced",
             folds=folds,
+            held_out_tol=_HELD_OUT_TOL,
             callback=lambda _: progress("Choosing C and p", done),
         )
         return fit_for_class_mean(np.asarray(solution.held_out), labels[folds >= 0]).losses
 
     best = {name: min(grids[name], key=lambda v: abs(np.log(v / u))) for name, u in _USUAL.items()}
     for name in [each for each in best if len(grids[each]) > 1 and (folds >= 0).any()]:
-        gains = {
-            value: _sure_gain(losses(**best) - losses(**(best | {name: value})), labels[folds >= 0])
-            for value in (best[name], *grids[name])
+        changes = {
+            value: losses(**best) - losses(**(best | {name: value})) for value in grids[name]
         }
-        best[name] = max(gains, key=gains.__getitem__)
+        gains = {value: sure_gain(each, labels[folds >= 0]) for value, each in changes.items()}
+        if max(gains.values()) > _LEAST_GAIN:
+            best[name] = max(gains, key=gains.__getitem__)
     return best
-
-
-def _sure_gain(gains: Array, labels: Array) -> float:
-    """On a few hundred items the best of a grid is mostly luck, so that much is taken off."""
-    weights = even_weights(labels)
-    mean = weights @ gains
-    luck = _STANDARD_ERRORS * np.linalg.norm(weights * (gains - mean))
-    return float(mean - luck - _LEAST_GAIN * gains.any())

@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike
 
 from workbench.base.arrays import Array
 from workbench.learn.calibration import (
-    fit_for_class_mean,
     fit_sigmoids,
     fit_softmax_temperature,
     held_out_folds,
-    is_uneven,
 )
+from workbench.learn.class_mean import fit_for_class_mean, is_uneven
 from workbench.learn.skm.one_vs_rest import SvmProgress, per_kernel, solve_one_vs_rest
 from workbench.learn.skm.solution import SvmSolution, decision_values
 

@@ -101,11 +101,16 @@ def check_folder(folder: Path) -> str:
     return str(index.get("model_file")) if index else ""
 
 
+# A run that was saved without these is still the same run, and must not be replaced as another.
+_LATER_SCORES = ("f1", "mcc", "roc_auc", "average_precision")
+
+
 def run_key(result: Result | SavedRun) -> str:
     """A hash of a run's data, settings and scores, which its saved form shares."""
     run = result if isinstance(result, SavedRun) else result.saved or result
     data = run.data if isinstance(run, SavedRun) else run.dataset
-    described = [data.fingerprint, asdict(run.settings), run.metrics]
+    scores = {name: each for name, each in run.metrics.items() if name not in _LATER_SCORES}
+    described = [data.fingerprint, asdict(run.settings), scores]
     return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
 
 

@@ -11,7 +11,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.frames import Values, coded
 from workbench.data.names import repeated, some
-from workbench.data.views import column_names
+from workbench.data.view_forms import column_names
 from workbench.study.samples import ViewSamples
 
 
@@ -64,7 +64,7 @@ class FittedView:
 
     def _checked(self, name: str, given: Any) -> Values:
         try:
-            rows = self._numbers(given)
+            rows: Any = self._numbers(given)
         except (TypeError, ValueError) as error:
             raise WorkbenchError(f"The view {name!r} must hold numbers alone: {error}.") from None
         size = np.prod(rows.shape)

@@ -67,7 +67,8 @@ def setting_for(dataset: ViewSet, kinds: Mapping[str, tuple[str, ...]]) -> str:
 
 
 def _kinds_by_view(dataset: ViewSet, view_kernels: str) -> dict[str, tuple[str, ...]]:
-    lists, plain = read_view_kinds(view_kernels), dict.fromkeys(dataset.views, (PLAIN,))
+    lists = read_view_kinds(view_kernels)
+    plain: dict[str, tuple[str, ...]] = dict.fromkeys(dataset.views, (PLAIN,))
     if lists == [(PLAIN,)]:
         return plain
     forms = forms_of(dataset)

@@ -6,12 +6,14 @@ import numpy as np
 
 from workbench.learn.basis import kernel_basis
 from workbench.learn.nearest import nearest
+from workbench.learn.sampling import even_sample
 from workbench.study.learners.learner import Learner
 from workbench.study.learners.model import VoteModel
 from workbench.study.learners.training import Training
 from workbench.study.learners.voting import VOTE_OPTIONS, average_gram, fit_vote_model, on_average
 
 _RANK = {True: 2048, False: 512}  # for exact and for compressed kernels
+_MOST_JUDGED = 12_000  # items by which the best kernel is chosen
 
 
 def _fit_average(whole: Training, *, n_votes: int, calibrate: bool) -> VoteModel:
@@ -27,13 +29,19 @@ def _fit_average(whole: Training, *, n_votes: int, calibrate: bool) -> VoteModel
 def _fit_best_kernel(training: Training, *, n_votes: int, calibrate: bool) -> VoteModel:
     """The kernel whose own vote is right most often on training items of other images."""
 
+    rng = np.random.default_rng(training.settings.seed)
+    drawn = even_sample(training.labels, _MOST_JUDGED, rng)
+    items, labels, groups = (
+        each[drawn] for each in (training.items.fitted, training.labels, training.groups)
+    )
+
     def accuracy(name: str) -> float:
         training.progress("Choosing the best kernel", 0.0)
-        points, groups = training.kernels[name].coordinates[training.items.fitted], training.groups
+        points = training.kernels[name].coordinates[items]
         found, _ = nearest(points, points, n_votes, query_groups=groups, voter_groups=groups)
         votes = np.zeros((len(points), training.n_classes))
-        np.add.at(votes, (np.arange(len(points))[:, None], training.labels[found]), found >= 0)
-        return float(np.mean(votes.argmax(axis=1) == training.labels))
+        np.add.at(votes, (np.arange(len(points))[:, None], labels[found]), found >= 0)
+        return float(np.mean(votes.argmax(axis=1) == labels))
 
     best = max(training.kernels, key=accuracy)
     alone = replace(training, kernels={best: training.kernels[best]})

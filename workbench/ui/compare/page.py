@@ -245,7 +245,7 @@ class ComparePage(View):
         choice = score_markup.metric_select(metrics, self._metric)
         self.class_heading.show(heading("From A to B, by class", score_markup.GREY_BARS, choice))
         shown = self.on_folds or self.comparison
-        figure = class_change_figure(shown, self._metric)  # type: ignore[arg-type]
+        figure = class_change_figure(shown, self._metric)
         self.classes.height = max(_LEAST_HEIGHT, _SCORE_HEIGHT * len(self.comparison.b.metrics))
         self.classes.show(figure, view="compare-classes")
         self.downloads.offer(shown, self._metric)

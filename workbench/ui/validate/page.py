@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import panel as pn
 
 from workbench.base.errors import WorkbenchError
+from workbench.data import ViewSet
 from workbench.experiments.comparison import run_title
 from workbench.experiments.validation.dealing import fold_counts
 from workbench.experiments.validation.folds import DEFAULT_CV
@@ -16,6 +17,7 @@ from workbench.ui.markup import button, segmented, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
 from workbench.ui.validate.board import BoardSection
+from workbench.ui.validate.features import FeaturesSection
 from workbench.ui.validate.scores import ScoresSection
 from workbench.ui.validate.section import Section
 from workbench.ui.view import View
@@ -23,6 +25,7 @@ from workbench.ui.view import View
 SECTIONS: dict[str, Callable[[State], Section]] = {
     "scores": ScoresSection,
     "leaderboard": BoardSection,
+    "features": FeaturesSection,
 }
 _FOLDS_HELP = "5 is five stratified folds, and 5x3 draws them three times."
 
@@ -33,7 +36,7 @@ class _Asked(NamedTuple):
 
 
 class ValidatePage(View):
-    """The Validate page, which runs `cross_validate` or `leaderboard` on the current settings.
+    """The Validate page, which runs `cross_validate`, `leaderboard` or `feature_importance`.
 
     Parameters
     ----------
@@ -43,7 +46,7 @@ class ValidatePage(View):
     Attributes
     ----------
     found : dict
-        The latest result of each button, under "scores" or "leaderboard". It may be unfinished.
+        The latest result of each button, under "scores", "leaderboard" or "features".
     controls : HtmlPane
         The folds box and the buttons.
 
@@ -124,7 +127,7 @@ class ValidatePage(View):
         tools = [tag("label.line", "Folds", box, title=_FOLDS_HELP)]
         tools += [
             button(each.action, "run", name, "primary", disabled=not is_ready, title=each.advice)
-            for name, each in self.sections.items()
+            for name, each in self._offered().items()
         ]
         titles = {name: each.title for name, each in self.sections.items() if name in self.found}
         switch = bool(titles.keys() - {self._shown}) and segmented("turn", titles, self._shown)
@@ -138,9 +141,13 @@ class ValidatePage(View):
             running=job.running,
         )
 
+    def _offered(self) -> dict[str, Section]:
+        is_table = self.state.study is not None and isinstance(self.state.study.dataset, ViewSet)
+        return {n: each for n, each in self.sections.items() if is_table or n != "features"}
+
     def _about(self) -> Any:
         if self._shown not in self._asked:
-            lines = [(each.action, each.advice) for each in self.sections.values()]
+            lines = [(each.action, each.advice) for each in self._offered().values()]
             lines.append(("Folds", _FOLDS_HELP))
             return [tag("p.muted", tag("b", f"{name}: "), words) for name, words in lines]
         study, settings = self._asked[self._shown]

@@ -1,0 +1,188 @@
+"""Which columns of a table a model relies on, by shuffling each among the held-out rows.
+
+References
+----------
+L. Breiman, "Random forests", Machine Learning 45, 2001.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.stats import t as student
+
+from workbench.base.arrays import Array
+from workbench.base.errors import WorkbenchError
+from workbench.base.frames import Values
+from workbench.base.progress import Progress, silent
+from workbench.base.threads import parallel_map, single_threaded_blas
+from workbench.data import ViewSet
+from workbench.data.names import some
+from workbench.learn.class_mean import even_weights
+from workbench.learn.columns.kernel import ColumnKernel
+from workbench.learn.columns.shuffling import Shuffler, with_column_of
+from workbench.learn.sampling import even_sample
+from workbench.study.kernel_features import FeatureBatch, features_of
+from workbench.study.learners import ClassifierModel, predict
+from workbench.study.results import Result
+from workbench.study.samples import ViewSamples
+
+_MOST_ROWS = 400
+_LEAST_PROBABILITY = 1e-6
+_COLUMNS = ["importance", "low", "high", "accuracy_lost"]
+
+
+def feature_importance(
+    result: Result,
+    views: str | Iterable[str] | None = None,
+    *,
+    n_repeats: int = 5,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """Rank the columns within each view by how much the model needs them on held-out rows.
+
+    One column at a time is shuffled among the run's test rows, and nothing is retrained. Its
+    importance is the rise in log loss, with every class weighing the same. Columns that say the
+    same thing cover for each other, so a low importance doesn't mean that a column is unrelated to
+    the class. If you will choose columns by this, run on `evaluate_on="validation"` first.
+
+    Parameters
+    ----------
+    result : ClassifyResult
+        A run on a table. Of more than 400 test rows, that many are drawn evenly from the classes.
+    views : str or iterable of str, optional
+        The views to rank. By default, all of the run's views that have columns.
+    n_repeats : int, default=5
+        How many times each column is shuffled.
+    progress : callable, optional
+        Called with a stage's name and the fraction done.
+
+    Returns
+    -------
+    DataFrame
+        A row for each view and column, under their own names, the most important of a view first.
+        `low` and `high` are the ends of a 95% interval of `importance`, over the rows; among many
+        useless columns, one in forty still has a `low` above zero. `accuracy_lost` is the fall in
+        class-mean accuracy.
+
+    Raises
+    ------
+    WorkbenchError
+        If the run is not on a table, or a view is off or is a precomputed kernel.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd
+    >>> from workbench import Study, dataset_from_arrays, feature_importance
+    >>> genes = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)), columns=list("abcd"))
+    >>> result = Study(dataset_from_arrays({"genes": genes}, genes["c"] > 0)).run()
+    >>> feature_importance(result).index[0]
+    ('genes', 'c')
+    """
+    offered = rankable_views(result)
+    names = offered if views is None else [views] if isinstance(views, str) else list(views)
+    if not offered:
+        raise WorkbenchError("Only a run on a table's columns has features to rank.")
+    if unknown := [name for name in names if name not in offered] or not names:
+        asked = "no view" if unknown is True else some(unknown)
+        raise WorkbenchError(f"Can't rank {asked}. This run's views of columns: {some(offered)}.")
+    if n_repeats < 1:
+        raise WorkbenchError(f"n_repeats must be at least 1, not {n_repeats}.")
+    with single_threaded_blas():
+        tables = {name: _of_view(result, name, n_repeats, progress) for name in names}
+    return pd.concat(tables, names=["view"])
+
+
+def rankable_views(result: Result) -> list[str]:
+    """The views that a run uses and that have columns, as a precomputed kernel hasn't."""
+    samples = result.samples
+    if not isinstance(samples, ViewSamples):
+        return []
+    used = dict.fromkeys(samples.kind_of(kernel)[0] for kernel in result.kernels)
+    return [name for name in used if samples.dataset.views[name].similarity != "precomputed"]
+
+
+def _of_view(result: Result, name: str, n_repeats: int, progress: Progress) -> pd.DataFrame:
+    samples, rng = result.samples, np.random.default_rng(result.settings.seed)
+    assert isinstance(samples, ViewSamples)
+    view, items = samples.dataset.views[name], _held_out_items(result, name, rng)
+    width, count = view.values.shape[1], len(items)
+    index = pd.Index(view.columns or [f"column {n + 1}" for n in range(width)], name="column")
+    if count < 2:
+        return pd.DataFrame(np.nan, index, _COLUMNS)
+    donors = np.concatenate([rng.permutation(count) for _ in range(n_repeats)])
+    repeated, labels = np.tile(items, n_repeats), samples.items.labels[items]
+    kernels = [each for each in result.kernels if samples.kind_of(each)[0] == name]
+    shufflers = {each: _shuffler(result, each, repeated, donors) for each in kernels}
+    probabilities, weights = _predictor(result, repeated), even_weights(labels)
+
+    def scores(rows: Mapping[str, Array]) -> Array:
+        """(2, count): each item's log loss, and how often it is labelled wrongly."""
+        found = probabilities(rows).reshape(n_repeats, count, -1)
+        own = found[:, np.arange(count), labels].clip(_LEAST_PROBABILITY)
+        return np.mean([-np.log(own), found.argmax(axis=2) != labels], axis=1)
+
+    before, critical = scores({}), student.ppf(0.975, count - 1)
+    varies = _varying_columns(view.values[samples.items.origins[items]])
+
+    def measure(column: int) -> list[float]:
+        if not varies[column]:
+            return [0.0] * len(_COLUMNS)
+        losses, mistakes = scores({k: each(column) for k, each in shufflers.items()}) - before
+        mean = weights @ losses
+        margin = critical * np.linalg.norm(weights * (losses - mean))
+        return [mean, mean - margin, mean + margin, weights @ mistakes]
+
+    rows = parallel_map(measure, range(width), progress, f"Shuffling the columns of {name}")
+    table = pd.DataFrame(rows, index, _COLUMNS)
+    return table.sort_values("importance", ascending=False, kind="stable")
+
+
+def _held_out_items(result: Result, view: str, rng: np.random.Generator) -> Array:
+    """Test items that have the view."""
+    items, dataset = result.samples.items, result.dataset
+    assert isinstance(dataset, ViewSet)
+    test, values = np.arange(items.n_train, len(items)), dataset.views[view].values
+    if not isinstance(values, csr_array):
+        test = test[~np.isnan(values[items.origins[test]]).all(axis=1)]
+    return test[even_sample(items.labels[test], _MOST_ROWS, rng)]
+
+
+def _varying_columns(values: Values) -> Array:
+    """Shuffling changes no other. A missing cell counts as a change."""
+    if isinstance(values, csr_array):
+        return np.bincount(values.indices, minlength=values.shape[1]) > 0
+    return np.ptp(values, axis=0) != 0
+
+
+def _shuffler(result: Result, name: str, items: Array, donors: Array) -> Callable[[int], Array]:
+    """From a column to the items' kernel rows, once they have that column from their donors."""
+    kernel = result.kernels[name].basis.kernel
+    distinct, places = np.unique(items, return_inverse=True)
+    vectors = result.samples.vectors_of(distinct, name, result.settings)[places]
+    if isinstance(kernel, ColumnKernel) and Shuffler.takes(kernel):
+        return Shuffler(kernel, vectors, donors)
+    basis = result.kernels[name].basis
+    return lambda column: basis.rows(with_column_of(vectors, column, donors))
+
+
+def _predictor(result: Result, items: Array) -> Callable[[Mapping[str, Array]], Array]:
+    """From some kernels' new rows to the items' probabilities."""
+    model, usual = result.model, features_of(result.kernels, items)
+    is_own = isinstance(model, ClassifierModel)
+    parts = model.encoder.parts(usual)
+
+    def probabilities(rows: Mapping[str, Array]) -> Array:
+        bases = {n: result.kernels[n].basis for n in rows if is_own or not model.encoder.on_rows}
+        placed = {name: basis.coordinates(rows[name]) for name, basis in bases.items()}
+        if isinstance(model, ClassifierModel):
+            changed = {**usual.coordinates, **placed}, {**usual.rows, **rows}
+            return predict(model, FeatureBatch(usual.count, *changed))
+        # The other kernels' terms stay as they are.
+        encoder = replace(model.encoder, maps={name: model.encoder.maps[name] for name in rows})
+        terms = list((parts | encoder.parts(FeatureBatch(usual.count, placed, rows))).values())
+        return model.probabilities(np.add.reduce(terms) if encoder.summed else np.hstack(terms))
+
+    return probabilities
