@@ -35,7 +35,7 @@ _HOMES = {
     "document_of": "workbench.export.documents",
     "explain": "workbench.inspection.explain",
     "explain_pixel": "workbench.inspection.explain",
-    "feature_importance": "workbench.inspection.importance",
+    "feature_importance": "workbench.experiments.features",
     "item_at": "workbench.inspection.explain",
     "kernel_matrices": "workbench.study",
     "leaderboard": "workbench.experiments.leaderboard",

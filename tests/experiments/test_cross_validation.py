@@ -123,7 +123,7 @@ def test_the_summary_follows_from_the_predictions(found):
 def test_the_planted_view_has_the_weight_in_every_fold():
     found = cross_validate(planted(shift=5), cv="3x2", **FIXED)
     assert found.weights().sum(axis=1).tolist() == pytest.approx([1] * 6)
-    views = found.stability("views")
+    views = found.stability("groups")
     assert list(views.index) == ["noise", "signal"]
     assert views.loc["signal", "min"] > views.loc["noise", "max"]
     assert views.loc["signal", "used"] == 1
@@ -198,7 +198,7 @@ def test_photographs_are_cross_validated():
     score, low, high = found.scores().loc["accuracy"]
     assert (score, high) == (1, 1)
     assert low == pytest.approx(0.025 ** (1 / 8))
-    assert list(found.stability("views").index) == ["spk-rgb"]
+    assert list(found.stability("groups").index) == ["spk-rgb"]
 
 
 def test_it_streams_and_can_be_cancelled(study):
@@ -235,7 +235,7 @@ def test_an_ablation_on_folds_agrees_with_their_comparison(study, found):
     table = ablation.importance()
     assert table.filter(like="leave").loc["signal"].tolist() == pytest.approx(expected.tolist())
     assert table["shapley"].sum() == pytest.approx(found.metrics["accuracy"] - 0.5)
-    assert table["weight"].tolist() == pytest.approx(found.stability("views")["mean"].tolist())
+    assert table["weight"].tolist() == pytest.approx(found.stability("groups")["mean"].tolist())
 
 
 def test_sampled_orders_add_their_error_on_folds():
@@ -265,7 +265,7 @@ def test_an_ablations_players_are_views_or_the_kernels_chosen_for_them(study):
 def test_each_fold_chooses_its_own_kernels(study):
     found = cross_validate(study, cv=2)
     assert tuple(found.choices()) == study.settings().auto_tuned
-    assert found.weights("views").sum(axis=1).tolist() == pytest.approx([1, 1])
-    assert list(found.weights("views")) == ["noise", "signal"]
+    assert found.weights("groups").sum(axis=1).tolist() == pytest.approx([1, 1])
+    assert list(found.weights("groups")) == ["noise", "signal"]
     assert cross_validate(study, study.run().untuned, cv=2).metrics == found.metrics
     assert "too high" in cross_validate(study, study.run().settings, cv=2).note

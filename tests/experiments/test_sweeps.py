@@ -102,7 +102,7 @@ def test_each_row_is_its_run_and_no_run_is_made_twice(sweep, tmp_path):
     direct = study.run(kernels="no", C=0.1, n_train=5, seed=1)
     assert (row["accuracy"], Run.from_json(row["run"]).settings) == (
         direct.metrics["accuracy"],
-        direct.settings,
+        direct.untuned,
     )
 
 
@@ -205,6 +205,7 @@ def test_a_table_that_is_edited_meanwhile_is_kept(sweep, tmp_path):
 def test_the_first_releases_rows_are_reused_unless_corrected(
     sweep, tmp_path, settings, metric, reused
 ):
+    settings += ", auto_tune: none, balance_classes: false"  # that release's defaults
     file, rows = sweep(f"data: views.npz\nsettings: {{{settings}}}"), tmp_path / "out" / "rows"
     (run,) = (json.loads(each.to_json()) for each in read_plan(file))
     run["settings"] = {name: run["settings"][name] for name in FIRST_RELEASES_SETTINGS.split()}

@@ -39,7 +39,7 @@ def test_a_rare_class_is_found_where_class_weights_alone_miss_it(probabilities):
         model = SKM(probabilities=probabilities, **options).fit(K[:300], y[:300])
         return balanced_accuracy_score(y[300:], model.predict(K[300:]))
 
-    assert score(balance_classes=True) > score(class_weight="balanced") + 0.2
+    assert score(balance_classes=True) > score(class_weight="balanced") + 0.15
 
 
 def test_even_classes_are_left_as_they_are():

@@ -12,8 +12,9 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import pairwise
 from sklearn.preprocessing import StandardScaler, normalize
 
-from workbench.learn.columns import KINDS, fit_column_kernel
 from workbench.learn.columns.choice import choose_kinds, held_out_errors
+from workbench.learn.columns.kernel import fit_column_kernel
+from workbench.learn.columns.kinds import KINDS
 from workbench.learn.columns.shuffling import Shuffler, with_column_of
 
 RNG = np.random.default_rng(0)

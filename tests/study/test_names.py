@@ -17,6 +17,7 @@ from workbench import (
     load_run,
     save_run,
 )
+from workbench.inspection.weights import kernel_totals
 from workbench.study.catalog import own_kernels
 
 LABELS = np.arange(60) % 2
@@ -38,15 +39,16 @@ def study_of(*names):
 def test_a_view_works_whatever_its_name(name, tmp_path):
     study, control = study_of(name, "noise"), study_of("plain", "noise")
     result = study.run()
-    assert list(result.kernels) == [name, "noise"]
+    assert list(kernel_totals(result).index) == [name, "noise"]
+    assert result.kernels[name] is next(iter(result.kernels.values()))
     assert not result.settings.oi
     assert np.array_equal(result.probabilities, control.run().probabilities)
-    assert list(study.run(kernels=[name]).kernels) == [name]
+    assert list(kernel_totals(study.run(kernels=[name])).index) == [name]
     assert Settings(**json.loads(json.dumps(asdict(result.settings)))) == result.settings
-    for players in ("groups", "kernels"):
-        found = ablate(study, players=players).importance()
+    for players, changes in (("groups", {}), ("kernels", {"view_kernels": "plain"})):
+        found = ablate(study, players=players, **changes).importance()
         assert list(found.index) == [name, "noise"]
-        assert np.array_equal(found, ablate(control).importance())
+        assert np.array_equal(found, ablate(control, **changes).importance())
     save_run(result, tmp_path / "run")
     run = load_run(tmp_path / "run")
     assert np.array_equal(run.reopen(study).probabilities, result.probabilities)
@@ -56,11 +58,11 @@ def test_a_view_works_whatever_its_name(name, tmp_path):
 def test_a_view_called_oi_is_typed_and_shown_as_oi():
     study = study_of("oi", "view:oi")
     result, names = study.run(kernels=" OI"), {"dataset": study.dataset}
-    assert list(result.kernels) == ["oi"]
+    assert list(kernel_totals(result).index) == ["oi"]
     assert "[oi]" in repr(result)
     exec(as_python(result), names)
-    assert list(names["result"].kernels) == ["oi"]
-    assert list(study.run().kernels) == ["oi", "view:oi"]
+    assert names["result"].settings == result.settings
+    assert list(study.run(view_kernels="plain").kernels) == ["oi", "view:oi"]
 
 
 def test_names_that_differ_in_case_are_told_apart_or_refused():

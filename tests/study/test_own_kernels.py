@@ -9,6 +9,7 @@ from workbench import Study, WorkbenchError, add_kernel, kernel_matrices, load_r
 from workbench.data import ImageSet
 from workbench.data.dataset import Photo
 from workbench.data.scenes import generate_scenes
+from workbench.inspection.weights import kernel_totals
 from workbench.study.catalog import own_kernels
 from workbench.study.catalog.code_digest import code_digest
 from workbench.study.catalog.groups import DESCRIPTORS
@@ -57,7 +58,7 @@ def test_the_manuals_examples_run(monkeypatch):
     used = []
     for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         exec(block.replace('Study("scenes")', "Study(small)"), names)
-        used.append(names["result"].settings.kernels)
+        used.append(tuple(kernel_totals(names["result"]).index))
     assert used[:3] == [
         ("color", "brightness"),
         ("brightness", "mean_colour"),

@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from tests.study.plain import plain_study
 from workbench import (
     SKM,
     Controls,
@@ -61,7 +62,7 @@ def table():
         "signal": np.eye(3)[labels] + rng.normal(0, 0.6, (150, 3)),
         "noise": rng.random((150, 9)),
     }
-    return Study(dataset_from_arrays(views, labels))
+    return plain_study(dataset_from_arrays(views, labels))
 
 
 def scaled(study):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
+from tests.study.plain import plain_study
 from workbench import (
     State,
     Study,
@@ -39,7 +40,7 @@ def scenes():
 def table():
     signal, labels = make_blobs([30, 60, 150], 4, cluster_std=5, random_state=0)
     noise = np.random.default_rng(0).normal(size=(240, 4))
-    return Study(dataset_from_arrays({"signal": signal, "noise": noise}, labels))
+    return plain_study(dataset_from_arrays({"signal": signal, "noise": noise}, labels))
 
 
 def test_a_run_chooses_what_is_best_on_the_two_halves_of_its_training_side(table):
@@ -70,7 +71,7 @@ def test_the_test_items_play_no_part_in_the_choice(table, monkeypatch, tmp_path)
         return result
 
     monkeypatch.setattr(auto_tuning, "run_pipeline", watched)
-    result = table.run(auto_tune="C", seed=7)
+    result = table.run(model="average", auto_tune="k", seed=7)
     assert seen == set(result.samples.split.train.tolist())
 
 

@@ -6,6 +6,7 @@ from sklearn.datasets import make_blobs
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
+from tests.study.plain import plain_study
 from workbench import SKM, Study, WorkbenchError, dataset_from_arrays, kernel_matrices
 from workbench.base.progress import Cancelled
 from workbench.cache import MEMORY
@@ -68,7 +69,7 @@ def test_every_model_classifies_and_trusts_the_signal(table, changes, compress):
 
 
 def test_the_pipeline_agrees_with_other_implementations(table):
-    given = kernel_matrices(table.dataset)
+    given, table = kernel_matrices(table.dataset), plain_study(table.dataset)
     scales = {name: 1 - K.mean() for name, K in given.train.items()}
     train, test = (sum(K[name] / scales[name] for name in K) / 2 for K in (given.train, given.test))
 

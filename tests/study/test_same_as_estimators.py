@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
-from workbench import MKLMNN, SKM, Study, dataset_from_arrays, kernel_matrices
+from tests.study.plain import plain_study
+from workbench import MKLMNN, SKM, dataset_from_arrays, kernel_matrices
 from workbench.inspection.weights import point_weights
 
 
@@ -21,7 +22,7 @@ def hard_table(n, precomputed):
 def both(data, estimator, **settings):
     given = kernel_matrices(data, seed=settings.get("seed", 0))
     estimator.fit(given.train, given.y_train, given.groups)
-    result = Study(data).run(model=type(estimator).__name__.lower(), **settings)
+    result = plain_study(data).run(model=type(estimator).__name__.lower(), **settings)
     assert 0.5 < result.metrics["accuracy"] < 0.95
     np.testing.assert_array_equal(estimator.predict(given.test), result.probabilities.argmax(1))
     return result, estimator.predict_proba(given.test)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from tests.study.plain import plain_study
 from workbench import (
     Study,
     Workbench,
@@ -39,7 +40,7 @@ def table(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def study(table):
-    return Study(table)
+    return plain_study(table)
 
 
 @BOTH

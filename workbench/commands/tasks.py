@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
     CV_HELP,
     Data,
@@ -22,6 +21,7 @@ from workbench.commands.validation import classify_on_folds
 from workbench.study.settings import TUNABLE
 
 if TYPE_CHECKING:
+    from workbench.experiments.validation import CrossValidation
     from workbench.study.results import Result
 
 Out = Annotated[
@@ -62,14 +62,13 @@ def classify(
     **flags: Any,
 ) -> None:
     """Give each image or table row one label."""
+    found: Result | CrossValidation
     if cv is None:
-        result = _run("classify", data, out, preset, tune, flags)
-        if top_features is not None:
-            _list_features(result, top_features)
-    elif top_features is not None:
-        raise WorkbenchError("--top-features looks into one model, so leave out --cv.")
+        found = _run("classify", data, out, preset, tune, flags)
     else:
-        classify_on_folds(data, cv, out, preset, tune, flags)
+        found = classify_on_folds(data, cv, out, preset, tune, flags)
+    if top_features is not None:
+        _list_features(found, top_features)
 
 
 def _run(
@@ -88,11 +87,11 @@ def _run(
     return result
 
 
-def _list_features(result: "Result", count: int) -> None:
-    from workbench.inspection.importance import feature_importance
+def _list_features(found: "Result | CrossValidation", count: int) -> None:
+    from workbench.experiments.features import feature_importance
 
     with progress_bar() as progress:
-        table = feature_importance(result, progress=progress)
+        table = feature_importance(found, progress=progress)
     say("\nThe rise in held-out log loss when a column is shuffled, with its 95% interval:")
     show_table(table.groupby("view", sort=False).head(count))
 

@@ -66,7 +66,7 @@ def leaderboard(
 
 def classify_on_folds(
     data: str, cv: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
-) -> None:
+) -> "CrossValidation":
     """What `--tune` names is chosen within each fold, since a choice made once would leak."""
     from workbench.base.errors import WorkbenchError
     from workbench.base.output.folder import claim
@@ -89,6 +89,7 @@ def classify_on_folds(
         if output is not None:
             output.write(document_of(found).files())
             say(f"Written to {out}")
+    return found
 
 
 def _show(found: "CrossValidation") -> None:
@@ -96,7 +97,7 @@ def _show(found: "CrossValidation") -> None:
         warn(warning)
     say(found.note)
     show_table(found.scores(), missing="-")
-    if len(weights := found.stability("views")) > 1:
+    if len(weights := found.stability("groups")) > 1:
         say("\nShares of the weight over the folds, and the share of the folds that use each:")
         show_table(weights, missing="-")
     for name, values in found.choices().items():

@@ -132,7 +132,8 @@ def _resampled(result: Result) -> Resampled:
 
 
 def _weights(result: Result) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return kernel_totals(result).to_frame().T, class_weights(result, shares=True)
+    totals = kernel_totals(result, level="kernels")
+    return totals.to_frame().T, class_weights(result, shares=True, level="kernels")
 
 
 def _mean(tables: tuple[pd.DataFrame, ...]) -> pd.DataFrame:

@@ -195,7 +195,7 @@ def _class_metric(result: Result, metric: str | None) -> str:
 
 def _of_run(result: Result, metric: str) -> Document:
     by_class = (class_score_figure(result, metric),)
-    shares = class_weights(result, shares=True)
+    shares = class_weights(result, shares=True, level="kernels")
     settings = settings_table(result.settings, result.dataset.task)
     parts = [
         Part("scores", "Scores", _INTERVALS, score_intervals(result)),
@@ -204,7 +204,7 @@ def _of_run(result: Result, metric: str) -> Document:
             "weights",
             "Kernel weights",
             "Each kernel's share of the model. A weight is not an importance: ablate for that.",
-            kernel_totals(result).rename_axis("kernel").to_frame(),
+            kernel_totals(result, level="kernels").rename_axis("kernel").to_frame(),
         ),
         Part("class_weights", "Weights by class", f"Shares of {weight_meaning(result)}.", shares),
         Part("settings", "Settings", "Those that this run reads.", settings),

@@ -56,11 +56,12 @@ def _of_validation(found: CrossValidation, metric: str) -> Contents:
     if found.choices().size:
         chosen = "Each on its own training items."
         parts.append(Part("choices", "What each fold chose", chosen, found.choices()))
-    views, kernels = (found.stability(level) for level in ("views", "kernels"))
-    for level, table in (("views", views), ("kernels", kernels)):
-        if len(table) and (level == "views" or len(kernels) > len(views)):
+    views, kernels = (found.stability(level) for level in ("groups", "kernels"))
+    for level, table in (("groups", views), ("kernels", kernels)):
+        if len(table) and (level == "groups" or len(kernels) > len(views)):
             drawn = _tall(stability_figure(found, level), min(len(table), MOST_WEIGHTS))
-            name, title = f"{level[:-1]}_weights", f"Weights of the {level}"
+            word = "view" if level == "groups" else "kernel"
+            name, title = f"{word}_weights", f"Weights of the {word}s"
             parts.append(Part(name, title, _STABILITY, table, (drawn,)))
     unseen = "Each comes from a model that never saw the item."
     parts += [

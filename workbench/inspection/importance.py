@@ -16,7 +16,7 @@ from scipy.stats import t as student
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.frames import Values
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress
 from workbench.base.threads import parallel_map, single_threaded_blas
 from workbench.data import ViewSet
 from workbench.data.names import some
@@ -34,59 +34,16 @@ _LEAST_PROBABILITY = 1e-6
 _COLUMNS = ["importance", "low", "high", "accuracy_lost"]
 
 
-def feature_importance(
-    result: Result,
-    views: str | Iterable[str] | None = None,
-    *,
-    n_repeats: int = 5,
-    progress: Progress = silent,
+def column_importance(
+    result: Result, views: str | Iterable[str] | None, n_repeats: int, progress: Progress
 ) -> pd.DataFrame:
-    """Rank the columns within each view by how much the model needs them on held-out rows.
-
-    One column at a time is shuffled among the run's test rows, and nothing is retrained. Its
-    importance is the rise in log loss, with every class weighing the same. Columns that say the
-    same thing cover for each other, so a low importance doesn't mean that a column is unrelated to
-    the class. If you will choose columns by this, run on `evaluate_on="validation"` first.
-
-    Parameters
-    ----------
-    result : ClassifyResult
-        A run on a table. Of more than 400 test rows, that many are drawn evenly from the classes.
-    views : str or iterable of str, optional
-        The views to rank. By default, all of the run's views that have columns.
-    n_repeats : int, default=5
-        How many times each column is shuffled.
-    progress : callable, optional
-        Called with a stage's name and the fraction done.
-
-    Returns
-    -------
-    DataFrame
-        A row for each view and column, under their own names, the most important of a view first.
-        `low` and `high` are the ends of a 95% interval of `importance`, over the rows; among many
-        useless columns, one in forty still has a `low` above zero. `accuracy_lost` is the fall in
-        class-mean accuracy.
-
-    Raises
-    ------
-    WorkbenchError
-        If the run is not on a table, or a view is off or is a precomputed kernel.
-
-    Examples
-    --------
-    >>> import numpy as np, pandas as pd
-    >>> from workbench import Study, dataset_from_arrays, feature_importance
-    >>> genes = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)), columns=list("abcd"))
-    >>> result = Study(dataset_from_arrays({"genes": genes}, genes["c"] > 0)).run()
-    >>> feature_importance(result).index[0]
-    ('genes', 'c')
-    """
-    offered = rankable_views(result)
+    """`feature_importance` of one run, with the columns in their own order."""
+    offered = _rankable_views(result)
     names = offered if views is None else [views] if isinstance(views, str) else list(views)
     if not offered:
         raise WorkbenchError("Only a run on a table's columns has features to rank.")
-    if unknown := [name for name in names if name not in offered] or not names:
-        asked = "no view" if unknown is True else some(unknown)
+    if not names or not set(names) <= set(offered):
+        asked = some([name for name in names if name not in offered]) or "no view"
         raise WorkbenchError(f"Can't rank {asked}. This run's views of columns: {some(offered)}.")
     if n_repeats < 1:
         raise WorkbenchError(f"n_repeats must be at least 1, not {n_repeats}.")
@@ -95,7 +52,7 @@ def feature_importance(
     return pd.concat(tables, names=["view"])
 
 
-def rankable_views(result: Result) -> list[str]:
+def _rankable_views(result: Result) -> list[str]:
     """The views that a run uses and that have columns, as a precomputed kernel hasn't."""
     samples = result.samples
     if not isinstance(samples, ViewSamples):
@@ -136,8 +93,7 @@ def _of_view(result: Result, name: str, n_repeats: int, progress: Progress) -> p
         return [mean, mean - margin, mean + margin, weights @ mistakes]
 
     rows = parallel_map(measure, range(width), progress, f"Shuffling the columns of {name}")
-    table = pd.DataFrame(rows, index, _COLUMNS)
-    return table.sort_values("importance", ascending=False, kind="stable")
+    return pd.DataFrame(rows, index, _COLUMNS)
 
 
 def _held_out_items(result: Result, view: str, rng: np.random.Generator) -> Array:

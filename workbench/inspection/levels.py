@@ -15,8 +15,10 @@ from workbench.study.results import Result
 Level = Literal["kernels", "groups"]
 
 
-def checked_level(level: Level) -> Level:
-    """The level, which is refused unless it is one of the two."""
+def checked_level(result: Result, level: Level | None) -> Level:
+    """The level asked for. Unasked, a table has its views, whatever their kernels are."""
+    if level is None:
+        return "groups" if has_views(result) else "kernels"
     if level not in get_args(Level):
         raise WorkbenchError(f"level must be 'kernels' or 'groups', not {level!r}.")
     return level
@@ -28,9 +30,9 @@ def groups_of(result: Result) -> dict[str, str]:
     return {name: specs[name].group for name in result.model.encoder.maps}
 
 
-def at_level(table: pd.DataFrame, result: Result, level: Level) -> pd.DataFrame:
+def at_level(table: pd.DataFrame, result: Result, level: Level | None) -> pd.DataFrame:
     """A table with a column for each kernel, as it is or with each group's columns summed."""
-    if checked_level(level) == "kernels" or table.columns.empty:
+    if checked_level(result, level) == "kernels" or table.columns.empty:
         return table
     return table.T.groupby(groups_of(result), sort=False).sum(min_count=1).T
 

@@ -110,7 +110,7 @@ def has_diagonal(result: Result) -> bool:
 
 
 def point_weights(
-    result: Result, spread: bool = False, *, level: Level = "kernels"
+    result: Result, spread: bool = False, *, level: Level | None = None
 ) -> pd.DataFrame:
     """Give the weight that each training item has in each kernel.
 
@@ -124,8 +124,9 @@ def point_weights(
     spread : bool, default=False
         For a metric, give each item's learned squared distance from the centre instead, split by
         kernel. A metric with no W for each kernel always gives that.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -159,7 +160,7 @@ def point_weights(
 
 
 def class_weights(
-    result: Result, shares: bool = False, spread: bool = False, *, level: Level = "kernels"
+    result: Result, shares: bool = False, spread: bool = False, *, level: Level | None = None
 ) -> pd.DataFrame:
     """Give the weight that each class has in each kernel.
 
@@ -174,8 +175,9 @@ def class_weights(
         Whether to scale each row to a sum of 1. A row of zeros stays so.
     spread : bool, default=False
         As for `point_weights`.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -198,14 +200,14 @@ def class_weights(
         each = np.broadcast_to(model.kernel_weights, (len(classes), len(model.encoder.maps)))
         table = pd.DataFrame(each.copy(), classes, list(model.encoder.maps))
     else:
-        points = point_weights(result, spread)
+        points = point_weights(result, spread, level="kernels")
         summed = points.groupby(result.samples.items.labels[points.index]).sum()
         table = summed.reindex(range(len(classes)), fill_value=0).set_axis(classes)
     table = at_level(table, result, level)
     return table.div(table.sum(axis=1), axis=0).fillna(0) if shares else table
 
 
-def kernel_totals(result: Result, *, level: Level = "kernels") -> pd.Series:
+def kernel_totals(result: Result, *, level: Level | None = None) -> pd.Series:
     """Give each kernel's share of the whole model, in a way that is comparable between runs.
 
     For a metric this is its share of the learned squared distances. For SVMs it is its weight η,
@@ -215,8 +217,9 @@ def kernel_totals(result: Result, *, level: Level = "kernels") -> pd.Series:
     ----------
     result : Result
         A run of any learner.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------

@@ -17,14 +17,14 @@ _KINDS = {"learner": ("Learner", ACCENT, "circle"), "baseline": ("Baseline", "#d
 _LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 
-def stability_figure(validation: CrossValidation, level: str = "views") -> go.Figure:
+def stability_figure(validation: CrossValidation, level: str = "groups") -> go.Figure:
     """Draw each view's or kernel's share of the weight in every fold.
 
     Parameters
     ----------
     validation : CrossValidation
         From `cross_validate`.
-    level : {"views", "kernels"}, default="views"
+    level : {"groups", "kernels"}, default="groups"
         What a row stands for. The 24 heaviest are drawn.
 
     Returns

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
-from workbench.inspection.levels import Level, groups_of, has_views
+from workbench.inspection.levels import Level, checked_level, groups_of, has_views
 from workbench.inspection.selection import EVERYTHING, Selection, selected_weights
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights, why_no_weights
 from workbench.plots.kernel_names import tick_names
@@ -29,7 +29,7 @@ def point_weights_figure(
     hover: bool = True,
     spread: bool = False,
     *,
-    level: Level = "kernels",
+    level: Level | None = None,
 ) -> go.Figure:
     """Draw the weight of each training item in each kernel.
 
@@ -46,8 +46,9 @@ def point_weights_figure(
     spread : bool, default=False
         For a learned metric, weigh each item by its squared distance from the centre of the learned
         space, in place of the diagonal of W.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -65,6 +66,7 @@ def point_weights_figure(
     """
     if reason := why_no_weights(result, of_points=True):
         return notice(reason, _NOTICE_LETTERS)
+    level = checked_level(result, level)
     table = point_weights(result, spread, level=level)
     chosen = selected_weights(result, selection)[0]
     table = table[table.index.isin(chosen) & (table.sum(axis=1) > 0)]
@@ -107,7 +109,7 @@ def class_weights_figure(
     selection: Selection = EVERYTHING,
     spread: bool = False,
     *,
-    level: Level = "kernels",
+    level: Level | None = None,
 ) -> go.Figure:
     """Draw the weight of each class in each kernel.
 
@@ -122,8 +124,9 @@ def class_weights_figure(
     spread : bool, default=False
         For a learned metric, weigh each item by its squared distance from the centre of the learned
         space, in place of the diagonal of W.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -144,6 +147,7 @@ def class_weights_figure(
     if reason := why_no_weights(result):
         return notice(reason, _NOTICE_LETTERS)
     classes = selected_weights(result, selection)[1]
+    level = checked_level(result, level)
     table = class_weights(result, shares, spread, level=level).iloc[classes]
     if table.empty:
         return notice("Nothing is selected.")
@@ -167,7 +171,7 @@ def class_weights_figure(
     )
 
 
-def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figure:
+def kernel_totals_figure(result: Result, *, level: Level | None = None) -> go.Figure:
     """Draw each kernel's share of the whole model.
 
     A weight is not an importance. To learn what a kernel adds, use `ablate`.
@@ -176,8 +180,9 @@ def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figu
     ----------
     result : Result
         A run of either task.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the kernels of each view or cue are summed into one.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -196,6 +201,7 @@ def kernel_totals_figure(result: Result, *, level: Level = "kernels") -> go.Figu
     """
     if reason := why_no_weights(result):
         return notice(reason, _NOTICE_LETTERS)
+    level = checked_level(result, level)
     totals = kernel_totals(result, level=level)
     if needs_bands(result, level):
         return stacked_totals(result, totals)

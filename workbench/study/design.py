@@ -88,8 +88,8 @@ class StudyDesign:
         values = values | changes | self._left_to_tune(values, changes)
         family = values.get("descriptors") == "paper", values.get("segmenter") in FINE
         kinds = tidied_view_kinds(values.get("view_kernels", PLAIN))
-        if base is not None and kinds != base.view_kernels and "kernels" not in changes:
-            values["kernels"] = self.shorten(base)
+        if base is not None and "kernels" not in changes and self._are_of_views(base):
+            values["kernels"] = self.shorten(base)  # whole views follow `view_kernels`
         values["kernels"] = Catalog(self.dataset, kinds).select(values["kernels"], *family)
         return Settings(**values)
 
@@ -147,6 +147,10 @@ class StudyDesign:
             As they were before that run.
         """
         return self.settings(settings, auto_tune=[*settings.auto_tuned, *chosen])
+
+    def _are_of_views(self, settings: Settings) -> bool:
+        is_table = isinstance(self.dataset, ViewSet)
+        return is_table and self.catalog.specs.keys() >= set(settings.base_kernels)
 
     def _start(self, preset: str, seed: int, segmenter: str | None, kernels: Any) -> dict[str, Any]:
         """A preset's values. Unless it is given, the segmenter is chosen from the training side."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.read_only import ReadOnly
+from workbench.base.read_only import ReadOnly, ReadOnlyDict
 from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
 from workbench.data import Dataset, ViewSet
@@ -30,6 +30,13 @@ from workbench.study.settings import Settings
 _SAFE_STRENGTH = 0.03  # of the `segments` CRF: see the controls in docs/reproduce.md
 
 
+class _KernelsOfViews(ReadOnlyDict):
+    """Programs from when a view had one kernel ask for it by the view's name, and get its first."""
+
+    def __missing__(self, view: str) -> KernelFeatures:
+        return {name.rpartition(":")[0]: each for name, each in reversed(self.items())}[view]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Result(ReadOnly):
     """What a run produced: a fitted model, its predictions for the test split, and their scores.
@@ -47,8 +54,9 @@ class Result(ReadOnly):
     Attributes
     ----------
     metrics : dict of str to float
-        The test scores, each from 0 to 1. Classify has "accuracy", which is the mean over the
-        classes, and "overall_accuracy". Localize has "pixel_accuracy", "class_pixel_accuracy",
+        The test scores, of which 1 is the best. Classify has "accuracy", which is the mean over the
+        classes, "overall_accuracy", "f1", "mcc", "roc_auc" and "average_precision".
+        Localize has "pixel_accuracy", "class_pixel_accuracy",
         "miou" and "dice" for the label maps, "segment_accuracy", "ap", "recall" and "precision" for
         the boxes, and COCO's "box_ap", "box_ap50", "mask_ap" and "mask_ap50".
     primary_metric : str
@@ -73,7 +81,8 @@ class Result(ReadOnly):
     samples : SampleSet
         The `split` of the data, and the `items` with their true labels.
     kernels : dict of str to KernelFeatures
-        Each kernel in use, evaluated on all the items.
+        Each kernel in use, evaluated on all the items. Those of a table are called as in
+        "genes:linear", and the view's own name gives the first of its kernels.
     model : Model
         What the learner fitted, such as a metric with its voters, or an SVM for each class.
     scorecard : Scorecard or None
@@ -99,7 +108,7 @@ class Result(ReadOnly):
     >>> result.probabilities.shape
     (539, 10)
     >>> result.class_scores().columns.tolist()
-    ['accuracy']
+    ['accuracy', 'f1', 'mcc', 'roc_auc', 'average_precision']
     >>> counts = result.confusion()
     >>> counts.shape, int(counts.to_numpy().sum())
     ((10, 10), 539)
@@ -118,6 +127,11 @@ class Result(ReadOnly):
     is_preview: bool = False
     saved: Any = field(default=None, metadata=SHARED)
     chosen: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.dataset, ViewSet):
+            vars(self)["kernels"] = _KernelsOfViews(self.kernels)
 
     @property
     def untuned(self) -> Settings:
@@ -141,7 +155,7 @@ class Result(ReadOnly):
 
     @property
     def metrics(self) -> dict[str, float]:
-        """The test scores by name, each from 0 to 1. A provisional result has none."""
+        """The test scores by name, of which 1 is the best. A provisional result has none."""
         return {} if self.scorecard is None else self.scorecard.metrics()
 
     @property

@@ -30,7 +30,7 @@ _VERSION = 1
 def table_choice(
     dataset: ViewSet, settings: Settings, names: Collection[str], progress: Progress
 ) -> dict[str, Any]:
-    """The best values of some of `NAMES`."""
+    """The best values of some of `NAMES`, less any that there are too few rows to choose."""
     samples = samples_for(dataset, settings, progress)
     items, specs = samples.items, specs_of(dataset)
     drawn = rows_to_choose_on(items.labels[items.train], settings.seed)
@@ -70,7 +70,7 @@ def table_choice(
         learner = {"normalize": settings.normalize, "learns_weights": settings.reads("p")}
         found = recalled(costs, view_kernels, grids, learner)
         best |= {name: float(value[0]) for name, value in found.items()}
-    return {name: best[name] for name in names}
+    return {name: best[name] for name in names if name in best}
 
 
 def _free_views(dataset: ViewSet) -> list[str]:

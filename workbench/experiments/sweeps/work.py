@@ -54,6 +54,8 @@ def kernels_of(runs: Iterable[Run]) -> tuple[str, ...]:
 
 def prepare(run: Run, kernels: Sequence[str], progress: Progress = silent) -> None:
     """Put a run's items and these kernels in the cache. The runs will report any failure."""
+    if "view_kernels" in run.settings.auto_tuned:  # these are not the kernels that will be used
+        return
     settings = replace(run.settings, kernels=tuple(kernels))
     with suppress(WorkbenchError, OSError, MemoryError), single_threaded_blas():
         kernels_for(samples_for(_study_of(run).dataset, settings, progress), settings, progress)

@@ -26,7 +26,7 @@ from workbench.study.study import Study
 
 IN_USE = 0.01
 """A kernel is used in a fold if it has at least this share of the weight."""
-LEVELS = ("kernels", "views")
+LEVELS = ("kernels", "groups")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -224,7 +224,7 @@ class CrossValidation(ReadOnly):
 
         Parameters
         ----------
-        level : {"kernels", "views"}, default="kernels"
+        level : {"kernels", "groups"}, default="kernels"
             A view's share is the sum of its kernels'. For photographs, a view is a group.
 
         Returns
@@ -249,7 +249,7 @@ class CrossValidation(ReadOnly):
 
         Parameters
         ----------
-        level : {"kernels", "views"}, default="kernels"
+        level : {"kernels", "groups"}, default="kernels"
             As for `weights`.
 
         Returns
@@ -272,7 +272,7 @@ class CrossValidation(ReadOnly):
         kernels = ",".join(self.study.shorten(self.settings))
         lines = [f"{self.settings.model} on {self.study.dataset.name} [{kernels}]"]
         lines += [
-            str(each.round(3)) for each in (self.scores(), self.stability("views")) if len(each)
+            str(each.round(3)) for each in (self.scores(), self.stability("groups")) if len(each)
         ]
         return "\n".join([*lines, self.note, *(f"Warning: {each}" for each in self.warnings)])
 

@@ -35,11 +35,12 @@ def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
     start = time.perf_counter()
     result = fold.run(settings, evaluate_on="test", progress=progress, allow_no_kernel=True)
     assert result.probabilities is not None
+    shares = kernel_totals(result, level="kernels").dropna()
     return FoldRun(
         result.probabilities,
         _longest(time.perf_counter() - start, fold, settings),
         _chosen(settings, result),
-        {str(name): share for name, share in kernel_totals(result).dropna().items()},
+        {str(name): share for name, share in shares.items()},
         tuple(each for each in result.warnings if each not in result.dataset.warnings),
     )
 

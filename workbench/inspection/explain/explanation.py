@@ -12,7 +12,7 @@ from workbench.study.results import Result
 
 
 def explain(
-    result: Result, item: int | str, *, against: int | str | None = None, level: Level = "kernels"
+    result: Result, item: int | str, *, against: int | str | None = None, level: Level | None = None
 ) -> "Explanation":
     """Explain why an item got its label.
 
@@ -26,8 +26,9 @@ def explain(
     against : int or str, optional
         The class to compare with. By default it is the true class if that lost, and otherwise
         the runner-up.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the sentences, tables and figures sum the kernels of each view or cue.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -59,7 +60,7 @@ def explain_pixel(
     *,
     against: int | str | None = None,
     step: str | None = None,
-    level: Level = "kernels",
+    level: Level | None = None,
 ) -> "Explanation":
     """Why the overlay has its label at a pixel.
 
@@ -76,8 +77,9 @@ def explain_pixel(
         another, and otherwise as in `explain`.
     step : {"vote", "smoothing", "crf"}, optional
         Explain the overlay of this step. By default, that of the last.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the sentences, tables and figures sum the kernels of each view or cue.
+        By default a table has its views, and photographs have their kernels.
 
     Returns
     -------
@@ -126,8 +128,9 @@ class Explanation(ExplanationTables):
         With this, the label in question is that of the label map at this superpixel.
     step : {"vote", "smoothing", "crf"}, optional
         Explain a scene as if the run had ended at this step.
-    level : {"kernels", "groups"}, default="kernels"
+    level : {"kernels", "groups"}, optional
         With "groups", the sentences, tables and figures sum the kernels of each view or cue.
+        By default a table has its views, and photographs have their kernels.
 
     Attributes
     ----------

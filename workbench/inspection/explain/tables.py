@@ -31,10 +31,10 @@ class ExplanationTables(CopiedTables):
         superpixel: int | None = None,
         *,
         step: str | None = None,
-        level: Level = "kernels",
+        level: Level | None = None,
     ) -> None:
         self.result, self.item, self.superpixel = result, item, superpixel
-        self.level = checked_level(level)
+        self.level = checked_level(result, level)
         """Whether the tables split by kernel or by group."""
         items, model = result.samples.items, result.model
         self.name = item_name(result.samples, item)

@@ -43,7 +43,8 @@ class ColumnKernel:
     Examples
     --------
     >>> import numpy as np
-    >>> from workbench.learn.columns import KINDS, fit_column_kernel
+    >>> from workbench.learn.columns.kernel import fit_column_kernel
+    >>> from workbench.learn.columns.kinds import KINDS
     >>> kernel, _ = fit_column_kernel(KINDS["jaccard"], np.array([[2.0, 0, 1], [0, 3, 1]]))
     >>> kernel.rows(np.array([[1.0, 0, 0]])).tolist()
     [[0.5, 0.0]]
@@ -177,7 +178,8 @@ def fit_column_kernel(
     The third sample lacks the view, and so lies midway between the others.
 
     >>> import numpy as np
-    >>> from workbench.learn.columns import KINDS, fit_column_kernel
+    >>> from workbench.learn.columns.kernel import fit_column_kernel
+    >>> from workbench.learn.columns.kinds import KINDS
     >>> _, gram = fit_column_kernel(KINDS["linear"], np.array([[1.0], [3.0], [np.nan]]))
     >>> gram.tolist()
     [[1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0, 0.0, 0.0]]

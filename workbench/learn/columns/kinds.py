@@ -31,7 +31,7 @@ class Kind:
 
     Examples
     --------
-    >>> from workbench.learn.columns import KINDS
+    >>> from workbench.learn.columns.kinds import KINDS
     >>> KINDS["tfidf"].similarity, KINDS["tfidf"].unit
     ('linear', True)
     """

@@ -51,10 +51,12 @@ def choose_costs(
     Returns
     -------
     dict of str to float
-        The values of "C" and "p". With too few items to hold any out, the usual ones.
+        The values of "C" and "p". It is empty if there are too few items to hold any out.
     """
     present, labels = np.unique(labels, return_inverse=True)
     folds = held_out_folds(labels, groups, enough=len(labels))
+    if (folds < 0).all():
+        return {}
     d = np.sqrt([feature_variance(each) if normalize else 1.0 for each in grams])
     weights = None if learns_weights else np.full(len(grams), 1 / len(grams))
     count = sum(map(len, grids.values()))
@@ -79,7 +81,7 @@ def choose_costs(
         return fit_for_class_mean(np.asarray(solution.held_out), labels[folds >= 0]).losses
 
     best = {name: min(grids[name], key=lambda v: abs(np.log(v / u))) for name, u in _USUAL.items()}
-    for name in [each for each in best if len(grids[each]) > 1 and (folds >= 0).any()]:
+    for name in [each for each in best if len(grids[each]) > 1]:
         changes = {
             value: losses(**best) - losses(**(best | {name: value})) for value in grids[name]
         }

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from workbench.experiments.features import feature_importance
+from workbench.experiments.validation import cross_validate
 from workbench.export.tables import to_csv
-from workbench.inspection.importance import feature_importance
 from workbench.plots.importance import features_figure
 from workbench.study import Settings, Study
 from workbench.ui import style
@@ -14,8 +15,8 @@ from workbench.ui.state import State
 
 _SHOWN, _ROW_HEIGHT = 15, 22
 _CAVEAT = (
-    "Each column was shuffled among the rows that this run is scored on; the folds play no part. "
-    "A grey bar may be noise, and so may one blue bar for every forty useless columns. Columns "
+    "Each column was shuffled among each fold's test rows, and nothing was retrained. "
+    "A grey bar may be noise, and among very many columns so may a few blue ones. Columns "
     "that say the same thing cover for each other."
 )
 
@@ -33,9 +34,9 @@ class FeaturesSection:
         self.body = style.long_page(style.card(self.top, self.bars, caveat), visible=False)
 
     def run(self, study: Study, settings: Settings, cv: str, ticket: Ticket) -> pd.DataFrame:
-        """On the study's own split."""
-        result = study.run(settings, progress=ticket.progress)
-        return feature_importance(result, progress=ticket.progress)
+        """Folds that were cross-validated before are found in the cache."""
+        validation = cross_validate(study, settings, cv=cv, progress=ticket.progress)
+        return feature_importance(validation, progress=ticket.progress)
 
     def show(self, found: pd.DataFrame) -> None:
         """It opens on the view whose best column matters most."""

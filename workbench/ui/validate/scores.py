@@ -22,7 +22,7 @@ from workbench.ui.validate.notes import notes
 from workbench.ui.validate.streaming import streaming
 
 _HEIGHT, _ROW_HEIGHT = 250, 20
-_LEVELS = {"views": "Views", "kernels": "Kernels"}
+_LEVELS = {"groups": "Views", "kernels": "Kernels"}
 _WAITING = "This appears when every fold has run."
 
 
@@ -33,7 +33,7 @@ class ScoresSection:
     advice = "Score the current settings on every fold, and see how steady the weights are."
 
     def __init__(self, state: State) -> None:
-        self._level, self._redraw = "views", Redraw(state)
+        self._level, self._redraw = "groups", Redraw(state)
         self.scores, self.folds, self.classes = HtmlPane(), HtmlPane(), HtmlPane()
         self.weight_tools = HtmlPane({"level": self._set_level})
         self.weights, self.roc, self.precision = (FigurePane(height=_HEIGHT) for _ in range(3))
@@ -81,8 +81,8 @@ class ScoresSection:
     def _set_level(self, level: str) -> None:
         found, self._level = self._found, level
         counts = {each: found.weights(each).shape[1] for each in _LEVELS}
-        has_levels = counts["kernels"] > counts["views"]
-        level = level if has_levels else "views"
+        has_levels = counts["kernels"] > counts["groups"]
+        level = level if has_levels else "groups"
         caption = "Used: the folds that give it 1% or more."
         caption += f" The heaviest {MOST_WEIGHTS}." * (counts[level] > MOST_WEIGHTS)
         tools = has_levels and segmented("level", _LEVELS, level)

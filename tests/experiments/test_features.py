@@ -1,5 +1,8 @@
 """Ranking a view's columns."""
 
+import json
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +14,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 import workbench
 from workbench import Study, WorkbenchError, dataset_from_arrays, feature_importance
 from workbench.persistence.saved import run_of
+from workbench.ui.validate import ValidatePage
 
 
 @pytest.fixture(scope="module")
@@ -83,3 +87,39 @@ def test_what_has_no_columns_is_refused(study):
     kernel = Study(dataset_from_arrays({"K": np.eye(8) + 1}, [0, 1] * 4))
     with pytest.raises(WorkbenchError, match="Only a run on a table's columns"):
         feature_importance(kernel.run())
+
+
+def test_folds_find_planted_columns_among_many():
+    rng = np.random.default_rng(0)
+    y, points = np.arange(120) % 2, rng.normal(size=(120, 200))
+    points[:, :4] += 1.1 * y[:, None]
+    study = Study(dataset_from_arrays({"v": points}, y))
+    table = feature_importance(workbench.cross_validate(study, cv="5x2")).loc["v"]
+    assert set(table.index[:4]) == {f"column {n}" for n in (1, 2, 3, 4)}
+    assert (table["low"].iloc[4:] > 0).mean() < 0.05
+
+
+def test_the_command_lists_them(study, run_command, tmp_path):
+    genes = study.dataset.views["genes"]
+    frame = pd.DataFrame(genes.values, columns=genes.columns).assign(label=study.dataset.labels)
+    frame.to_csv(tmp_path / "genes.csv", index=False)
+    for folds in ([], ["--cv", "3"]):
+        _, printed, _ = run_command(
+            "classify", str(tmp_path / "genes.csv"), "--top-features", "2", *folds
+        )
+        assert set(re.findall(r"gene\d+", printed)) == {"gene7", "gene31"}
+
+
+def test_the_page_shows_a_view_at_a_time(study):
+    state = workbench.State(study)
+    page = ValidatePage(state)
+    state.wait()
+    page.controls.act("folds", "3")
+    page.controls.act("run", "features")
+    state.wait()
+    section = page.sections["features"]
+    section.top.act("view", "clinic")
+    assert json.loads(section.bars.content["figure"])["layout"]["yaxis"]["ticktext"] == [
+        "smokes",
+        "age",
+    ]
