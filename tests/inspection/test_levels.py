@@ -36,9 +36,12 @@ def assert_sums(by_group, by_kernel):
 def test_a_group_is_the_sum_of_its_kernels(table, model):
     result = Study(table).run(model=model, kernels=KERNELS)
     for weights in (point_weights, class_weights, kernel_totals):
-        assert_sums(weights(result, level="groups"), weights(result))
-    assert_sums(class_weights(result, True, level="groups"), class_weights(result, True))
-    whole, split = explain(result, 50, level="groups"), explain(result, 50)
+        assert_sums(weights(result, level="groups"), weights(result, level="kernels"))
+        assert weights(result).equals(weights(result, level="groups"))
+    assert_sums(
+        class_weights(result, True, level="groups"), class_weights(result, True, level="kernels")
+    )
+    whole, split = explain(result, 50, level="groups"), explain(result, 50, level="kernels")
     assert_sums(whole.evidence, split.evidence)
     if whole.is_vote:
         assert_sums(whole.distances, split.distances)
@@ -62,18 +65,22 @@ def test_no_kernel_has_no_group_and_a_mistaken_level_is_named(table):
 def test_ticks_name_the_views_or_else_the_kinds(table):
     study = Study(table)
     result = study.run(kernels=KERNELS)
-    axis = plots.class_weights_figure(result).layout.xaxis
+    axis = plots.class_weights_figure(result, level="kernels").layout.xaxis
     assert list(axis.tickvals) == [1, 4, 7, 10]
     assert list(axis.ticktext) == ["genes", "genes:…ame 1", "genes:…ame 2", "&lt;b&gt;x&lt;/b&gt;"]
-    figure = plots.kernel_totals_figure(result)
+    figure = plots.kernel_totals_figure(result, level="kernels")
     (bars,) = figure.data
-    np.testing.assert_allclose(bars.x, kernel_totals(result))
+    np.testing.assert_allclose(bars.x, kernel_totals(result, level="kernels"))
     np.testing.assert_allclose((bars.x + bars.base)[2::3], kernel_totals(result, level="groups"))
     assert all(kind in figure.layout.annotations[-1].text for kind in KINDS)
     assert "<b>" not in str(figure.to_dict())
 
     def ticks(*kernels):
-        return list(plots.kernel_totals_figure(study.run(kernels=kernels)).layout.yaxis.ticktext)
+        return list(
+            plots.kernel_totals_figure(
+                study.run(kernels=kernels), level="kernels"
+            ).layout.yaxis.ticktext
+        )
 
     assert ticks(*KERNELS[3:6]) == KINDS
     assert ticks("genes:linear", f"{VIEWS[1]}:cosine") == ["genes:linear", "genes…me 1:cosine"]

@@ -156,3 +156,9 @@ def test_the_choice_follows_the_data():
 def test_without_labels_counts_and_measurements_get_their_usual_kernels():
     assert _chosen(TRAIN * (TRAIN > 3), None) == ("hellinger", "tfidf")
     assert _chosen(TRAIN - 1, None) == ("linear", "gaussian")
+
+
+def test_rows_that_are_nearly_parallel_give_no_kernel_of_rounding_errors():
+    values = 1000 + np.random.default_rng(0).random((30, 3))
+    for kind in ("chi2", "tfidf-gaussian"):
+        assert fit_column_kernel(KINDS[kind], values)[1].min() > 0.99

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
+from workbench import Study, dataset_from_arrays
 from workbench.base.progress import Cancelled
-from workbench.learn.skm import decision_parts, decision_values, schedule, solve_one_vs_rest
+from workbench.learn.skm import decision_parts, decision_values, schedule, solve_one_vs_rest, svm
 
 D = np.array([1.0, 0.7, 1.5, 6.0])
 
@@ -142,3 +143,14 @@ def test_decisions_split_by_kernel_and_an_absent_class_never_wins():
     expected = np.einsum("cj,jqn,cn->jqc", found.kernel_weights / D**2, kernels, found.dual_coef)
     np.testing.assert_allclose(decision_parts(kernels, found), expected, atol=1e-4)
     assert np.all(decision_values(kernels, found)[:, 3] == -1)
+
+
+def test_the_solver_gives_up_where_rounding_hides_all_that_is_left_to_gain(monkeypatch):
+    items = np.arange(30)
+    size = items % 2 + items / 50
+    table = dataset_from_arrays(np.c_[items % 2, size], items % 3)
+    rounds, ascend = [], svm.ascend
+    monkeypatch.setattr(svm, "ascend", lambda *given: rounds.append(1) or ascend(*given))
+    result = Study(table).run(view_kernels="cosine,hellinger", C=1, p=2)
+    assert len(rounds) < 500
+    assert result.model.convergence.gap < 0.01

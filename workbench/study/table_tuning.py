@@ -24,7 +24,7 @@ from workbench.study.view_kinds import PLAIN
 NAMES = ("view_kernels", "C", "p")
 """The settings that are chosen here, and not by the search that other data has."""
 
-_VERSION = 1
+_VERSION = 2
 
 
 def table_choice(

@@ -26,6 +26,7 @@ _KINDS_A_VIEW = 2
 _RIDGES = (0.03, 0.3, 3.0)
 _FIRST_GUESS = {True: ("hellinger", "tfidf"), False: ("linear", "gaussian")}  # by holds_counts
 _STANDARD_ERRORS = 1
+_FAINT = 1e-4
 
 Table = tuple[Values, Categories]
 
@@ -70,11 +71,15 @@ def choose_kinds(
         each.holds_counts: _FIRST_GUESS[each.holds_counts] for each in forms.values()
     }
 
+    faint: set[tuple[bool, str]] = set()
+
     @cache
     def summed(of_counts: bool, kind: str) -> Array:
         names = [name for name, form in forms.items() if form.holds_counts == of_counts]
         kinds = (KINDS[forms[name].or_gaussian(kind)] for name in names)
-        grams = (fit_column_kernel(k, *views[n])[1] for k, n in zip(kinds, names, strict=True))
+        grams = [fit_column_kernel(k, *views[n])[1] for k, n in zip(kinds, names, strict=True)]
+        if any(map(_is_faint, grams)):
+            faint.add((of_counts, kind))
         return reduce(np.add, map(_normalised, grams))
 
     def errors(of_counts: bool, kinds: tuple[str, ...]) -> Array:
@@ -87,6 +92,8 @@ def choose_kinds(
         own = [form for form in forms.values() if form.holds_counts == of_counts]
         offered = [kind for kind in KINDS if any(form.suits(kind) for form in own)]
         if labels is not None:
+            parallel_map(partial(summed, of_counts), offered, progress, STAGE)
+            offered = [kind for kind in offered if (of_counts, kind) not in faint or kind in usual]
             errors_of = partial(errors, of_counts)
             best = _greedily(offered, errors_of, even_weights(labels), progress)
             gain = sure_gain(errors_of(usual) - errors_of(best), labels, _STANDARD_ERRORS)
@@ -101,7 +108,7 @@ def _greedily(
     progress: Progress,
 ) -> tuple[str, ...]:
     kinds: tuple[str, ...] = ()
-    for _ in range(_KINDS_A_VIEW):
+    for _ in range(min(_KINDS_A_VIEW, len(offered))):
         trials = [(*kinds, kind) for kind in offered if kind not in kinds]
         errors = np.array(parallel_map(errors_of, trials, progress, STAGE)) @ weights
         kinds = trials[int(errors.round(5).argmin())]  # rounding mustn't break a tie
@@ -111,6 +118,11 @@ def _greedily(
 def _for_one_view(form: Form, kinds: tuple[str, ...]) -> tuple[str, ...]:
     meant = set(map(form.or_gaussian, kinds))
     return tuple(kind for kind in KINDS if kind in meant)
+
+
+def _is_faint(gram: Array) -> bool:
+    """Rows that are nearly parallel leave a cosine little but single precision's rounding."""
+    return feature_variance(gram) < _FAINT * gram.diagonal().mean()
 
 
 def _normalised(gram: Array) -> Array:

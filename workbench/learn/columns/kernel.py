@@ -14,6 +14,7 @@ from workbench.learn.similarity import SIMILARITIES, Prepared
 
 HISTOGRAMS = ("chi2", "intersection")
 _HAS_BANDWIDTH = ("gaussian", "chi2")
+_LEAST_DISTANCE = 1e-3  # between rows of about unit size; a narrower kernel would show rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,8 +205,8 @@ def _sigma(kind: Kind, comparisons: Array, given: float | None) -> float:
     count = len(comparisons)
     if kind.similarity not in _HAS_BANDWIDTH:
         return 1 / (float(comparisons.diagonal().mean(dtype=np.float64)) or 1.0)
-    total = float(comparisons.sum(dtype=np.float64))
-    return kind.sharpness * (given or (count * (count - 1) / total if total > 0 else 1.0) or 1.0)
+    mean = float(comparisons.sum(dtype=np.float64)) / max(count * (count - 1), 1)
+    return kind.sharpness * (given or 1 / max(mean, _LEAST_DISTANCE))
 
 
 def _is_absent(values: Values) -> Array:

@@ -14,6 +14,7 @@ from workbench.learn.skm.svm import MixedSVM
 
 _MAX_STEPS = 100
 _MAX_RETREATS = 6
+_MOST_IDLE_STEPS = 8
 _CG_STEPS = 10
 # Early SVMs are solved roughly, and later ones to _FORCING times the square of η's error.
 _FIRST_SVM_TOL = 0.3
@@ -38,7 +39,7 @@ def solve(
         point = problem.certify(coef, weights, responses)
         if not (is_forced := must_move and point.error <= tol):
             path.append(point)
-            if point.error <= tol:
+            if point.error <= tol or _is_stuck(path):
                 return
 
         imbalance = _imbalance(problem, point)
@@ -55,6 +56,12 @@ def solve(
         svm_tol = min(svm_tol, max(0.3 * tol, _FORCING * imbalance * min(imbalance, 1)))
         svm.use(weights * problem.scales)
         outputs = weights @ responses
+
+
+def _is_stuck(path: list[Iterate]) -> bool:
+    """Whether the last few steps have all ended in the same place."""
+    last = {(each.objective, each.bound) for each in path[-_MOST_IDLE_STEPS:]}
+    return len(path) >= _MOST_IDLE_STEPS and len(last) == 1
 
 
 def _svm_value(problem: Problem, point: Iterate) -> float:

@@ -10,6 +10,7 @@ from workbench.learn.skm.rows import add_rows, gather, mix_rows
 
 _MIN_INTAKE = 64
 _MAX_ROUNDS = 300
+_MOST_IDLE_ROUNDS = 3  # on a nearly constant kernel, rounding can hide what is left to gain
 _FINEST = 1e-10
 _NEAR_MARGIN = 0.02  # items this close to violating are taken in too
 _STEEPEST_DROP = 0.01  # of the precision in one round, as new violators may yet appear
@@ -132,13 +133,15 @@ class MixedSVM:
             Its result is the new `coef` and `outputs`.
         """
         coef, residuals = coef.copy(), problem.signs - outputs
-        precision = 0.3
+        precision, best, idle = 0.3, -np.inf, 0
         for _ in range(_MAX_ROUNDS):
             slopes = residuals - problem.best_intercept(residuals)
             regulariser = coef @ (problem.signs - residuals) / 2
             loss = problem.loss(slopes)
             excess = (loss - coef @ slopes) / (tol * gap_scale(regulariser, regulariser + loss))
-            if excess <= 1:
+            dual = problem.signs @ coef - regulariser
+            best, idle = (dual, 0) if dual > best else (best, idle + 1)
+            if excess <= 1 or idle >= _MOST_IDLE_ROUNDS:
                 break
             items, complete = _working_set(problem, coef, slopes)
             precision = _next_precision(problem, coef, slopes, excess, precision, complete)
