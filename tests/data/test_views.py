@@ -187,3 +187,13 @@ def test_data_frames_lend_their_index_and_numbers_sort_as_numbers():
 def test_unsound_arrays_are_named(view, labels, message):
     with pytest.raises(WorkbenchError, match=message):
         dataset_from_arrays({"v": view}, labels)
+
+
+def test_a_graph_in_which_nearly_all_are_linked_is_read_as_features():
+    links = np.ones((10, 10))
+    ones = dataset_from_arrays({"links": links}, [0, 1] * 5)
+    links[0, 1] = links[1, 0] = 0
+    graph = dataset_from_arrays({"links": links}, [0, 1] * 5)
+    assert ones.views["links"].similarity == "precomputed"
+    assert graph.views["links"].similarity == "gaussian"
+    assert "adjacency matrix" in graph.warnings[0]

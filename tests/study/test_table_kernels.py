@@ -1,6 +1,8 @@
 """A table's kernels: their names, their choice on the training rows, and what is kept of them."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 import workbench
 from workbench import SKM, ColumnKernels, State, Study, WorkbenchError, dataset_from_arrays
 from workbench.data import View
+from workbench.learn.columns.kinds import KINDS
 from workbench.study import presets, table_tuning
 from workbench.study.learners import LEARNERS
 from workbench.ui.address import address_of
@@ -195,3 +198,12 @@ def test_exact_kernels_of_many_rows_train_with_a_preview_asked_for(monkeypatch):
     study = Study(dataset_from_arrays(views(3), LABELS))
     for model in LEARNERS:
         assert study.run(model=model, preview=lambda _: None).metrics["accuracy"] > 0.5
+
+
+def test_the_manuals_examples_run():
+    manual = (Path(__file__).parents[2] / "docs" / "table-kernels.md").read_text("utf-8")
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(block, names)
+    assert names["result"].metrics["accuracy"] > 0.93
+    assert all(f"`{kind}`" in manual for kind in KINDS)

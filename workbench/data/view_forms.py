@@ -198,10 +198,14 @@ def _is_nearly_symmetric(values: Values) -> bool:
 
 
 def _is_graph(values: Values) -> bool:
-    """Whether a square matrix holds a few links, and can't be positive semidefinite."""
+    """Whether a square matrix holds links, and can't be positive semidefinite."""
     cells = stored(values)
     filled = np.count_nonzero(cells) / math.prod(values.shape)
-    if not 0 < filled < 0.5 or not (cells >= 0).all():
+    # A full one counts only if it is plainly links: not distances, and not 0/1 features.
+    is_too_full = filled >= 0.5 and not (
+        np.isin(cells, (0, 1)).all() and values.diagonal().all() and is_symmetric(values)
+    )
+    if is_too_full or not filled or not (cells >= 0).all():
         return False
     graph = sparse.csr_array(values)
     rows, columns = graph.nonzero()
