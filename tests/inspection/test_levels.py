@@ -110,3 +110,9 @@ def test_the_app_starts_on_views_and_offers_kernels_if_they_differ(table):
     assert columns() == (4, 4)
     assert not weights.levels.visible
     assert "Views" not in panel.top.content["html"]
+
+
+def test_white_stands_for_no_weight_and_not_for_the_least(table):
+    result = Study(table).run(kernels=KERNELS)
+    (cells,) = plots.class_weights_figure(result).data
+    assert (cells.zmin, cells.zmax) == (0, class_weights(result, True).to_numpy().max())

@@ -159,6 +159,7 @@ def class_weights_figure(
         text=cell_names(rows, columns, " · "),
         customdata=np.repeat(classes.astype(np.int32)[:, None], len(columns), axis=1),
         zmin=0,
+        zmax=float(table.to_numpy().max()) or 1.0,  # Plotly ignores one end alone
     )
     chosen = np.flatnonzero(classes == selection.label).tolist()
     across, bands = _columns(result, level)

@@ -147,9 +147,11 @@ class Study(StudyDesign):
             raise WorkbenchError(f"No kernel is selected. Switch on at least one.{alone}")
         if settings.model not in LEARNERS:
             raise WorkbenchError(f"The learner {settings.model!r} has been removed.")
+        stages, tuned = Stages(progress, preview), settings
         with single_threaded_blas():
-            tuned = auto_tuned(self, settings, progress)
-            result = run_pipeline(self, tuned, Stages(progress, preview))
+            if settings.auto_tune:
+                tuned = stages.timed("tuning", lambda: auto_tuned(self, settings, progress))
+            result = run_pipeline(self, tuned, stages)
         chosen = tuple(name for name in settings.auto_tuned if name not in tuned.auto_tuned)
         return replace(result, chosen=chosen)
 

@@ -43,7 +43,7 @@ class BoardSection:
         self.body = style.long_page(
             style.card(self.verdict),
             score_markup.even_row(
-                style.card(self.table, width=560),
+                style.card(self.table, width=616),
                 style.card(self.forest, title="Paired differences", caption=filled),
             ),
             style.card(self.notes),
