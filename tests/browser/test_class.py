@@ -22,7 +22,7 @@ from tests.browser.driver import (
 )
 from tests.browser.files import link, write_tables
 from tests.conftest import missing
-from workbench import load_run
+from workbench import Study, load_run
 
 ADDRESS = f"http://{CLASS_HOST}:5006/app"
 NAME_BOX = "Or a name to save it under"
@@ -82,7 +82,7 @@ def test_two_students_sign_in_work_apart_and_sign_out(sign_in, tmp_path):
         app.page.get_by_placeholder(NAME_BOX).fill("first")
         app.page.get_by_role("button", name="Save", exact=True).dblclick()
         reads(app.view("save", tone="good"), str(runs / name / "first"))
-        assert ",".join(load_run(runs / name / "first").settings.kernels) == kept
+        assert ",".join(Study(private).shorten(load_run(runs / name / "first").settings)) == kept
     assert sorted(data.rglob("*")) == held
     assert sorted(path.name for path in runs.iterdir()) == ["ada", "ben"]
 

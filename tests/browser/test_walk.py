@@ -156,9 +156,12 @@ class Walk:
         pressed = app.page.locator("[data-click=model][aria-pressed=true]")
         expect(pressed).to_have_attribute("data-value", json.dumps(settings.model))
         for name in filter(settings.reads, VALUES):
-            value = getattr(settings, name)
+            is_waiting = name in settings.auto_tuned and not settings.base_kernels
+            used = result.settings if settings.base_kernels else settings
+            value = getattr(used, name)
             box = app.page.locator(f"input[name={name}]")
-            expect(box).to_have_value("" if value is None else f"{value:g}")
+            if not is_waiting:  # it then holds the last run's choice, if there was one
+                expect(box).to_have_value("" if value is None else f"{value:g}")
 
     def burst(self):
         quick = [self.flip] * 4 + [self.choose_a_learner, self.type_a_value, self.turn_the_page] * 2

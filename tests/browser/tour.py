@@ -14,7 +14,7 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
 
     def assert_shows(**settings):
         result = study.run(**settings)
-        scores = app.settled(kernels=",".join(result.settings.kernels))
+        scores = app.settled(kernels=",".join(study.shorten(result.settings)))
         assert scores["Class mean"] == round(100 * result.metrics["accuracy"], 1)
         return result
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn import model_selection as sk
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GroupKFold
 
 from tests.experiments.tables import planted
 from workbench import Study, WorkbenchError, ablate, compare, cross_validate, dataset_from_arrays
@@ -269,3 +270,9 @@ def test_each_fold_chooses_its_own_kernels(study):
     assert list(found.weights("groups")) == ["noise", "signal"]
     assert cross_validate(study, study.run().untuned, cv=2).metrics == found.metrics
     assert "too high" in cross_validate(study, study.run().settings, cv=2).note
+
+
+def test_groups_that_the_data_lacks_are_asked_for():
+    for arguments in ({"cv": GroupKFold(3)}, {"groups": [0, 1]}):
+        with pytest.raises(WorkbenchError, match=r"dataset_from_arrays\(groups="):
+            cross_validate("digits", **arguments)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csc_matrix
 from sklearn.base import clone
+from sklearn.compose import make_column_selector
 from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -101,3 +102,13 @@ def test_other_columns_than_it_was_fitted_on_are_refused():
         fitted.transform(FRAME.drop(columns="b"))
     with pytest.raises(WorkbenchError, match="X has 5 features"):
         fitted.transform(X[:, :5])
+
+
+def test_a_number_that_is_also_a_name_is_refused():
+    with pytest.raises(WorkbenchError, match="lists 4, which is a position but also"):
+        ColumnKernels({"v": [4]}).fit(FRAME.set_axis(range(1, 7), axis=1))
+
+
+def test_a_selector_names_columns():
+    fitted = ColumnKernels({"v": make_column_selector("[ab]")}, "linear").fit(FRAME)
+    assert fitted.kernels_["v:linear"].scaling.means == pytest.approx(X[:, :2].mean(axis=0))

@@ -65,3 +65,12 @@ def test_it_covers_the_true_score_where_the_plain_interval_does_not():
     assert 0.90 < found["corrected"] < 1
     assert found["difference"] > 0.90
     assert found["plain"] < 0.85
+
+
+def test_folds_that_agree_by_chance_keep_the_binomial_width():
+    truth = np.arange(50) % 2
+    guesses = np.eye(2)[np.where(np.arange(50) < 36, truth, 1 - truth)]
+    found = score_folds([truth] * 3, [guesses] * 3, 0.5, np.array([75, 75])).intervals()
+    reach = 1.96 * (0.72 * 0.28 / 150) ** 0.5
+    interval = found.overall["accuracy"]
+    assert (interval.low, interval.high) == pytest.approx((0.72 - reach, 0.72 + reach), abs=1e-4)

@@ -14,6 +14,7 @@ import workbench
 from workbench import SKM, ColumnKernels, State, Study, WorkbenchError, dataset_from_arrays
 from workbench.data import View
 from workbench.learn.columns.kinds import KINDS
+from workbench.persistence.saved import run_of
 from workbench.study import presets, table_tuning
 from workbench.study.learners import LEARNERS
 from workbench.ui.address import address_of
@@ -169,6 +170,7 @@ def test_the_app_keeps_a_choice_until_the_split_moves(study):
     state.switch("genes", False)
     state.request(C=5)
     assert (state.wait().chosen, state.chosen) == (("view_kernels", "p"), ["view_kernels", "p"])
+    assert state.settings == state.study.run(kernels="words,clinic", C=5).settings
     state.switch("genes", True)
     assert state.settings.kernels == first.settings.kernels
     state.request(seed=1)
@@ -207,3 +209,30 @@ def test_the_manuals_examples_run():
         exec(block, names)
     assert names["result"].metrics["accuracy"] > 0.93
     assert all(f"`{kind}`" in manual for kind in KINDS)
+
+
+def test_new_frames_are_matched_by_their_samples_names(study):
+    saved, names = run_of(study.run(kernels="genes,clinic")), [f"s{n}" for n in range(COUNT)]
+    given = views()
+    new = {"clinic": given["clinic"].set_axis(names), "genes": pd.DataFrame(given["genes"], names)}
+    expected = saved.predict_proba(new).set_axis(names)
+    found = saved.predict_proba(new | {"genes": new["genes"].dropna()[::-1]})
+    pd.testing.assert_frame_equal(found, expected)
+    with pytest.raises(WorkbenchError, match="can't be matched"):
+        saved.predict({"clinic": given["clinic"], "genes": pd.DataFrame(given["genes"])[::-1]})
+
+
+def test_numbered_categories_are_the_same_in_an_array():
+    frame = pd.DataFrame({"stage": pd.Categorical(LABELS + 1), "age": np.arange(COUNT) % 7})
+    saved = run_of(Study(dataset_from_arrays({"clinic": frame}, LABELS)).run())
+    assert saved.predict(frame.to_numpy(float))["predicted"].tolist() == list(map(str, LABELS))
+
+
+def test_a_wide_view_is_not_blamed_for_its_bandwidth():
+    genes = np.random.default_rng(0).normal(size=(30, 5000))
+    assert Study(dataset_from_arrays({"genes": genes}, LABELS[:30])).run().warnings == []
+
+
+def test_kinds_that_no_view_can_have_are_refused():
+    with pytest.raises(WorkbenchError, match=r"No view can have the kernels tfidf\. genes has neg"):
+        Study(dataset_from_arrays({"genes": views()["genes"]}, LABELS)).run(view_kernels="tfidf")

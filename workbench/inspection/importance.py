@@ -10,19 +10,18 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.stats import t as student
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.frames import Values
 from workbench.base.progress import Progress
 from workbench.base.threads import parallel_map, single_threaded_blas
 from workbench.data import ViewSet
 from workbench.data.names import some
 from workbench.learn.class_mean import even_weights
 from workbench.learn.columns.kernel import ColumnKernel
-from workbench.learn.columns.shuffling import Shuffler, with_column_of
+from workbench.learn.columns.shuffling import Shuffler, dense_column, with_column_of
 from workbench.learn.sampling import even_sample
 from workbench.study.kernel_features import FeatureBatch, features_of
 from workbench.study.learners import ClassifierModel, predict
@@ -75,19 +74,26 @@ def _of_view(result: Result, name: str, n_repeats: int, progress: Progress) -> p
     shufflers = {each: _shuffler(result, each, repeated, donors) for each in kernels}
     probabilities, weights = _predictor(result, repeated), even_weights(labels)
 
-    def scores(rows: Mapping[str, Array]) -> Array:
-        """(2, count): each item's log loss, and how often it is labelled wrongly."""
-        found = probabilities(rows).reshape(n_repeats, count, -1)
-        own = found[:, np.arange(count), labels].clip(_LEAST_PROBABILITY)
-        return np.mean([-np.log(own), found.argmax(axis=2) != labels], axis=1)
+    def scores(rows: Mapping[str, Array], which: Array) -> Array:
+        """Each item's log loss, and whether it is labelled wrongly."""
+        found, truth = probabilities(rows, which), labels[which % count]
+        own = found[np.arange(len(which)), truth].clip(_LEAST_PROBABILITY)
+        return np.array([-np.log(own), found.argmax(axis=1) != truth])
 
-    before, critical = scores({}), student.ppf(0.975, count - 1)
-    varies = _varying_columns(view.values[samples.items.origins[items]])
+    before, critical = scores({}, np.arange(len(repeated))), student.ppf(0.975, count - 1)
+    values = view.values[samples.items.origins[items]]
+    values = csc_array(values) if isinstance(values, csr_array) else values
 
     def measure(column: int) -> list[float]:
-        if not varies[column]:
+        cells = dense_column(values, column)
+        changed = np.flatnonzero(cells[donors] != np.tile(cells, n_repeats))  # few, if it is sparse
+        if not len(changed):
             return [0.0] * len(_COLUMNS)
-        losses, mistakes = scores({k: each(column) for k, each in shufflers.items()}) - before
+        after = scores({name: each(column, changed) for name, each in shufflers.items()}, changed)
+        losses, mistakes = (
+            np.bincount(changed % count, each, count) / n_repeats
+            for each in after - before[:, changed]
+        )
         mean = weights @ losses
         margin = critical * np.linalg.norm(weights * (losses - mean))
         return [mean, mean - margin, mean + margin, weights @ mistakes]
@@ -106,39 +112,34 @@ def _held_out_items(result: Result, view: str, rng: np.random.Generator) -> Arra
     return test[even_sample(items.labels[test], _MOST_ROWS, rng)]
 
 
-def _varying_columns(values: Values) -> Array:
-    """Shuffling changes no other. A missing cell counts as a change."""
-    if isinstance(values, csr_array):
-        return np.bincount(values.indices, minlength=values.shape[1]) > 0
-    return np.ptp(values, axis=0) != 0
-
-
-def _shuffler(result: Result, name: str, items: Array, donors: Array) -> Callable[[int], Array]:
-    """From a column to the items' kernel rows, once they have that column from their donors."""
+def _shuffler(result: Result, name: str, items: Array, donors: Array) -> Callable[..., Array]:
+    """From a column and some items to their kernel rows, once they have that column from their donors."""
     kernel = result.kernels[name].basis.kernel
     distinct, places = np.unique(items, return_inverse=True)
     vectors = result.samples.vectors_of(distinct, name, result.settings)[places]
     if isinstance(kernel, ColumnKernel) and Shuffler.takes(kernel):
         return Shuffler(kernel, vectors, donors)
     basis = result.kernels[name].basis
-    return lambda column: basis.rows(with_column_of(vectors, column, donors))
+    return lambda column, which: basis.rows(with_column_of(vectors, column, donors)[which])
 
 
-def _predictor(result: Result, items: Array) -> Callable[[Mapping[str, Array]], Array]:
-    """From some kernels' new rows to the items' probabilities."""
-    model, usual = result.model, features_of(result.kernels, items)
+def _predictor(result: Result, items: Array) -> Callable[[Mapping[str, Array], Array], Array]:
+    """From some kernels' new rows for some of the items, to those items' probabilities."""
+    model = result.model
     is_own = isinstance(model, ClassifierModel)
-    parts = model.encoder.parts(usual)
+    parts = model.encoder.parts(features_of(result.kernels, items))
 
-    def probabilities(rows: Mapping[str, Array]) -> Array:
+    def probabilities(rows: Mapping[str, Array], which: Array) -> Array:
         bases = {n: result.kernels[n].basis for n in rows if is_own or not model.encoder.on_rows}
         placed = {name: basis.coordinates(rows[name]) for name, basis in bases.items()}
         if isinstance(model, ClassifierModel):
+            usual = features_of(result.kernels, items[which])
             changed = {**usual.coordinates, **placed}, {**usual.rows, **rows}
-            return predict(model, FeatureBatch(usual.count, *changed))
+            return predict(model, FeatureBatch(len(which), *changed))
         # The other kernels' terms stay as they are.
         encoder = replace(model.encoder, maps={name: model.encoder.maps[name] for name in rows})
-        terms = list((parts | encoder.parts(FeatureBatch(usual.count, placed, rows))).values())
+        new = encoder.parts(FeatureBatch(len(which), placed, rows))
+        terms = [new[name] if name in new else each[which] for name, each in parts.items()]
         return model.probabilities(np.add.reduce(terms) if encoder.summed else np.hstack(terms))
 
     return probabilities

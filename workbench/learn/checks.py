@@ -144,7 +144,7 @@ def _variance(K: Array) -> float:
     return variance if variance > _CONSTANT * abs(diagonal) else 0.0
 
 
-def kernel_warning(name: str, K: Array) -> str:
+def kernel_warning(name: str, K: Array, allow_identity: bool = False) -> str:
     """Raise for a square matrix that is no kernel. Otherwise, say why it may not help, or ""."""
     largest = max(float(K.max()), -float(K.min()))
     if not np.isfinite(largest):
@@ -165,10 +165,10 @@ def kernel_warning(name: str, K: Array) -> str:
     variance = _variance(K)
     if variance == 0:
         return "is constant, so it carries no information."
-    if _is_near_identity(K, sample, variance):
+    if not allow_identity and _is_near_identity(K, sample, variance):
         return (
             "is nearly the identity: no item resembles another, so it can fit the training set "
-            "but won't generalise. Widen its bandwidth or coarsen its bins."
+            "but may not generalise. Widen its bandwidth or coarsen its bins, if it has any."
         )
     return ""
 

@@ -11,6 +11,8 @@ Conventions
 - Folds that all agree would give an interval of no width. So each end reaches at least as far as
   unseen items could move it, as in `workbench.scoring.interval`. For n items that are all right,
   that is Clopper and Pearson's exact interval.
+- A few folds can agree by chance, so an accuracy's interval is at least as wide as the binomial one
+  of its items.
 - Runs on the same folds are paired fold by fold, so take differences before intervals.
 
 References
@@ -22,6 +24,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats import norm
 from scipy.stats import t as student
 
 from workbench.base.arrays import Array, Arrays
@@ -32,6 +35,7 @@ from workbench.scoring.scores import SCORES
 from workbench.scoring.tally import ratio
 
 _BLOCK = 64
+_SHARES = ("accuracy", "overall_accuracy")
 
 
 @dataclass(frozen=True)
@@ -77,9 +81,10 @@ class FoldScores:
             for name, each in scores.items():
                 worst = SCORES[name].worst
                 bounds = (worst - 1, 1 - worst) if self.signed else (worst, 1.0)
+                is_share = name in _SHARES and not self.signed
                 extra = _variance(estimates[name]) / len(estimates[name]) if estimates else 0.0
                 found[name] = corrected_interval(
-                    each, self.test_ratio, size(name), bounds, level, extra
+                    each, self.test_ratio, size(name), bounds, level, extra, is_share
                 )
             return found
 
@@ -143,6 +148,7 @@ def corrected_interval(
     bounds: tuple[float, float] = (0.0, 1.0),
     level: float = LEVEL,
     extra_variance: Array | float = 0.0,
+    is_share: bool = False,
 ) -> Interval:
     """The mean of some folds' scores, with Nadeau and Bengio's interval.
 
@@ -160,6 +166,8 @@ def corrected_interval(
         The confidence level.
     extra_variance : float or ndarray of shape (n_classes,), default=0
         Of the mean, from any other source.
+    is_share : bool, default=False
+        Whether the score is a share of the items, whose interval is then at least the binomial one.
 
     Returns
     -------
@@ -176,6 +184,9 @@ def corrected_interval(
     count, mean, tail = (~np.isnan(scores)).sum(axis=0), _mean(scores), (1 - level) / 2
     variance = (1 / np.maximum(count, 1) + test_ratio) * _variance(scores) + extra_variance
     reach = student.isf(tail, np.maximum(count - 1, 1)) * np.sqrt(variance)
+    if is_share:
+        binomial = np.sqrt(np.clip(mean * (1 - mean), 0, None) / np.maximum(size, 1))
+        reach = np.maximum(reach, norm.isf(tail) * binomial)
     unseen, (worst, best) = 1 - tail ** (1 / np.maximum(size, 1)), bounds
     low = mean - np.maximum(reach, unseen * (mean - worst))
     high = mean + np.maximum(reach, unseen * (best - mean))

@@ -12,6 +12,7 @@ from workbench.cache import MEMORY, cache_key, is_stored, stored
 from workbench.cache.packing import pack, unpack
 from workbench.learn.basis import kernel_basis
 from workbench.learn.checks import feature_variance, kernel_warning
+from workbench.learn.columns.kernel import ColumnKernel
 from workbench.study.catalog import Catalog
 from workbench.study.kernel_features import RANK, Basis, KernelFeatures
 from workbench.study.samples import SampleSet
@@ -74,7 +75,9 @@ def _build(
     items = samples.items
     progress("", 0.0)
     kernel, gram = samples.fit_kernel(items.landmarks, name, similarity, settings)
-    warning = kernel_warning(name, gram)
+    # In a wide view all rows are about equally far apart, and a usual bandwidth is not at fault.
+    is_usual = isinstance(kernel, ColumnKernel) and settings.sigma is None
+    warning = kernel_warning(name, gram, allow_identity=is_usual)
     projection = kernel_basis(gram, rank, seed=settings.seed)
     basis = Basis(kernel, projection, gram.mean(axis=0) @ projection)
     coordinates = np.empty((len(items), projection.shape[1]), np.float32)

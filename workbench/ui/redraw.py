@@ -5,7 +5,10 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 from weakref import ref
 
+from workbench.data import ViewSet
 from workbench.study import Result
+from workbench.study.design import StudyDesign
+from workbench.study.settings import Settings
 from workbench.ui.panes import FigurePane
 from workbench.ui.state import State
 
@@ -58,6 +61,13 @@ class Redraw:
         self._state.message = message
 
 
+def announced(study: StudyDesign, settings: Settings, with_oi: bool = True) -> tuple[str, ...]:
+    """The kernels as a pane announces them. A whole view is named, before and after its tuning."""
+    if isinstance(study.dataset, ViewSet):
+        return study.shorten(settings)
+    return settings.kernels if with_oi else settings.base_kernels
+
+
 def facts_of(result: Result, view: str, labels: bool = True) -> dict[str, Any]:
     """What a pane announces. Views of the model alone, without `labels`, don't depend on OI."""
     settings = result.settings
@@ -66,6 +76,6 @@ def facts_of(result: Result, view: str, labels: bool = True) -> dict[str, Any]:
         "source": result.samples.key,
         "data": result.dataset.name,
         "model": settings.model,
-        "kernels": ",".join(settings.kernels if labels else settings.base_kernels),
+        "kernels": ",".join(announced(result.study, settings, labels)),
         "preview": result.is_preview,
     }

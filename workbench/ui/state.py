@@ -314,12 +314,9 @@ class State(Focus):
         return [n for n, value in self._tuned.items() if values[n] == value and n not in waiting]
 
     def _outdates_choice(self, changes: dict[str, Any]) -> bool:
-        """Values that were chosen on one split have seen another's test items."""
+        """A table's choice holds for any kernels, but not on another split or with another C."""
         moved = {name for name, value in changes.items() if vars(self.settings).get(name) != value}
-        split = dict(self.settings.of_stages("split"))
-        return isinstance(self.study.dataset, ViewSet) and not moved.isdisjoint(
-            [*split, "model", "view_kernels"]
-        )
+        return isinstance(self.study.dataset, ViewSet) and bool(moved - {"kernels"})
 
     def _open(self, opening: Opening) -> None:
         def read(_: Ticket) -> Study | OptionNeeded:

@@ -18,9 +18,10 @@ from workbench.data import Dataset
 from workbench.experiments.intervals import by_class, by_metric, known_metric
 from workbench.experiments.roc import RocCurves
 from workbench.experiments.validation.fold_runs import FoldRun, held_at, run_fold
-from workbench.experiments.validation.folds import DEFAULT_CV, Folds, folds_for
+from workbench.experiments.validation.folds import DEFAULT_CV, GROUPS, Folds, folds_for
 from workbench.scoring.folds import FoldScores, tests_every_class
 from workbench.scoring.scorecard import ClassifyScorecard
+from workbench.study.results import Result
 from workbench.study.settings import Settings
 from workbench.study.study import Study
 
@@ -357,6 +358,10 @@ def opened(
     data: Study | str | Path | Dataset, settings: Settings | None, changes: dict[str, Any]
 ) -> tuple[Study, Settings]:
     """The study and the settings of a call, which need a kernel."""
+    if isinstance(data, Result):
+        raise WorkbenchError("Pass a study and its settings: (result.study, result.untuned).")
+    if "groups" in changes:
+        raise WorkbenchError(f"Groups are no setting. {GROUPS}")
     study = data if isinstance(data, Study) else Study(data)
     if settings is not None and not isinstance(settings, Settings):
         raise WorkbenchError(

@@ -23,6 +23,7 @@ from workbench.study.settings import Settings
 from workbench.study.study import Study
 
 DEFAULT_CV = "5x3"
+GROUPS = "Give them with the data: dataset_from_arrays(groups=...), or --columns NAME=group."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -186,6 +187,8 @@ def _given_pairs(dataset: ImageSet | ViewSet, pool: Array, cv: Any) -> list[Pair
         raise WorkbenchError(f"Pass a splitter as cv, and not its class: {cv.__name__}(...).")
     if hasattr(cv, "split"):
         labels, groups = dataset.labels[pool], dataset.groups[pool]
+        if "Group" in type(cv).__name__ and len(np.unique(groups)) == len(groups):
+            raise WorkbenchError(f"{type(cv).__name__} needs groups, but there are none. {GROUPS}")
         try:
             with warnings.catch_warnings():  # a parted group is refused below
                 warnings.filterwarnings("ignore", "The groups parameter is ignored")

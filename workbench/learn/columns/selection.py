@@ -1,5 +1,6 @@
 """Which of a table's columns a view of `ColumnKernels` names."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from workbench.base.errors import WorkbenchError
 
 
 def positions_of(view: str, columns: Any, table: Any) -> Array:
-    """Find the columns that a view names. As in scikit-learn, whole numbers are positions."""
+    """Find the columns that a view names. Whole numbers are positions."""
     every, names = np.arange(table.shape[1]), list(getattr(table, "columns", ()))
     places = {name: place for place, name in enumerate(names)}
 
@@ -23,12 +24,14 @@ def positions_of(view: str, columns: Any, table: Any) -> Array:
             raise WorkbenchError(f"The view {view!r} names {name!r}, which several columns are.")
         return places[name]
 
+    columns = columns(table) if callable(columns) else columns
     if isinstance(columns, slice):
         stop = place(columns.stop) + 1 if isinstance(columns.stop, str) else columns.stop
         found = every[place(columns.start) : stop : columns.step]
     else:
         listed = [columns] if np.isscalar(columns) else columns
         listed = sorted(listed) if isinstance(listed, set | frozenset) else listed
+        _check_unambiguous(view, listed, names)
         try:
             found = every[[place(each) for each in listed]]
         except (IndexError, TypeError) as error:
@@ -38,3 +41,14 @@ def positions_of(view: str, columns: Any, table: Any) -> Array:
     if not found.size:
         raise WorkbenchError(f"The view {view!r} has no column.")
     return found
+
+
+def _check_unambiguous(view: str, listed: Any, names: list[Any]) -> None:
+    """A frame's columns may be called by numbers, such as those of genes."""
+    for each in listed if np.iterable(listed) else ():
+        is_number = isinstance(each, Integral) and not isinstance(each, bool)
+        if is_number and each in names and names.index(each) != each:
+            raise WorkbenchError(
+                f"The view {view!r} lists {each}, which is a position but also a column's name. "
+                "Make the names text, with X.rename(columns=str), or pass an array."
+            )

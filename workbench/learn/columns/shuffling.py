@@ -18,6 +18,15 @@ def with_column_of(values: Values, column: int, donors: Array) -> Values:
     return changed
 
 
+def dense_column(values: Array | csc_array, column: int) -> Array:
+    """One column. SciPy's own indexing would take longer than all that is done with it."""
+    if not isinstance(values, csc_array):
+        return values[:, column]
+    found, stored = np.zeros(values.shape[0]), slice(*values.indptr[column : column + 2])
+    found[values.indices[stored]] = values.data[stored]
+    return found
+
+
 class Shuffler:
     """Gives `kernel.rows(with_column_of(values, column, donors))`, whatever the view's width.
 
@@ -39,21 +48,22 @@ class Shuffler:
         )
         self._offset = kernel.scaling.offset
 
-    def __call__(self, column: int) -> Array:
-        """The kernel's rows with this column shuffled."""
+    def __call__(self, column: int, rows: Array | slice = slice(None)) -> Array:
+        """Some of the kernel's rows, with this column shuffled."""
         scaling = self._kernel.scaling
         one_hot = len(scaling.means) + np.flatnonzero(scaling.levels[:, 0] == column)
         old, references = (
             self._part(v, [column, *one_hot]) for v in (self._vectors, self._references)
         )
-        new = old[self._donors]
+        old, new = old[rows], old[self._donors[rows]]
         products = (new - old) @ references.T
-        products += self._products
-        squares = (self._squares + np.vecdot(new, new) - np.vecdot(old, old)).clip(0)
+        products += self._products[rows]
+        squares = (self._squares[rows] + np.vecdot(new, new) - np.vecdot(old, old)).clip(0)
         return self._kernel.finished(self._kernel.from_products(products, squares))
 
     def _part(self, vectors: Array | csc_array, columns: list[int]) -> Array:
-        part = vectors[:, columns]
-        if isinstance(part, csc_array):
-            part = part.toarray() - (0 if self._offset is None else self._offset[columns])
-        return part.astype(np.float32, copy=False)
+        if not isinstance(vectors, csc_array):
+            return vectors[:, columns]
+        (column,) = columns  # sparse vectors have no one-hot columns
+        part = dense_column(vectors, column) - (0 if self._offset is None else self._offset[column])
+        return part[:, None].astype(np.float32)

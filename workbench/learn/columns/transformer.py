@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from workbench.base.arrays import Array
@@ -37,8 +37,9 @@ class ColumnKernels(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     views : mapping of str to columns, optional
-        Each view's columns: names, positions, a boolean mask, or a slice. A slice of names includes
-        its end, as in pandas. Columns in no view are not used. By default all are one view, "X".
+        Each view's columns: names, positions, a mask, a slice, or a function of X giving those.
+        A slice of names includes its end, as in pandas. Columns in no view are not used. By
+        default all are one view, "X".
     kernels : "auto", str, list of str, or mapping of str to those, default="auto"
         The kinds of kernel that each view gets. "auto" chooses two by cross-validation within the
         training rows, as a study does. A list gives every view those that suit it, and a mapping
@@ -233,8 +234,11 @@ def _as_table(X: Any) -> Any:
         X = csr_array(X)
     elif not hasattr(X, "iloc"):
         X = np.asarray(X, object if isinstance(X, list | tuple) else None)
-    if X.ndim != 2 or 0 in X.shape:
-        raise WorkbenchError(f"X must have rows and columns, but its shape is {X.shape}.")
+    try:
+        shaped = np.zeros(X.shape, bool) if hasattr(X, "iloc") else X  # a frame has mixed types
+        check_array(shaped, accept_sparse=True, dtype=None, ensure_all_finite=False)
+    except ValueError as error:
+        raise WorkbenchError(f"X must be a table. {error}") from None
     return X
 
 

@@ -19,7 +19,7 @@ from workbench.persistence.saved.descriptors import describers_for
 from workbench.persistence.saved.origin import Origin, items_fingerprint
 from workbench.persistence.saved.recognizer import LabelledScene, Recognizer, describe
 from workbench.persistence.saved.reopening import reopened
-from workbench.persistence.saved.tables import vectors_of_rows
+from workbench.persistence.saved.tables import aligned, vectors_of_rows
 from workbench.study.learners import ClassifierModel
 from workbench.study.results import LocalizeResult, Result
 from workbench.study.samples import samples_for
@@ -204,9 +204,10 @@ class SavedRun(ReadOnly):
         """
         if self.task != "classify":
             raise WorkbenchError("This run labels the regions of a photograph. Use predict.")
+        new, index = aligned(new)
         with single_threaded_blas():
             found = self._of_photographs(new) if self.takes_photographs else self._of_rows(new)
-        return pd.DataFrame(found, columns=list(self.classes))
+        return pd.DataFrame(found, index, columns=list(self.classes))
 
     def reopen(
         self, data: str | Path | Dataset | Study | None = None, progress: Progress = silent

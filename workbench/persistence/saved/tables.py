@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from workbench.base.arrays import Array
@@ -86,11 +88,30 @@ class FittedView:
         return rows
 
     def _numbers(self, given: Any) -> Values:
-        """An array of floats has the categories' codes already, as a data set's own rows do."""
-        is_coded = isinstance(given, np.ndarray) and given.dtype.kind == "f"
-        if issparse(given) or hasattr(given, "iloc") or (self.categories and not is_coded):
+        if issparse(given) or hasattr(given, "iloc") or self.categories:
             return coded(given, dict(self.categories))[0]
         return np.asarray(given, np.float64)
+
+
+def aligned(given: Any) -> tuple[Any, Any]:
+    """Data frames that name the same samples in other orders, or lack some, matched by name.
+
+    Also the index that they then share, which is None where the rows pair as they stand.
+    """
+    tables = list(given.values()) if isinstance(given, Mapping) else []
+    indexes = [each.index for each in tables if hasattr(each, "iloc")]
+    is_counted = [each.equals(pd.RangeIndex(len(each))) for each in indexes]
+    if all(is_counted) or all(each.equals(indexes[0]) for each in indexes):
+        return given, None
+    shared = reduce(lambda known, each: known.append(each[~each.isin(known)]), indexes)
+    if not any(each.isin(indexes[0]).any() for each in indexes[1:]):
+        return given, None
+    if len(indexes) < len(tables) or any(is_counted) or not all(i.is_unique for i in indexes):
+        raise WorkbenchError(
+            "The data frames' indexes differ, but can't be matched. Give every view as a data "
+            "frame with each sample's name once, or give arrays whose rows are in one order."
+        )
+    return {name: each.reindex(shared) for name, each in given.items()}, shared
 
 
 def vectors_of_rows(fitted: Mapping[str, FittedView], given: Any) -> dict[str, Values]:
@@ -103,7 +124,8 @@ def vectors_of_rows(fitted: Mapping[str, FittedView], given: Any) -> dict[str, V
         given = dict.fromkeys(views, given)
     if missing := [name for name in views if name not in given]:
         raise WorkbenchError(
-            f"This run needs the views {some(missing, 20)}, but got {some(given, 20) or 'none'}."
+            f"This run still needs the views {some(missing, 20)}. "
+            f"It got {some(given, 20) or 'none'}."
         )
     vectors = {name: fitted[name].vectors(view, given[view]) for name, view in view_of.items()}
     lengths = {view_of[kernel]: rows.shape[0] for kernel, rows in vectors.items()}

@@ -73,6 +73,10 @@ def _kinds_by_view(dataset: ViewSet, view_kernels: str) -> dict[str, tuple[str, 
         return plain
     forms = forms_of(dataset)
     if len(lists) == 1:
+        if forms and not any(form.allows(kind) for form in forms.values() for kind in lists[0]):
+            name, form = next(iter(forms.items()))
+            reason = form.why_not(KINDS[lists[0][0]])
+            raise WorkbenchError(f"No view can have the kernels {view_kernels}. {name} {reason}")
         return plain | {view: form.among(lists[0]) for view, form in forms.items()}
     if len(lists) != len(plain):
         raise WorkbenchError(

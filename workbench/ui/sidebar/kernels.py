@@ -11,6 +11,7 @@ from workbench.study.settings import entry_of
 from workbench.study.view_kinds import PLAIN
 from workbench.ui.markup import button, select, tag
 from workbench.ui.panes import HtmlPane
+from workbench.ui.redraw import announced
 from workbench.ui.state import State
 from workbench.ui.view import View
 
@@ -81,7 +82,7 @@ class KernelToggles(View):
         catalog = Catalog(study.dataset, settings.view_kernels)
         groups = [_group(each, settings, _spare(study, each)) for each in catalog.groups.values()]
         markup = tag("div.stack", tag("h3", "Kernels"), groups)
-        self.pane.show(markup, view="toggles", kernels=",".join(settings.kernels))
+        self.pane.show(markup, view="toggles", kernels=",".join(announced(study, settings)))
 
 
 def _spare(study: Study, group: Group) -> list[str]:

@@ -131,4 +131,5 @@ def _chosen(names: list[str]) -> Markup | None:
 
 def _setting(name: str, title: str, settings: Settings) -> Markup:
     option = OPTIONS[name]
-    return field("set", name, title, option.help, getattr(settings, name), option.choices)
+    value = None if name in settings.auto_tuned else getattr(settings, name)  # shown as "auto"
+    return field("set", name, title, option.help, value, option.choices)
