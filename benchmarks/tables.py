@@ -1,6 +1,6 @@
 """The default on tables, beside what a user would write with scikit-learn, on the same splits.
 
-Arguments are parts, or the paths of further tables to compare on.
+Arguments are parts, or the paths of further tables. `$BENCH_SPLITS` sets the number of splits.
 """
 
 import os

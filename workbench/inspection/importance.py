@@ -84,7 +84,7 @@ def _of_view(result: Result, name: str, n_repeats: int, progress: Progress) -> p
     values = view.values[samples.items.origins[items]]
     values = csc_array(values) if isinstance(values, csr_array) else values
 
-    def measure(column: int) -> list[float]:
+    def measure(column: int) -> list[float | Array]:
         cells = dense_column(values, column)
         changed = np.flatnonzero(cells[donors] != np.tile(cells, n_repeats))  # few, if it is sparse
         if not len(changed):
@@ -113,7 +113,7 @@ def _held_out_items(result: Result, view: str, rng: np.random.Generator) -> Arra
 
 
 def _shuffler(result: Result, name: str, items: Array, donors: Array) -> Callable[..., Array]:
-    """From a column and some items to their kernel rows, once they have that column from their donors."""
+    """From a column and some items to their kernel rows, with that column from their donors."""
     kernel = result.kernels[name].basis.kernel
     distinct, places = np.unique(items, return_inverse=True)
     vectors = result.samples.vectors_of(distinct, name, result.settings)[places]

@@ -11,7 +11,6 @@ from workbench.base.progress import Progress
 from workbench.base.read_only import ReadOnly
 from workbench.cache import MEMORY
 from workbench.inspection.weights import kernel_totals
-from workbench.study.results import Result
 from workbench.study.settings import Settings
 from workbench.study.study import Study
 
@@ -39,7 +38,7 @@ def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
     return FoldRun(
         result.probabilities,
         _longest(time.perf_counter() - start, fold, settings),
-        _chosen(settings, result),
+        {name: getattr(result.settings, name) for name in result.chosen},
         {str(name): share for name, share in shares.items()},
         tuple(each for each in result.warnings if each not in result.dataset.warnings),
     )
@@ -58,8 +57,3 @@ def _longest(seconds: float, fold: Study, settings: Settings) -> float:
     seconds = seconds if earlier is None else max(seconds, float(earlier))
     MEMORY.put(key, np.array(seconds))
     return seconds
-
-
-def _chosen(asked: Settings, result: Result) -> dict[str, Any]:
-    used = result.settings
-    return {name: getattr(used, name) for name in asked.auto_tuned if name not in used.auto_tuned}

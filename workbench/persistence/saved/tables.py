@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, issparse
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.frames import Values, coded
+from workbench.data.matrices import dense
 from workbench.data.names import repeated, some
 from workbench.data.view_forms import column_names
 from workbench.study.samples import ViewSamples
@@ -51,7 +52,7 @@ class FittedView:
         rows = self._checked(name, self._in_order(name, given))
         if self.view is not None:
             return rows
-        rows = ((rows.toarray() if isinstance(rows, csr_array) else rows) - self.low) / self.span
+        rows = (dense(rows) - self.low) / self.span
         return (rows if self.landmarks is None else rows[:, self.landmarks]).astype(np.float32)
 
     def _in_order(self, name: str, given: Any) -> Any:

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.frames import Values
 from workbench.base.threads import blocks
 from workbench.cache.memory import SHARED
 from workbench.data import View, ViewSet
+from workbench.data.matrices import MOST_DENSE_CELLS, dense
 from workbench.learn.columns.kernel import ColumnKernel, fit_column_kernel
 from workbench.learn.columns.kinds import KINDS, Form, Kind
 from workbench.learn.similarity import FittedKernel
@@ -19,8 +19,6 @@ from workbench.study.catalog.view_kernels import view_and_kind
 from workbench.study.samples.sample_set import Vectors, WholeItemSamples
 from workbench.study.settings import Settings
 from workbench.study.view_kinds import PLAIN
-
-_MOST_DENSE_CELLS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +113,7 @@ class ViewSamples(WholeItemSamples):
         for block in blocks(len(chosen), 4096):
             rows = view.values[origins[chosen[block]]]
             if kind is None:
-                rows = ((_dense(rows) - low) / span).astype(np.float32)
+                rows = ((dense(rows) - low) / span).astype(np.float32)
             if view.similarity == "precomputed":
                 rows = rows[:, origins[self.items.landmarks]]
             yield chosen[block], rows
@@ -137,13 +135,9 @@ class ViewSamples(WholeItemSamples):
         view = self.dataset.views[name]
         if kind is not None or view.similarity != "gaussian":
             return np.zeros(1), np.ones(1)
-        training = _dense(view.values[self.split.train]).astype(np.float64)
+        training = dense(view.values[self.split.train]).astype(np.float64)
         span = np.ptp(training, axis=0)
         return training.min(axis=0), np.where(span > 0, span, 1)
-
-
-def _dense(values: Values) -> Array:
-    return values.toarray() if isinstance(values, csr_array) else values
 
 
 def _is_simple(view: View) -> bool:
@@ -151,6 +145,6 @@ def _is_simple(view: View) -> bool:
     if view.similarity == "precomputed":
         return True
     values = view.values
-    if isinstance(values, csr_array) and np.prod(values.shape) > _MOST_DENSE_CELLS:
+    if isinstance(values, csr_array) and np.prod(values.shape) > MOST_DENSE_CELLS:
         return False
     return not view.categories and not np.isnan(values.sum())
