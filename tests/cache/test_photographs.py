@@ -13,10 +13,9 @@ from workbench import Study
 from workbench.base.progress import Cancelled
 from workbench.cache import MEMORY
 from workbench.data.dataset import GivenSplit
-from workbench.study import kernels
 from workbench.study.catalog.groups import DESCRIPTORS
 from workbench.study.localize import smoothing
-from workbench.study.samples import samples_for, segment_items, segmentation
+from workbench.study.samples import sample_set, samples_for, segment_items, segmentation
 from workbench.study.samples.vector_cache import Describer, Subject, read_vectors
 from workbench.vision.descriptor import Descriptor, FeatureOptions, KernelSpec
 from workbench.vision.segments.segmentation import _SCALES
@@ -124,7 +123,7 @@ def test_mending_a_training_mask_describes_that_photograph_alone(garden, bench):
 def test_mending_a_test_mask_computes_not_even_a_kernel(garden, bench, monkeypatch):
     before = Study(garden).run(**SETTINGS).metrics["pixel_accuracy"]
     write_scene(garden, "h", right=38)
-    monkeypatch.setattr(kernels, "fit_kernel", bench.counted("kernel", kernels.fit_kernel))
+    monkeypatch.setattr(sample_set, "fit_kernel", bench.counted("kernel", sample_set.fit_kernel))
     assert not bench.rerun(garden, **SETTINGS)
     assert Study(garden).run(**SETTINGS).metrics["pixel_accuracy"] < before
 

@@ -63,7 +63,7 @@ def shapley_split(result, item, other):
 def test_the_parts_of_a_distance_add_up_to_it(settings):
     result = table().run(**settings)
     for item in (4, 100, 149):
-        why = explain(result, item)
+        why = explain(result, item, level="kernels")
         others = why.neighbours.index.to_numpy()
         whole = np.square(result.outputs(others) - result.outputs(np.array([item]))).sum(axis=1)
         close = {"rel": 1e-3, "abs": 1e-4 * float(whole.max())}
@@ -153,7 +153,7 @@ def test_a_decision_value_adds_up_both_ways(settings, n_classes):
 def test_a_term_is_a_coefficient_times_the_centred_kernel():
     result = table().run(model="skm")
     model, fitted = result.model, result.samples.items.fitted
-    decision = explain(result, 120).decision("bee")
+    decision = explain(result, 120, level="kernels").decision("bee")
     for (name, kernel), mixing in zip(result.kernels.items(), model.mixing[1], strict=True):
         centred = KernelCenterer().fit(kernel.rows[fitted]).transform(kernel.rows[[120]])[0]
         terms = decision.terms[name].reindex(fitted, fill_value=0)

@@ -40,11 +40,12 @@ def table(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def study(table):
-    return plain_study(table)
+    return Study(table)
 
 
 @BOTH
 def test_each_class_gets_an_svm_on_its_weighted_kernel(study, model):
+    study = plain_study(study.dataset)
     result = study.run(model=model, tol=1e-5)
     items = result.samples.items
     labels, test = items.labels[items.fitted], slice(items.n_train, len(items))
