@@ -64,7 +64,7 @@ def given_read_options(typed: Mapping[str, Any]) -> ReadOptions:
     options = DEFAULT_OPTIONS
     for name in TYPED_OPTIONS:
         given = typed.get(name)
-        for text in given if isinstance(given, list) else [given]:  # a flag may be repeated
+        for text in given if isinstance(given, list | tuple) else [given]:  # a repeated flag
             if text is not None:
                 checked = ReadOptions(**{name: _value(name, str(text))})
                 options = amended(options, {name: getattr(checked, name)})
