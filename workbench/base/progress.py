@@ -12,3 +12,9 @@ class Cancelled(Exception):
 
 def silent(stage: str, fraction: float) -> None:
     """The progress callback of a caller who doesn't listen."""
+
+
+def held_at(progress: Progress, stage: str, fraction: float) -> Progress:
+    """Report all the stages of one run as one step of many."""
+    progress(stage, fraction)
+    return lambda *_: progress(stage, fraction)

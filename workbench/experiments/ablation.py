@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress, held_at, silent
 from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.base.threads import single_threaded_blas
 from workbench.experiments.intervals import by_class, by_metric, is_clear, known_metric
 from workbench.experiments.players import Players, choose_players, needs_chosen_kernels
 from workbench.experiments.subset_runs import OnFolds, OnSplit, Sums
-from workbench.experiments.validation.fold_runs import held_at
 from workbench.experiments.validation.folds import Folds, folds_for
 from workbench.scoring.bootstrap import Intervals
 from workbench.scoring.shapley import Subset, shapley_design

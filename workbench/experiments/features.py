@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress, held_at, silent
 from workbench.experiments.validation import CrossValidation
-from workbench.experiments.validation.fold_runs import held_at
+from workbench.experiments.validation.fold_runs import result_on
 from workbench.inspection.importance import column_importance
 from workbench.scoring.folds import corrected_interval
 from workbench.scoring.interval import Interval
@@ -79,7 +79,7 @@ def _over_folds(
     folds, tables = validation.folds, []
     for number in range(len(folds)):
         report = held_at(progress, "Shuffling the columns", number / len(folds))
-        result = folds.study(number).run(validation.settings, evaluate_on="test", progress=report)
+        result = result_on(folds.study(number), validation.settings, report)
         tables.append(column_importance(result, views, n_repeats, report))
     n_train, n_test = np.sum([(len(train), len(test)) for train, test in folds], axis=0)
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, held_at
 from workbench.experiments.intervals import scorecard_of
-from workbench.experiments.validation.fold_runs import held_at
+from workbench.experiments.validation.fold_runs import result_on
 from workbench.experiments.validation.folds import Folds
 from workbench.inspection.weights import class_weights, kernel_totals
 from workbench.scoring.bootstrap import DRAWS, Intervals, Resampled, resample
@@ -68,7 +68,7 @@ class OnFolds:
         """Run the settings, and keep the folds' mean weights too."""
         stage, probabilities, weights = f"Training on {len(self.folds):,} folds", [], []
         for done, study in enumerate(self.studies):
-            result = _run(study, settings, held_at(progress, stage, done / len(self.studies)))
+            result = result_on(study, settings, held_at(progress, stage, done / len(self.studies)))
             probabilities.append(result.probabilities)
             weights.append(_weights(result))
         totals, by_class = (_mean(tables) for tables in zip(*weights, strict=True))
@@ -77,7 +77,7 @@ class OnFolds:
 
     def score(self, settings: Settings, progress: Progress) -> Scored:
         """Run a subset's settings."""
-        runs = (_run(study, settings, progress) for study in self.studies)
+        runs = (result_on(study, settings, progress) for study in self.studies)
         scores = self.folds.score([each.probabilities for each in runs])  # type: ignore[misc]
         found, classes = scores.intervals(), pd.Index(self.folds.dataset.classes, name="class")
         metrics = {name: float(each.value) for name, each in found.overall.items()}
@@ -121,10 +121,6 @@ class Sums:
             {name: self.shapley[name].intervals(**sampled.get(name, {})) for name in self.names},
             {name: self.left_out[name].intervals() for name in self.names},
         )
-
-
-def _run(fold: Study, settings: Settings, progress: Progress) -> Result:
-    return fold.run(settings, evaluate_on="test", progress=progress, allow_no_kernel=True)
 
 
 def _resampled(result: Result) -> Resampled:

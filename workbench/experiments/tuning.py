@@ -10,8 +10,8 @@ import pandas as pd
 
 from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, silent
-from workbench.study.auto_tuning import held_at
+from workbench.base.progress import Progress, held_at, silent
+from workbench.study.auto_tuning import STAGE
 from workbench.study.results import Result
 from workbench.study.settings import FOLDS, TUNABLE, Settings, tunable
 from workbench.study.study import Study
@@ -99,7 +99,7 @@ def tune(
     runs = list(product(FOLDS, combinations))
     scores: dict[str, list[float]] = {fold: [] for fold in FOLDS}
     for done, (fold, values) in enumerate(runs):
-        report = held_at(progress, done / len(runs))
+        report = held_at(progress, STAGE, done / len(runs))
         result = study.run(settings, evaluate_on=fold, progress=report, **values)
         name = metric or default_metric(result)
         if name not in result.metrics:

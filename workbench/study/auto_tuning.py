@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.base.arrays import Arrays
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, held_at
 from workbench.cache import MEMORY, cache_key, stored
 from workbench.data.dataset import GivenSplit, ViewSet
 from workbench.study import table_tuning
@@ -22,6 +22,7 @@ from workbench.study.samples.folds import deal
 from workbench.study.settings import OI, OPTIONS, TUNABLE, Settings
 from workbench.study.stages import Stages
 
+STAGE = "Cross-validating"
 _STEPS = (
     [name for name in TUNABLE if name not in ("view_kernels", "n_votes", "crf_strength")],
     ["n_votes"],
@@ -93,16 +94,12 @@ def chosen_values(asked: Settings, used: Settings) -> str:
         Such as "beta=10, gamma=unset". Empty if it chose nothing.
     """
     values = {name: getattr(used, name) for name in asked.auto_tuned if name not in used.auto_tuned}
-    return ", ".join(f"{name}={_in_words(value)}" for name, value in values.items())
+    return ", ".join(f"{name}={in_words(value)}" for name, value in values.items())
 
 
-def _in_words(value: str | float | None) -> str:
+def in_words(value: str | float | None) -> str:
+    """A setting's chosen value, as it is shown."""
     return "unset" if value is None else value if isinstance(value, str) else f"{value:g}"
-
-
-def held_at(progress: Progress, fraction: float) -> Progress:
-    """Report all the stages of one trial as this `fraction` of the cross-validation."""
-    return lambda *_: progress("Cross-validating", fraction)
 
 
 def _best(
@@ -120,11 +117,11 @@ def _best(
 
     def score() -> Arrays:
         halves = _halves(study, samples, settings.seed)
-        if not all(_can_learn(half, trial, held_at(progress, 0.0)) for half in halves):
+        if not all(_can_learn(half, trial, held_at(progress, STAGE, 0.0)) for half in halves):
             return {}
         runs, scores = list(product(halves, trials)), []
         for number, (half, each) in enumerate(runs):
-            result = run_pipeline(half, each, Stages(held_at(progress, number / len(runs))))
+            result = run_pipeline(half, each, Stages(held_at(progress, STAGE, number / len(runs))))
             scores.append(_class_mean_accuracy(result))
         return {"means": np.nan_to_num(scores).reshape(len(halves), -1).mean(axis=0)}
 

@@ -13,7 +13,7 @@ from workbench.plots.curves import accuracy_figure, det_figure, path_figure, wei
 from workbench.plots.roc import precision_recall_figure, roc_figure
 from workbench.plots.style import notice
 from workbench.study import Settings, Study
-from workbench.ui import style
+from workbench.ui import score_markup, style
 from workbench.ui.explore.class_scores import ClassScoresView
 from workbench.ui.jobs import Ticket
 from workbench.ui.markup import button, heading, segmented, select, tag
@@ -191,8 +191,7 @@ class CurvesPage(View):
         ready = study is not None and study.task == "classify"
         action = [button("Draw the curves", "run", None, "primary", disabled=not ready)]
         if job.running:
-            bar = tag("div.bar", tag("i", style=f"width:{job.fraction:.0%}"), style="width:120px")
-            action = [tag("span.muted", job.stage), bar, button("Cancel", "cancel")]
+            action = score_markup.progress(job)
         about = _ADVICE if ready else "Open a data set to classify first."
         if drawn is not None:
             about = f"Drawn for {run_title(drawn.study, drawn.settings)}."

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Cancelled, Progress, silent
+from workbench.base.progress import Cancelled, Progress, held_at, silent
 from workbench.base.read_only import ReadOnly
 from workbench.base.threads import single_threaded_blas
 from workbench.data import Dataset, ViewSet
@@ -20,7 +20,7 @@ from workbench.experiments.leaderboard.entries import Entry, entries_for
 from workbench.experiments.leaderboard.fold import Fold, views_of
 from workbench.experiments.leaderboard.verdict import FLATTERY, verdict_of
 from workbench.experiments.validation.cross_validation import opened
-from workbench.experiments.validation.fold_runs import FoldRun, held_at
+from workbench.experiments.validation.fold_runs import FoldRun
 from workbench.experiments.validation.folds import DEFAULT_CV, Folds, folds_for
 from workbench.scoring.folds import FoldScores
 from workbench.scoring.scores import SCORES

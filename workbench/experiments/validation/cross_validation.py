@@ -12,12 +12,12 @@ import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress, held_at, silent
 from workbench.base.read_only import ReadOnly
 from workbench.data import Dataset
 from workbench.experiments.intervals import by_class, by_metric, known_metric
 from workbench.experiments.roc import RocCurves
-from workbench.experiments.validation.fold_runs import FoldRun, held_at, run_fold
+from workbench.experiments.validation.fold_runs import FoldRun, run_fold
 from workbench.experiments.validation.folds import DEFAULT_CV, GROUPS, Folds, folds_for
 from workbench.scoring.folds import FoldScores, tests_every_class
 from workbench.scoring.scorecard import ClassifyScorecard

@@ -11,6 +11,7 @@ from workbench.base.progress import Progress
 from workbench.base.read_only import ReadOnly
 from workbench.cache import MEMORY
 from workbench.inspection.weights import kernel_totals
+from workbench.study.results import Result
 from workbench.study.settings import Settings
 from workbench.study.study import Study
 
@@ -29,10 +30,15 @@ class FoldRun(ReadOnly):
     warnings: tuple[str, ...] = ()
 
 
+def result_on(fold: Study, settings: Settings, progress: Progress) -> Result:
+    """The whole result of a run on a study from `Folds.study`."""
+    return fold.run(settings, evaluate_on="test", progress=progress, allow_no_kernel=True)
+
+
 def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
     """Train and predict on a study from `Folds.study`. Whatever is tuned is tuned within it."""
     start = time.perf_counter()
-    result = fold.run(settings, evaluate_on="test", progress=progress, allow_no_kernel=True)
+    result = result_on(fold, settings, progress)
     assert result.probabilities is not None
     shares = kernel_totals(result, level="kernels").dropna()
     return FoldRun(
@@ -42,12 +48,6 @@ def run_fold(fold: Study, settings: Settings, progress: Progress) -> FoldRun:
         {str(name): share for name, share in shares.items()},
         tuple(each for each in result.warnings if each not in result.dataset.warnings),
     )
-
-
-def held_at(progress: Progress, stage: str, fraction: float) -> Progress:
-    """Report all the stages of one run as one step of many."""
-    progress(stage, fraction)
-    return lambda *_: progress(stage, fraction)
 
 
 def _longest(seconds: float, fold: Study, settings: Settings) -> float:

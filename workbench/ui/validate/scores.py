@@ -11,6 +11,7 @@ from workbench.plots.style import notice, short
 from workbench.plots.validation import MOST_WEIGHTS, stability_figure
 from workbench.scoring.scorecard import METRIC_TITLES
 from workbench.study import Settings, Study
+from workbench.study.auto_tuning import in_words
 from workbench.ui import score_markup, style
 from workbench.ui.exports import Downloads
 from workbench.ui.jobs import Ticket
@@ -114,7 +115,7 @@ def _score_rows(table: pd.DataFrame) -> list[Markup]:
 
 
 def _choice(value: Any) -> Markup:
-    text = "unset" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    text = in_words(value)
     return tag("td", short(text, 70), title=text)
 
 
