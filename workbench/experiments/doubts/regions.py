@@ -1,0 +1,148 @@
+"""The regions of one photograph whose label a prediction disputes."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from workbench.base.arrays import Array
+from workbench.data.dataset import Truth
+from workbench.data.truths import connected_objects, window
+from workbench.study.samples.segmentation import class_map, resize_labels
+
+_MOSTLY_WRONG = 0.25
+"""A true region is doubted as a whole if the prediction agrees on less than this share of it."""
+_LEAST_PIXELS = 20  # at working size
+_SLIVER = 0.008  # a part's radius, as a share of the longer side
+_IN_A_BOX = 0.5  # the share of a box that its object is taken to fill
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a judge makes of a photograph, at working size. Background is the last class."""
+
+    superpixels: Array
+    beliefs: Array
+    """(n_superpixels, n_classes) probabilities."""
+    labels: Array
+    """Each superpixel's class in the label map."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """Connected pixels of one true class that a model calls something else."""
+
+    photo: int
+    label: int
+    suggested: int
+    belief: float
+    """The mean probability of `label` over the region."""
+    probability: float
+    """That of `suggested`."""
+    radius: float
+    """Of the largest disc that fits in it, as a share of the photograph's longer side."""
+    is_whole: bool
+    """Whether it is all of a true region, and not a part of one."""
+    box: tuple[int, int, int, int]
+    """x, y, width and height, in the photograph's own pixels."""
+    pixels: int
+    shape: tuple[int, int]
+    """The photograph's height and width."""
+    packed: bytes
+    """The mask within the box, compressed: a list may hold thousands, of large photographs."""
+
+    def mask(self) -> Array:
+        """The region on the whole photograph."""
+        _, _, width, height = self.box
+        bits = np.unpackbits(np.frombuffer(zlib.decompress(self.packed), np.uint8))
+        whole = np.zeros(self.shape, bool)
+        whole[window(self.box)] = bits[: width * height].reshape(height, width)
+        return whole
+
+
+def disputed_regions(
+    photo: int, truth: Truth, prediction: Prediction, has_background: bool
+) -> list[Region]:
+    """True regions that the model rejects whole, and the thick parts that it rejects of others."""
+    n_classes = prediction.beliefs.shape[1]
+    full = class_map(truth, n_classes)
+    labels = resize_labels(full, prediction.superpixels.shape)
+    background = n_classes - 1 if has_background else None
+    found = []
+    for label, mask, is_whole in _candidates(labels, prediction, truth.boxes_only, background):
+        is_box = truth.boxes_only and label != background
+        beliefs = _mean_beliefs(prediction, mask, background if is_box else None)
+        suggested, radius = int(beliefs.argmax()), _radius(mask)
+        if beliefs[suggested] <= beliefs[label] or (radius < _SLIVER and not is_whole):
+            continue
+        # A whole region keeps its true outline, so that mending it leaves no rim behind.
+        reach = ndimage.binary_dilation(mask, np.ones((3, 3))) if is_whole else mask
+        exact = resize_labels(reach, full.shape) & (full == label)
+        x, y, width, height = cv2.boundingRect(exact.astype(np.uint8))
+        if width:
+            found.append(
+                Region(
+                    photo=photo,
+                    label=label,
+                    suggested=suggested,
+                    belief=float(beliefs[label]),
+                    probability=float(beliefs[suggested]),
+                    radius=radius,
+                    is_whole=is_whole,
+                    box=(x, y, width, height),
+                    pixels=int(np.count_nonzero(exact)),
+                    shape=full.shape,
+                    packed=zlib.compress(np.packbits(exact[y : y + height, x : x + width]).data, 1),
+                )
+            )
+    return found
+
+
+def class_beliefs(truth: Truth, prediction: Prediction) -> Array:
+    """(n_classes, n_classes): the mean beliefs over each true class. NaN for one that is absent."""
+    n_superpixels, n_classes = prediction.beliefs.shape
+    labels = resize_labels(class_map(truth, n_classes), prediction.superpixels.shape)
+    known = labels >= 0
+    cells = labels[known] * n_superpixels + prediction.superpixels[known]
+    counts = np.bincount(cells, minlength=n_classes * n_superpixels).reshape(n_classes, -1)
+    totals = counts.sum(axis=1, keepdims=True)
+    return counts @ prediction.beliefs / np.where(totals > 0, totals, np.nan)
+
+
+def _candidates(
+    labels: Array, prediction: Prediction, boxes_only: bool, background: int | None
+) -> Iterator[tuple[int, Array, bool]]:
+    """Each one's true class, its mask, and whether it is a whole true region."""
+    predicted = prediction.labels[prediction.superpixels]
+    for label, region in _regions(labels):
+        # A box takes in background, so no part of one can be blamed.
+        is_box = boxes_only and label != background
+        if is_box or np.mean(predicted[region] == label) < _MOSTLY_WRONG:
+            yield label, region, True
+            continue
+        for _, part in _regions(np.where(region & (predicted != label), predicted, -1)):
+            yield label, part, False
+
+
+def _regions(labels: Array) -> Iterator[tuple[int, Array]]:
+    for each in connected_objects(labels, _LEAST_PIXELS):
+        mask = np.zeros(labels.shape, bool)
+        mask[window(each.box)] = each.mask
+        yield each.label, mask
+
+
+def _mean_beliefs(prediction: Prediction, mask: Array, without: int | None) -> Array:
+    """Over the mask, or over the half of it that looks least like the class `without`."""
+    cells = prediction.superpixels[mask]
+    if without is not None:
+        order = np.argsort(prediction.beliefs[cells, without], kind="stable")
+        cells = cells[order[: round(_IN_A_BOX * len(cells))]]
+    return np.bincount(cells, minlength=len(prediction.beliefs)) @ prediction.beliefs / len(cells)
+
+
+def _radius(mask: Array) -> float:
+    distances = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)
+    return float(distances.max()) / max(mask.shape)
