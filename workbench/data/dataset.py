@@ -182,6 +182,8 @@ class _DatasetBase(ReadOnly):
     warnings: tuple[str, ...] = ()
     path: Path | None = None
     """The folder or file that it was read from."""
+    edited: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """By name, the items whose labels a project has changed, with the classes that they had."""
 
     def __post_init__(self) -> None:
         own: dict[str, object] = {
@@ -197,8 +199,9 @@ class _DatasetBase(ReadOnly):
     def _digest(self, *parts: str | Values) -> str:
         split = self.given_split
         lists = (split.train, split.validation, split.test) if split else ()
+        edits = [repr(sorted(self.edited.items()))] if self.edited else []
         digest = sha256()
-        for part in (repr(self.classes), *lists, *parts):
+        for part in (repr(self.classes), *lists, *parts, *edits):
             if isinstance(part, str):
                 digest.update(f"{len(part)}:{part}".encode())
             else:
@@ -228,6 +231,9 @@ class SceneSet(_DatasetBase):
         What the reader left out or had to assume.
     path : Path, optional
         The folder or file that it was read from.
+    edited : mapping of str to tuple of int, optional
+        By name, the items whose labels a project has changed, with the classes that they had. A
+        drawn split goes by those, so that an edit doesn't move any item to the other side.
     photos : tuple of Scene
         Each has a `name`, `read()` for its pixels and `truth()` for its labels and objects.
     has_background : bool, default=False
@@ -238,6 +244,8 @@ class SceneSet(_DatasetBase):
     ----------
     task : str
         Always "localize".
+    item_names : tuple of str
+        The photographs' names.
     groups : ndarray of shape (n_items,)
         Scenes with one `group` share a number, which is the position of the first of them.
     fingerprint : str
@@ -260,6 +268,11 @@ class SceneSet(_DatasetBase):
 
     def __len__(self) -> int:
         return len(self.photos)
+
+    @property
+    def item_names(self) -> tuple[str, ...]:
+        """The photographs' names, in order."""
+        return tuple(photo.name for photo in self.photos)
 
     @property
     def groups(self) -> Array:
@@ -296,6 +309,9 @@ class ImageSet(_DatasetBase):
         What the reader left out or had to assume.
     path : Path, optional
         The folder or file that it was read from.
+    edited : mapping of str to tuple of int, optional
+        By name, the items whose labels a project has changed, with the classes that they had. A
+        drawn split goes by those, so that an edit doesn't move any item to the other side.
     photos : tuple of Photo
         Each has a `name`, and `read()` for its pixels.
     labels : ndarray of shape (n_items,)
@@ -408,6 +424,9 @@ class ViewSet(_DatasetBase):
         What the reader left out or had to assume.
     path : Path, optional
         The folder or file that it was read from.
+    edited : mapping of str to tuple of int, optional
+        By name, the items whose labels a project has changed, with the classes that they had. A
+        drawn split goes by those, so that an edit doesn't move any item to the other side.
     views : mapping of str to View
         Each view by its name, which becomes its kernel's.
     item_names : tuple of str

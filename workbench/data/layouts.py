@@ -23,11 +23,16 @@ _ADVICE = {
     (".npy",): "Put the labels and the views in one file: np.savez(path, y=labels, shape=view).",
     tuple(IMAGE_SUFFIXES): (
         "Images need labels: a folder for each class, or masks or annotations. If there are masks, "
-        "say where with --masks, and where the photographs are with --images."
+        "say where with --masks, and where the photographs are with --images. If there are none, "
+        "paint some on the app's Label page, which `workbench label FOLDER` opens."
     ),
     tuple(TABLE_SUFFIXES - {".txt"}): "To read the tables alone, give --layout tables.",
     (".txt", ".xml", ".json"): "For annotations of photographs, give their folder with --images.",
 }
+
+
+class _Unlabelled(WorkbenchError):
+    """The refusal of photographs that are in no layout."""
 
 
 def reader_name(reader: Reader) -> str:
@@ -52,6 +57,15 @@ def find_layout(reading: Reading, path: Path) -> tuple[Reader, Path]:
     if len(archives) > 1 and not files_below(reading, path, IMAGE_SUFFIXES):
         raise _several(path, archives)
     raise _unknown(reading, path)
+
+
+def lacks_labels(path: Path, options: ReadOptions) -> bool:
+    """Whether a folder holds photographs, and nothing that could be their labels."""
+    try:
+        find_layout(Reading(path.name, options), path)
+    except WorkbenchError as error:
+        return isinstance(error, _Unlabelled) and not (options.layout or options.masks)
+    return False
 
 
 def fitting_layouts(path: Path, options: ReadOptions) -> dict[str, str]:
@@ -136,6 +150,7 @@ def _unknown(reading: Reading, path: Path) -> WorkbenchError:
     found = f"Found {found} file{'s' * (len(files) > 1)}." if files else "Found no data in it."
     advice = "".join([f" {text}" for kinds, text in _ADVICE.items() if counts.keys() & kinds][:2])
     layout = f"the layout {reading.options.layout}" if reading.options.layout else "a known layout"
-    return WorkbenchError(
+    refusal = _Unlabelled if counts.keys() & IMAGE_SUFFIXES else WorkbenchError
+    return refusal(
         f"{path}: not in {layout}. {found}{advice} These are read: {'; '.join(READERS)}."
     )

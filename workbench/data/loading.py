@@ -17,6 +17,8 @@ from workbench.data.layouts import ARRAY_SUFFIXES, find_layout, reader_name
 from workbench.data.manifest import data_folder, manifest
 from workbench.data.names import plain, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
+from workbench.data.project.labelling import read_project
+from workbench.data.project_folders import is_project
 from workbench.data.reading import Reading, raise_problems
 from workbench.data.renaming import renamed
 
@@ -116,11 +118,16 @@ def load_dataset(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> 
     return dataset
 
 
+def is_built_in(source: str | Path) -> bool:
+    """Whether this names a set that is generated, and has no files."""
+    return isinstance(source, str) and source in _BUILT_IN
+
+
 def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | None, Reading]:
     """As much as can be read, and the reading with its problems."""
     reading = Reading(str(source), options)
-    if isinstance(source, str) and source in _BUILT_IN:
-        _, _, generate = _BUILT_IN[source]
+    if is_built_in(source):
+        _, _, generate = _BUILT_IN[str(source)]
         return generate(), reading
     try:
         path, options = located(source, options)
@@ -129,9 +136,13 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
         return None, reading
     dataset, reading = None, Reading(plain(path.stem if path.is_file() else path.name), options)
     with reading.noting_problems():
-        reader, place = find_layout(reading, path)
-        reading.found.layout = reader_name(reader)
-        dataset = replace(reader.read(reading, place), path=place)
+        if is_project(path):  # no reader can be one for projects, whose source is any of theirs
+            dataset, place = read_project(path, options, load_dataset), path
+            reading.found.notes.append(f"This is a project, which labels {dataset.name}.")
+        else:
+            reader, place = find_layout(reading, path)
+            reading.found.layout = reader_name(reader)
+            dataset = replace(reader.read(reading, place), path=place)
         dataset = renamed(reading, dataset, place if place.is_dir() else place.parent)
         if options.views and not isinstance(dataset, ViewSet):
             reading.problem("--views", f"groups a table's columns, but {path} holds photographs.")

@@ -20,6 +20,7 @@ from workbench.data.images import IMAGE_SUFFIXES, read_image
 from workbench.data.limits import Quantity, enforce
 from workbench.data.names import near_duplicates, plain, some
 from workbench.data.options import ReadOptions
+from workbench.data.project_folders import holds_only_projects
 from workbench.data.truths import aligned_truth
 
 Item = TypeVar("Item")
@@ -202,6 +203,8 @@ class Reading:
                     self._check_link(path)
                 if os.path.lexists(path / RECORD):  # an output of ours is no part of the data
                     self.warnings.append(f"{plain(entry.name)} is an output, and is left out.")
+                    continue
+                if entry.is_dir() and holds_only_projects(path):
                     continue
                 if entry.is_dir():
                     folders.append(path)

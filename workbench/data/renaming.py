@@ -59,7 +59,8 @@ def renamed(reading: Reading, dataset: Dataset, root: Path) -> Dataset:
         return dataset
     if not classes:
         reading.problem("--rename", "leaves no class. Give at least one an ordinary name.")
-    dataset = replace(dataset, classes=tuple(classes))
+    edited = {name: _classes_among(old, labels) for name, old in dataset.edited.items()}
+    dataset = replace(dataset, classes=tuple(classes), edited=edited)
     if isinstance(dataset, SceneSet):
         return _relabelled_scenes(dataset, labels)
     return _relabelled_items(dataset, labels)
@@ -88,21 +89,29 @@ def _relabelled_scenes(dataset: SceneSet, labels: Mapping[int, int]) -> SceneSet
     first = {new: old for old, new in reversed(list(labels.items()))}
 
     def scene(old: Scene) -> Scene:
-        shown = None if old.present is None or labels[BACKGROUND] >= 0 else old.present
-        present = shown and tuple(sorted({labels[each] for each in shown if labels[each] >= 0}))
         ids = old.coco_ids if labels[BACKGROUND] < 0 else None
         kept = ids and tuple(ids.categories[first[new]] for new in range(len(dataset.classes)))
-        return replace(
-            old,
-            fingerprint=HashedContent(old.fingerprint, repr(labels)).fingerprint,
-            truth=partial(_relabelled_truth, old.truth, dict(labels)),
-            present=present,
-            coco_ids=CocoIds(ids.image, kept) if ids and kept else None,
-        ).with_pixel_fingerprint(old.pixel_fingerprint)
+        own = CocoIds(ids.image, kept) if ids and kept else None
+        return replace(relabelled_scene(old, labels), coco_ids=own)
 
     sources = [old for old, new in labels.items() if new == BACKGROUND]
     has_background = any(old >= 0 or dataset.has_background for old in sources)
     return replace(dataset, photos=tuple(map(scene, dataset.photos)), has_background=has_background)
+
+
+def relabelled_scene(old: Scene, labels: Mapping[int, int]) -> Scene:
+    """A scene in which each class, and BACKGROUND, has the label that is given for it."""
+    shown = None if old.present is None or labels[BACKGROUND] >= 0 else old.present
+    return replace(
+        old,
+        fingerprint=HashedContent(old.fingerprint, repr(labels)).fingerprint,
+        truth=partial(_relabelled_truth, old.truth, dict(labels)),
+        present=shown and _classes_among(shown, labels),
+    ).with_pixel_fingerprint(old.pixel_fingerprint)
+
+
+def _classes_among(old: Sequence[int], labels: Mapping[int, int]) -> tuple[int, ...]:
+    return tuple(sorted({labels[each] for each in old if labels[each] >= 0}))
 
 
 def _relabelled_truth(read: Callable[[], Truth], labels: dict[int, int]) -> Truth:

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map
-from workbench.data.dataset import Dataset, Scene, SceneSet
+from workbench.data.dataset import Dataset, ImageSet, Scene, SceneSet, ViewSet
 from workbench.data.masks import distinct
 from workbench.data.names import some
 
@@ -140,16 +140,16 @@ class _GroupSampler:
         self.groups = np.unique(dataset.groups, return_inverse=True)[1]
         self.n_groups = int(self.groups.max(initial=-1)) + 1
         self._ranks = np.random.default_rng(seed).permutation(self.n_groups)[self.groups]
-        self._shown: dict[int, tuple[int, ...]] = {}
+        self._shown = _classes_before_edits(dataset)
 
     def _members(self, items: Array) -> list[Array]:
         """For each class, the items that show it, in the drawn order."""
         ordered = items[np.argsort(self._ranks[items], kind="stable")]
         if not isinstance(self.dataset, SceneSet):
-            labels = self.dataset.labels[ordered]
+            labels = labels_before_edits(self.dataset)[ordered]
             return [ordered[labels == label] for label in range(len(self.dataset.classes))]
         new = [item for item in ordered.tolist() if item not in self._shown]
-        shown = parallel_map(_classes_shown, [self.dataset.photos[item] for item in new])
+        shown = parallel_map(classes_shown, [self.dataset.photos[item] for item in new])
         self._shown.update(zip(new, shown, strict=True))
         members: list[list[int]] = [[] for _ in self.dataset.classes]
         for item in ordered.tolist():
@@ -216,7 +216,21 @@ class _GroupSampler:
         return ", with each group on one side" if self.n_groups < len(self.groups) else ""
 
 
-def _classes_shown(scene: Scene) -> tuple[int, ...]:
+def labels_before_edits(dataset: ImageSet | ViewSet) -> Array:
+    """The labels by which items are dealt out, so that mending one moves none."""
+    labels = np.array(dataset.labels)
+    for item, classes in _classes_before_edits(dataset).items():
+        labels[item] = classes[0] if classes else labels[item]
+    return labels
+
+
+def _classes_before_edits(dataset: Dataset) -> dict[int, tuple[int, ...]]:
+    names = enumerate(dataset.item_names if dataset.edited else ())
+    return {item: dataset.edited[name] for item, name in names if name in dataset.edited}
+
+
+def classes_shown(scene: Scene) -> tuple[int, ...]:
+    """A scene's classes. Its mask is decoded only if its reader doesn't say."""
     if scene.present is not None:
         return scene.present
     return tuple(label for label in distinct(scene.truth().labels).tolist() if label >= 0)
