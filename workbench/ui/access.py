@@ -16,6 +16,7 @@ from workbench.cache.bounds import bound
 from workbench.data import Dataset, ReadOptions, data_folder, read_image
 from workbench.data.layouts import datasets_in
 from workbench.data.limits import limit
+from workbench.data.reading import Reading
 from workbench.persistence.saved import SavedRun, load_run, run_from_zip, save_run
 from workbench.persistence.saved.documents import INDEX
 from workbench.study import Settings, Study
@@ -98,7 +99,15 @@ class Access:
 
     def open_study(self, source: str | Path | Dataset, options: ReadOptions | None = None) -> Study:
         """`source` is whatever the Data page, the URL or a saved run held."""
-        return (_VisitorsStudy if self.confined else Study)(source, self.reading_options(options))
+        return (VisitorsStudy if self.confined else Study)(source, self.reading_options(options))
+
+    def holds_photographs(self, typed: str | Path) -> bool:
+        """Whether it is a folder that the visitor may read, with photographs directly in it."""
+        try:
+            folder = self.to_read(typed)
+        except WorkbenchError:
+            return False
+        return bool(Reading(folder.name, self.reading_options()).images(folder))
 
     def reading_options(self, asked: ReadOptions | None = None) -> ReadOptions:
         """The options as they are allowed: a confined visitor raises no limit."""
@@ -223,7 +232,7 @@ class Access:
         return tuple(map(os.path.realpath, filter(None, folders)))
 
 
-class _VisitorsStudy(Study):
+class VisitorsStudy(Study):
     """Every run, ablation and tuning gets its settings here, whichever page asks."""
 
     def settings(self, base: Settings | None = None, **changes: Any) -> Settings:

@@ -22,6 +22,24 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Labelling:
+    """A project for the Label page, as in `State.annotate`."""
+
+    source: str
+    folder: str | None = None
+    photo: str | None = None
+    unlabelled: bool = False
+    options: ReadOptions | None = None
+    changes: dict[str, Any] | None = None
+    """The settings that were asked for. None once the project is open and the state has them."""
+
+    @property
+    def project(self) -> tuple[object, ...]:
+        """What tells one project from another."""
+        return self.source, self.folder, self.unlabelled, self.options or ReadOptions()
+
+
+@dataclass(frozen=True)
 class Opening:
     """Data to read, as in `State.open`, and what has been asked of it meanwhile."""
 

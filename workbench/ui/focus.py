@@ -98,6 +98,16 @@ class Focus(param.Parameterized):
         if self.result is not None and 0 <= photo < len(self.result.dataset):
             self.param.update(photo=int(photo), item=None, why=False)
 
+    def look_at(self, result: Result | None) -> None:
+        """Show a result that has no scores and no part in the history, such as a live one.
+
+        Parameters
+        ----------
+        result : Result or None
+            With other items than the last, it clears the selection.
+        """
+        self.param.update(**self._changes_to_show(result))
+
     def is_showing(self, facts: Mapping[str, Any]) -> bool:
         """Say whether a click on a pane still means the items of `result`.
 

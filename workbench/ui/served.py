@@ -33,7 +33,7 @@ def _link_for(state: State, data: str) -> Link:
         link.param.update(address=address_of(state), page=state.page)
 
     link = Link({"address": go_to, "page": lambda page: setattr(state, "page", page)}, served=True)
-    state.follow(write, "opening", "study", "settings", "page")
+    state.follow(write, "opening", "study", "settings", "page", "labelling")
     if pn.state.curdoc is not None:  # the link does both itself
         pn.state.curdoc.config.update(reconnect_session=False, notify_connection_status=False)
     return link

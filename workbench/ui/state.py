@@ -1,6 +1,5 @@
 """Everything that one visitor has chosen, and the results of those choices."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,19 +10,17 @@ from workbench.base.errors import OptionNeeded, WorkbenchError
 from workbench.data import ReadOptions, ViewSet
 from workbench.data.options import amended
 from workbench.study import Result, Settings, Study
-from workbench.ui.access import Access
-from workbench.ui.choices import Choice, Data, Opening, switched
-from workbench.ui.event_loop import current_scheduler
-from workbench.ui.focus import Focus
-from workbench.ui.jobs import Job, Ticket
-from workbench.ui.lazy import while_shown
+from workbench.ui.choices import Choice, Data, Labelling, Opening, switched
+from workbench.ui.jobs import Ticket
+from workbench.ui.visit import Visit
 
 RUNS_REMEMBERED = 8
 CURRENCY = ("study", "settings", "opening", "settled")
 """The parameters that `State.is_current` depends on."""
+_TO_LABEL = "As photographs to label"
 
 
-class State(Focus):
+class State(Visit):
     """One visitor's choices and their results, which all the app's views share.
 
     Views read a state, `follow` it, and change it through its methods. These return at once, and
@@ -93,15 +90,10 @@ class State(Focus):
     pinned = param.Parameter(None, doc="A settled `Result` to compare with, on this data set.")
     remedies = param.Dict({}, doc="Ways to read data that `message` refused, by their titles.")
 
-    page = param.String("Explore", doc="The title of the page on show. Assign to turn to another.")
-
     def __init__(self, data: Data | None = None, **settings: Any) -> None:
         """Starts to open `data`, if given, as `open` does."""
         super().__init__()
-        self.access = Access.of_visitor()
-        """Every path, upload and data set that the visitor names goes through it."""
-        self._jobs: list[Job] = []
-        self._scheduler = current_scheduler()
+        self._live: Study | None = None
         self._last_good: Choice | None = None
         self._tuned: dict[str, Any] = {}
         self.job = self.new_job()
@@ -123,6 +115,11 @@ class State(Focus):
     def untuned(self) -> Settings:
         """The `settings`, with those that are `chosen` left to be chosen again on other items."""
         return self.study.untuned(self.settings, self.chosen) if self.chosen else self.settings
+
+    @property
+    def is_live(self) -> bool:
+        """Whether `study` is being painted. The Label page then trains, and requests don't."""
+        return self.study is not None and self.study is self._live
 
     @property
     def is_current(self) -> bool:
@@ -219,8 +216,11 @@ class State(Focus):
         title : str
             A key of `remedies`. Any other does nothing.
         """
-        if title in self.remedies:
-            self._open(self.remedies[title])
+        way = self.remedies.get(title)
+        if isinstance(way, Labelling):
+            self.param.update(labelling=way, page="Label", message="")
+        elif way is not None:
+            self._open(way)
 
     def show(self, result: Result) -> None:
         """Put a finished result on screen without training.
@@ -237,38 +237,27 @@ class State(Focus):
         self._choose(Choice(study, settings, study.nearest_preset(settings)[0]))
         self._receive(result)
 
+    def go_live(self, choice: Choice) -> None:
+        """Put photographs that are being painted under the controls, and forget every result.
+
+        It lasts until other data has been opened.
+
+        Parameters
+        ----------
+        choice : Choice
+            Their study, and the settings to start from.
+        """
+        self.job.cancel()
+        self._live, self._last_good, self._tuned = choice.study, None, {}
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(result=None, settled=None, previous=None, pinned=None, history=())
+            self.look_at(None)
+            self._choose(choice)
+
     def cancel(self) -> None:
         """Stop training, and go back to the last settled result with its settings, if any."""
         self.job.cancel()
         self._go_back()
-
-    def follow(self, callback: Callable[[], object], *names: str) -> None:
-        """Call a function now, and once after each update of some attributes.
-
-        Use this and not `param.watch`: on a hidden page, the call is put off until the page is
-        shown.
-
-        Parameters
-        ----------
-        callback : callable
-            It takes no arguments, and reads what it needs from the state.
-        *names : str
-            The attributes to follow, such as "settled".
-        """
-        guarded = while_shown(callback)
-        self.param.watch(lambda *_: guarded(), list(names))
-        guarded()
-
-    def new_job(self) -> Job:
-        """Make a place for a view's own background work.
-
-        Returns
-        -------
-        Job
-            One that `wait` waits for, and that is cancelled when the visitor leaves.
-        """
-        self._jobs.append(Job(self._scheduler))
-        return self._jobs[-1]
 
     def wait(self, timeout: float = 600) -> Result:
         """Block until all of this visitor's background work is done.
@@ -296,10 +285,12 @@ class State(Focus):
         """The visitor has left: stop all work, and let go of the views, results and uploads."""
         for each in (self, *self._jobs):
             each.param.watchers.clear()
+        while self.at_close:
+            self.at_close.pop()()
         for job in self._jobs:
             job.cancel()
         self.access.dropped.remove()
-        self._last_good = self.opening = None
+        self._last_good = self._live = self.opening = None
         self.param.update(study=None, result=None, settled=None, previous=None, pinned=None)
         self.history = ()
 
@@ -328,10 +319,15 @@ class State(Focus):
             study.settings()  # it looks at some photographs, which mustn't hold up the page
             return study
 
+        def fail(message: str) -> None:
+            self._fail(message)
+            if opening.origin and self.access.holds_photographs(opening.origin):
+                self.remedies = {_TO_LABEL: Labelling(opening.origin, changes={})}
+
         if isinstance(opening.source, Study):
             self._train(opening.choice_on(opening.source))
         else:
-            self.job.submit(read, self._opened, on_error=self._fail, stage="Reading the data")
+            self.job.submit(read, self._opened, on_error=fail, stage="Reading the data")
             self.param.update(opening=opening, message="")
 
     def _amend(self, opening: Opening, changes: dict[str, Any]) -> None:
@@ -358,6 +354,9 @@ class State(Focus):
             result = study.run(settings, progress=ticket.progress, preview=ticket.partial)
             return replace(result, chosen=(*kept, *result.chosen))
 
+        if choice.study is self._live:
+            self._choose(choice)
+            return
         kept = self._chosen_in(choice.study, choice.settings)
         receive = self._receive
         self.job.submit(train, receive, on_partial=receive, on_error=self._fail, stage="Training")
@@ -370,6 +369,7 @@ class State(Focus):
             preset=choice.preset,
             message=choice.complaint,
             opening=None,
+            notice=self.notice if choice.study is self.study else "",
         )
 
     def _receive(self, result: Result) -> None:

@@ -7,7 +7,7 @@ import panel as pn
 from IPython import get_ipython
 from panel.viewable import Viewer
 
-from workbench.ui import uploads  # noqa: F401  (see `component`)
+from workbench.ui import canvas, uploads  # noqa: F401  (see `component`)
 from workbench.ui.event_loop import UPDATING
 from workbench.ui.link import Link
 

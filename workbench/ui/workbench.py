@@ -1,6 +1,7 @@
 """The whole app, as one layout that a server and a notebook can both show."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -34,6 +35,11 @@ class Workbench(View):
         views.
     height : int or str, default=840
         The app's height, in pixels or as a CSS length such as "100vh".
+    label : str or Path, optional
+        A folder of photographs, a data set or a project to open on the Label page, instead of
+        `data`.
+    project : str or Path, optional
+        The folder that keeps the edits to `label`.
     **settings
         Any setting of `Study.run`, or `preset` or `options`. They are not used with a `State`.
 
@@ -56,11 +62,22 @@ class Workbench(View):
     """
 
     def __init__(
-        self, data: Data | State = "scenes", height: int | str = _NOTEBOOK_HEIGHT, **settings: Any
+        self,
+        data: Data | State = "scenes",
+        height: int | str = _NOTEBOOK_HEIGHT,
+        *,
+        label: str | Path | None = None,
+        project: str | Path | None = None,
+        **settings: Any,
     ) -> None:
         super().__init__()
         load_extension()
-        self.state = state = data if isinstance(data, State) else State(data, **settings)
+        source = label or project
+        if not isinstance(data, State):
+            data = State() if source else State(data, **settings)
+        self.state = state = data
+        if source:
+            state.annotate(source, project if label else None, **settings)
         self.sidebar, self.scores = Sidebar(state), Scores(state)
         self.tabs = HtmlPane({"page": partial(setattr, state, "page")}, sizing_mode=None)
         dismiss = partial(setattr, state, "message")
@@ -77,7 +94,8 @@ class Workbench(View):
             self.sidebar, main, sizing_mode="stretch_both", styles=frame | {"flex": "none"}
         )
         state.follow(self._turn_page, "page", "study")
-        state.follow(self._show_message, "message", "remedies")
+        state.follow(self._hide_scores, "page", "labelling")
+        state.follow(self._show_message, "message", "remedies", "notice")
 
     def __panel__(self) -> pn.Row:
         return self._layout
@@ -90,10 +108,16 @@ class Workbench(View):
         for title, page in self.pages.items():
             page.show(title == chosen)
 
+    def _hide_scores(self) -> None:
+        """They are not of the labels that are being edited. Their width keeps the tabs in place."""
+        is_editing = self.state.page == "Label" and self.state.labelling is not None
+        self.scores.pane.css_classes = ["folded"] * is_editing
+
     def _show_message(self) -> None:
         words = self.state.message
         dismiss = button("✕", "dismiss", "", "quiet", aria_label="Dismiss")
         remedies = [button(title, "remedy", title) for title in self.state.remedies]
         offer = bool(remedies) and tag("div.line", "How should it be read?", remedies)
         alert = tag("div.alert", tag("div", tag("p", words), offer), dismiss, role="alert")
-        self.message.show(bool(words) and alert, view="message")
+        notice = bool(self.state.notice) and tag("p.notice", self.state.notice, role="status")
+        self.message.show(alert if words else notice, view="message")

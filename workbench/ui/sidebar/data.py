@@ -5,6 +5,7 @@ from typing import Any
 from markupsafe import Markup
 
 from workbench.data import available_datasets, fetch_dataset, manifest_entry
+from workbench.data.names import counted
 from workbench.data.typed_options import typed_read_options
 from workbench.ui.markup import button, select, tag
 from workbench.ui.panes import HtmlPane
@@ -12,7 +13,7 @@ from workbench.ui.sidebar.status import progress_of
 from workbench.ui.state import State
 from workbench.ui.view import View
 
-_OWN, _OPEN = 0, 1  # entries of the list that no set's name can equal
+_OWN, _OPEN, _LABEL = 0, 1, 2  # entries of the list that no set's name can equal
 
 
 class DataPicker(View):
@@ -66,6 +67,8 @@ class DataPicker(View):
         self._asking = None if is_there or isinstance(name, int) else name
         if name == _OWN:
             self._state.page = "Data"
+        if name == _LABEL:
+            self._state.param.update(labelling=None, page="Label")
         if is_there:
             self._state.open(str(name))
         self._show()
@@ -94,7 +97,7 @@ class DataPicker(View):
         if chosen not in choices:
             title = study.dataset.name if study and not opening else "…"
             choices, chosen = {_OPEN: title} | choices, _OPEN
-        choices[_OWN] = "Your own data…"
+        choices |= {_OWN: "Your own data…", _LABEL: "Photographs without labels…"}
         self.pane.show(
             tag(
                 "div.stack",
@@ -124,6 +127,8 @@ class DataPicker(View):
 
     def _summary(self) -> Any:
         result, study = self._state.result, self._state.study
+        if self._state.is_live:
+            return tag("p.muted", f"{counted(len(study.dataset), 'photograph')}, being labelled")
         if result is None or result.dataset is not study.dataset:
             return None
         options = [f"{name}={each}" for name, each in typed_read_options(study.options).items()]

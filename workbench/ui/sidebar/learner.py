@@ -84,7 +84,10 @@ class LearnerForm(View):
         study, settings = self._state.study, self._state.settings
         if study is None:
             return
-        names = settings.relevant(study.task)
+        is_live = self._state.is_live  # all the strokes are trained on, so there is no split
+        unused = settings.of_stages("split") if is_live else ()
+        names = [name for name in settings.relevant(study.task) if name not in dict(unused)]
+        tunable = [name for name in TUNABLE if name in names and name != "view_kernels"]
         main = [name for name in names if OPTIONS[name].title]
         main.sort(key=lambda name: OPTIONS[name].stage == "split")  # the learner's own come first
         hidden = ["view_kernels"] * (not isinstance(study.dataset, ViewSet))
@@ -99,7 +102,7 @@ class LearnerForm(View):
         folded = (
             field("set", "preset", "preset", _PRESET_HELP, self._state.preset, PRESETS),
             [_setting(name, name, settings) for name in more],
-            self._tuner([name for name in TUNABLE if name in names and name != "view_kernels"]),
+            not is_live and self._tuner(tunable),
         )
         markup = tag(
             "div.stack",

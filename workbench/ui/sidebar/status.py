@@ -45,7 +45,7 @@ class Status(View):
         self.pane = HtmlPane(actions, height=42)
         state.job.param.watch(lambda *_: self._show(), ["running", "stage", "fraction"])
         state.follow(self._measure_ceiling, "settled")
-        state.follow(self._show, "settled")
+        state.follow(self._show, "settled", "study")
 
     def __panel__(self) -> HtmlPane:
         return self.pane
@@ -66,6 +66,8 @@ class Status(View):
         job, settled = self._state.job, self._state.settled
         if job.running:
             markup = progress_of(job, "cancel")
+        elif self._state.is_live:
+            markup = tag("div.muted", "It learns as you paint.")
         elif settled is not None:
             markup = _ending(settled, self._ceiling)
         else:

@@ -1,0 +1,41 @@
+// `make("button.quiet", {onclick}, "Fit")`. Strings become text, never markup.
+function make(kind, properties = {}, ...children) {
+  const [name, ...classes] = kind.split(".")
+  const element = Object.assign(document.createElement(name), properties)
+  element.classList.add(...classes)
+  element.append(...children.filter((each) => each || each === 0))
+  return element
+}
+
+// A row of buttons for value → [label, tooltip], of which `choose` presses one.
+function switcher(choices, onChoose) {
+  const buttons = Object.entries(choices).map(([value, [label, title]]) =>
+    make("button", {value, title, onclick: () => onChoose(value)}, label))
+  const element = make("div.segmented", {role: "group"}, ...buttons)
+  element.choose = (value) => buttons.forEach((each) => { each.ariaPressed = each.value === value })
+  return element
+}
+
+function slider(ariaLabel, title, min, max, onInput) {
+  const element = make("input", {type: "range", ariaLabel, title, min, max})
+  element.oninput = () => onInput(element.valueAsNumber)
+  element.onpointerup = () => element.blur() // or it would keep the arrow keys
+  return element
+}
+
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most)
+
+// Calls `use` with the decoded pictures of the latest call only.
+function decoder(use) {
+  let latest = 0
+  const decode = async (uri) => {
+    const image = Object.assign(new Image(), {src: uri})
+    await image.decode()
+    return createImageBitmap(image)
+  }
+  return async (about, ...uris) => {
+    const turn = ++latest
+    const pictures = await Promise.all(uris.map((uri) => uri ? decode(uri).catch(() => null) : null))
+    if (turn === latest) use(about, ...pictures)
+  }
+}
