@@ -138,7 +138,7 @@ def blind_folds(groups: Array, train: Array, n_folds: int, seed: int) -> Array:
     """Each item's fold, or -1 if its group has no training item.
 
     The folds are not stratified. So no label can reach the model that judges it, not even by
-    choosing its fold, and after an edit the folds are the same, and find their vectors cached.
+    choosing its fold. And an edit that leaves the split alone leaves the folds' vectors cached.
     """
     numbers = np.unique(groups, return_inverse=True)[1]
     sizes = np.bincount(numbers[train], minlength=numbers.max() + 1)

@@ -7,8 +7,8 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.experiments.doubts.regions import Region
 
-THICK = 0.03
-"""A region is no sliver if a disc fits in it whose radius is this share of the longer side."""
+_THIN = 0.03
+"""A region's doubt is halved if its `radius` is this share of the photograph's longer side."""
 
 
 def item_doubts(probabilities: Array, labels: Array) -> Array:
@@ -21,7 +21,7 @@ def region_doubts(regions: Sequence[Region], usual: Array) -> Array:
 
     def doubt(region: Region) -> float:
         right, confused = usual[region.label, [region.label, region.suggested]]
-        thickness = min(1.0, region.radius / THICK)
+        thickness = region.radius / (region.radius + _THIN)
         return (region.probability - region.belief) * thickness * right / (right + confused)
 
     return np.array([doubt(each) for each in regions], float)

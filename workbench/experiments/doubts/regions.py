@@ -46,6 +46,8 @@ class Region:
     """Of the largest disc that fits in it, as a share of the photograph's longer side."""
     is_whole: bool
     """Whether it is all of a true region, and not a part of one."""
+    boxes_only: bool
+    """Whether its photograph is annotated with boxes, and has no masks."""
     box: tuple[int, int, int, int]
     """x, y, width and height, in the photograph's own pixels."""
     pixels: int
@@ -92,6 +94,7 @@ def disputed_regions(
                     probability=float(beliefs[suggested]),
                     radius=radius,
                     is_whole=is_whole,
+                    boxes_only=truth.boxes_only,
                     box=(x, y, width, height),
                     pixels=int(np.count_nonzero(exact)),
                     shape=full.shape,
