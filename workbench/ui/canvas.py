@@ -21,8 +21,9 @@ _PARTS = ("outbox", "stage", "pointers", "classes", "strip", "keys", "editor")
 class Canvas(Component):
     """Each browser numbers its edits. The action "edit" gets them in that order, and each once.
 
-    The other actions are "begin" when a stroke starts, "why" for a pixel, "thumbnails" for the
-    photographs that lack one, and "look" every few seconds. Each gets its message's keywords.
+    The other actions are "sign" with the tab's name, "begin" when a stroke starts, "why" for a
+    pixel, "thumbnails" for the photographs that lack one, and "look" every few seconds. Each gets
+    its message's keywords.
     """
 
     album = param.Dict({}, doc="The photographs' `names`, and whether they are labelled all over.")

@@ -93,8 +93,11 @@ class Workbench(View):
         self._layout = style.row(
             self.sidebar, main, sizing_mode="stretch_both", styles=frame | {"flex": "none"}
         )
-        state.follow(self._turn_page, "page", "study")
-        state.follow(self._hide_scores, "page", "labelling")
+        # After the Label page has handed its project over, so that no page shows the data before.
+        state.param.watch(lambda *_: self._turn_page(), ["page", "study"], precedence=1)
+        state.param.watch(lambda *_: self._hide_scores(), ["page", "labelling"], precedence=1)
+        self._turn_page()
+        self._hide_scores()
         state.follow(self._show_message, "message", "remedies", "notice")
 
     def __panel__(self) -> pn.Row:
@@ -105,8 +108,8 @@ class Workbench(View):
         titles = [page.title for page in PAGES if study is None or study.task in page.tasks]
         chosen = self.state.page if self.state.page in titles else titles[0]
         self.tabs.show(tag("nav", segmented("page", {each: each for each in titles}, chosen)))
-        for title, page in self.pages.items():
-            page.show(title == chosen)
+        for title in sorted(self.pages, key=chosen.__eq__):  # hide the old one first
+            self.pages[title].show(title == chosen)
 
     def _hide_scores(self) -> None:
         """They are not of the labels that are being edited. Their width keeps the tabs in place."""

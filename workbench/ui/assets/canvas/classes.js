@@ -2,7 +2,7 @@
 class ClassList {
   all = [] // {label, name, colour, count}
   chosen = null
-  #asking = null // "rename" or "remove"
+  #asking = null // "Rename" or "Remove"
   #awaited = null // the name of a class that was just added
 
   constructor(send, onChoose, leaveField) {
@@ -15,7 +15,10 @@ class ClassList {
     })
     this.field.placeholder = "+ New class"
     this.field.title = "Type a name and press Enter (C)"
-    this.element = make("div.classes", {}, this.chips, this.field)
+    this.tools = ["Rename", "Remove"].map((verb) =>
+      make("button.quiet", {title: `${verb} the chosen class`, onclick: () => this.#ask(verb)}, verb))
+    this.element = make("div.classes", {}, this.chips, this.field, make("div.tools", {}, ...this.tools))
+    this.#draw()
   }
 
   show(all) {
@@ -67,31 +70,28 @@ class ClassList {
 
   #draw() {
     this.chips.replaceChildren(...this.all.map((each, place) => this.#chip(each, place)))
+    for (const tool of this.tools) tool.disabled = !(this.chosen?.label >= 0)
   }
 
   #chip(entry, place) {
-    const {label, name, colour, count} = entry, isChosen = entry === this.chosen
+    const {name, colour, count} = entry, isChosen = entry === this.chosen
     const chip = make(isChosen ? "span.class.chosen" : "span.class")
-    const tool = (text, ariaLabel, onclick) => make("button.quiet", {ariaLabel, title: ariaLabel, onclick}, text)
     const key = make("kbd", {}, place < 10 ? String((place + 1) % 10) : "")
     chip.style.setProperty("--class", colour)
-    if (isChosen && this.#asking === "rename") {
+    if (isChosen && this.#asking === "Rename") {
       const stamp = this.stamp
       chip.append(key, this.#field("Name of the class", name, (typed) => this.send({kind: "rename", name: typed, ...stamp})))
-    } else if (isChosen && this.#asking === "remove") {
+    } else if (isChosen && this.#asking === "Remove") {
       const remove = () => {
         this.send({kind: "remove", ...this.stamp})
         this.#ask(null)
       }
       chip.append(key, make("span.clipped", {}, `Remove ${name} and all its paint?`),
-        make("button.quiet.bad", {onclick: remove}, "Remove"), make("button.quiet", {onclick: () => this.#ask(null)}, "Keep"))
+        make("button.quiet.bad", {onclick: remove}, "Yes"), make("button.quiet", {onclick: () => this.#ask(null)}, "No"))
     } else {
       const title = count === null ? name : `${name}: painted in ${count} photograph${count === 1 ? "" : "s"}`
       chip.append(make("button", {title, ariaLabel: name, ariaPressed: isChosen, onclick: () => this.choose(place)},
-        key, make("span.clipped", {}, name), count !== null && make("small", {}, count)))
-      if (isChosen && label >= 0) {
-        chip.append(tool("✎", "Rename the class", () => this.#ask("rename")), tool("✕", "Remove the class", () => this.#ask("remove")))
-      }
+        key, make("span.clipped", {}, name), count !== null && make("small", {}, `in ${count}`)))
     }
     return chip
   }

@@ -14,6 +14,17 @@ const OVERLAYS = {
   none: ["None", "Only the labels (O)"],
 }
 
+// A tab undoes its own edits, also after a reload. A copy of a tab is another.
+function nameOfTab() {
+  const fresh = String(Math.random()), key = "workbench-tab"
+  try {
+    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload"
+    window.workbenchTab ??= (isReload && sessionStorage.getItem(key)) || fresh
+    sessionStorage.setItem(key, window.workbenchTab)
+  } catch {} // the browser may keep nothing for this page
+  return window.workbenchTab ?? fresh
+}
+
 export function render({model}) {
   const {names, isDense} = model.album
   const root = make("div.pane.editor", {tabIndex: -1}), ended = new AbortController(), {signal} = ended
@@ -96,8 +107,8 @@ export function render({model}) {
     saved.dataset.status = status
     undo.disabled = !stored.canUndo && !unsaved.length
     redo.disabled = !stored.canRedo
-    stage.strokes = [...unsaved.filter(({kind}) => kind === "stroke"), ...(inHand ? [inHand] : [])]
-    stage.redraw("labels")
+    Object.assign(stage, {strokes: unsaved.filter(({kind}) => kind === "stroke"), inHand})
+    stage.redraw("labels", "hand")
   }
 
   function showHint() {
@@ -149,7 +160,7 @@ export function render({model}) {
       showEdits()
       return inHand
     },
-    moved: () => stage.redraw("labels"),
+    moved: () => stage.redraw(inHand.colour ? "hand" : "labels"),
     end(stroke) {
       inHand = null
       if (stroke) send(stroke)
@@ -228,6 +239,7 @@ export function render({model}) {
     outbox.confirm({[outbox.sender]: Infinity})
     ended.abort()
   })
+  setTimeout(() => model.send_msg({action: "sign", name: nameOfTab()}))
   choose({})
   showEdits()
   return root

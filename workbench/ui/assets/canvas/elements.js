@@ -28,10 +28,9 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most)
 // Calls `use` with the decoded pictures of the latest call only.
 function decoder(use) {
   let latest = 0
-  const decode = async (uri) => {
-    const image = Object.assign(new Image(), {src: uri})
-    await image.decode()
-    return createImageBitmap(image)
+  const decode = async (uri) => { // from a blob, since that doesn't hold up the pointer
+    const text = atob(uri.slice(uri.indexOf(",") + 1))
+    return createImageBitmap(new Blob([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))]))
   }
   return async (about, ...uris) => {
     const turn = ++latest

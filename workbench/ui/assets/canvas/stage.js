@@ -1,13 +1,15 @@
 const MOST_ZOOM = 48 // screen pixels for one of the photograph's
 const FIT_MARGIN = 6
+const LAYERS = ["photo", "overlay", "labels", "hand"]
 
-// The photograph, the overlay and the labels, as three canvases under one zoom and pan.
+// The photograph, the overlay, the labels and the stroke in hand, as canvases under one zoom and pan.
 // A place in the photograph is in its upright pixels, from its top left corner.
 class Stage {
   photo = null // {index, width, height, picture}
   overlay = null
   labels = null
   strokes = [] // those that `labels` doesn't hold yet
+  inHand = null
   marks = {}
   scale = 1
   left = 0
@@ -18,7 +20,7 @@ class Stage {
   constructor(isDense) {
     this.isDense = isDense
     this.layers = Object.fromEntries(
-      ["photo", "overlay", "labels"].map((name) => [name, make(`canvas.${name}`)]))
+      LAYERS.map((name) => [name, make(`canvas.${name}`)]))
     this.box = make("div.doubted", {hidden: true})
     this.pixel = make("div.ring", {hidden: true})
     this.element = make("div.stage", {}, ...Object.values(this.layers), this.box, this.pixel)
@@ -92,7 +94,7 @@ class Stage {
     this.left = clamp(this.left, kept - this.photo.width * this.scale, clientWidth - kept)
     this.top = clamp(this.top, kept - this.photo.height * this.scale, clientHeight - kept)
     this.#isFitted = false
-    this.redraw("photo", "overlay", "labels")
+    this.redraw(...LAYERS)
   }
 
   #draw() {
@@ -102,6 +104,7 @@ class Stage {
     if (stale.has("photo")) this.#stretch(this.#cleared("photo"), this.photo.picture, this.scale < 4)
     if (stale.has("overlay")) this.#drawOverlay()
     if (stale.has("labels") || (this.isDense && stale.has("overlay"))) this.#drawLabels()
+    if (stale.has("hand")) this.#trace(this.#cleared("hand"), this.inHand?.colour ? [this.inHand] : [])
     this.#placeMarks()
   }
 
@@ -147,11 +150,19 @@ class Stage {
   #drawLabels() {
     const context = this.#cleared("labels")
     this.#stretch(context, this.#own(this.labels)?.picture, false)
+    this.#trace(context, [...this.strokes, ...(this.inHand && !this.inHand.colour ? [this.inHand] : [])])
+    if (!this.isDense) return
+    context.resetTransform()
+    context.drawImage(this.layers.overlay, 0, 0)
+  }
+
+  // A stroke without a colour erases.
+  #trace(context, strokes) {
     context.save()
     context.beginPath()
     context.rect(0, 0, this.photo.width, this.photo.height)
     context.clip()
-    for (const {points, radius, colour} of this.strokes.filter((each) => this.#own(each))) {
+    for (const {points, radius, colour} of strokes.filter((each) => this.#own(each))) {
       context.globalCompositeOperation = colour ? "source-over" : "destination-out"
       context.strokeStyle = context.fillStyle = colour ?? "black"
       Object.assign(context, {lineWidth: 2 * radius, lineCap: "round", lineJoin: "round"})
@@ -163,9 +174,6 @@ class Stage {
       context.stroke()
     }
     context.restore()
-    if (!this.isDense) return
-    context.resetTransform()
-    context.drawImage(this.layers.overlay, 0, 0)
   }
 
   #placeMarks() {
