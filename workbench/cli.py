@@ -6,7 +6,17 @@ import sys
 import typer
 
 from workbench.base.errors import WorkbenchError
-from workbench.commands import ablate, app, fetch, inspect, predict, reproduce, tasks, validation
+from workbench.commands import (
+    ablate,
+    app,
+    fetch,
+    inspect,
+    labelling,
+    predict,
+    reproduce,
+    tasks,
+    validation,
+)
 from workbench.commands.terminal import complain
 
 cli = typer.Typer(
@@ -20,6 +30,9 @@ for command in (
     tasks.localize,
     tasks.classify,
     predict.predict,
+    labelling.label,
+    labelling.export_labels,
+    labelling.doubts,
     ablate.ablate,
     validation.leaderboard,
     reproduce.reproduce,

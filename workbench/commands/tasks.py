@@ -18,6 +18,7 @@ from workbench.commands.options import (
 )
 from workbench.commands.terminal import progress_bar, say, show_table, warn
 from workbench.commands.validation import classify_on_folds
+from workbench.scoring.caveats import caveat_note
 from workbench.study.settings import TUNABLE
 
 if TYPE_CHECKING:
@@ -115,6 +116,8 @@ def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str
         say(f"Chosen by cross-validation on the training items: {chosen}.")
     for name, value in result.metrics.items():
         say(f"{name:<21} {value:.3f}")
+    if result.caveats:
+        say(caveat_note(result.caveats))
     if result.model.convergence is not None:
         say(f"{'duality gap':<22}{result.model.convergence.gap:.2g}")
     return result

@@ -76,6 +76,8 @@ class Photo:
         photographs that differ must have different ones.
     read : callable
         Takes no arguments, and returns (height, width, 3) uint8 RGB, upright and at full size.
+    file : Path, optional
+        The picture's file, which an export copies if it still has the `pixel_fingerprint`.
 
     Attributes
     ----------
@@ -98,6 +100,7 @@ class Photo:
     name: str
     fingerprint: str
     read: Callable[[], Array]
+    file: Path | None = field(default=None, kw_only=True, repr=False)
     _pixel_hash: _PixelHash | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
@@ -137,7 +140,7 @@ class Scene(Photo):
 
     Parameters
     ----------
-    name, fingerprint, read
+    name, fingerprint, read, file
         As for `Photo`.
     truth : callable
         Takes no arguments, and returns a `Truth`: `labels`, the class of each pixel, and `objects`.

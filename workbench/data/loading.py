@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.kinds import MODEL_MADE
 from workbench.base.progress import silent
 from workbench.data.dataset import Dataset, Task, ViewSet
 from workbench.data.decoding import all_problems, decode_all
@@ -142,6 +143,10 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
         else:
             reader, place = find_layout(reading, path)
             reading.found.layout = reader_name(reader)
+            if _is_model_made(reading, place):
+                reading.warnings.append(
+                    "These labels are model-labelled, so scores measure agreement with that model."
+                )
             dataset = replace(reader.read(reading, place), path=place)
         dataset = renamed(reading, dataset, place if place.is_dir() else place.parent)
         if options.views and not isinstance(dataset, ViewSet):
@@ -150,6 +155,12 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
             reading.problem(path, "holds no labelled items.")
     reading.problems[:] = dict.fromkeys(reading.problems)
     return dataset, reading
+
+
+def _is_model_made(reading: Reading, place: Path) -> bool:
+    folder = place if place.is_dir() else place.parent
+    mark = (folder.parent if folder.name == "coco" else folder) / MODEL_MADE
+    return reading.allows(mark) and os.path.lexists(mark)
 
 
 def located(source: str | Path, options: ReadOptions) -> tuple[Path, ReadOptions]:

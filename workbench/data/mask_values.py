@@ -1,5 +1,6 @@
 """What each value in a set of masks means under one class list, or under none."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.record import RECORD
 from workbench.data.class_list_forms import ClassList, mask_code
 from workbench.data.class_lists import reserved_label
 from workbench.data.dataset import BACKGROUND, VOID
@@ -257,7 +259,10 @@ class MaskValues:
         return assumed
 
     def _warn_of(self, assumed: dict[int, int]) -> None:
+        is_exported = self.source and os.path.lexists(Path(self.source).parent / RECORD)
         for code, label in assumed.items():
+            if is_exported and code in _NONE:
+                continue
             value, meaning = self.text(code), "unlabelled" if label == VOID else "background"
             others = ["background" if label == VOID else "void"] * (code == 0) + ["NAME"]
             ways = ", or ".join(flags({"rename": {value: other}}) for other in others)

@@ -458,7 +458,7 @@ class Reading:
             Its `read` raises a WorkbenchError if the file has changed since.
         """
         content, read = HashedContent(path), partial(read_image, path, self.options)
-        photo = Photo(plain(name), content.fingerprint, content.guarded(read))
+        photo = Photo(plain(name), content.fingerprint, content.guarded(read), file=path)
         return photo.with_pixel_fingerprint(content.fingerprint)
 
     def scene(
@@ -501,6 +501,7 @@ class Reading:
             read=content.guarded(partial(read_image, image, self.options), [image]),
             truth=content.guarded(truth),
             present=None if present is None else tuple(sorted(set(present))),
+            file=image,
         ).with_pixel_fingerprint(content.fingerprint_of(image))
 
 

@@ -50,6 +50,12 @@ def masked_object(label: int, mask: Array, difficult: bool = False) -> TrueObjec
     return TrueObject(label, _box(place), mask[place].copy(), difficult)
 
 
+def moved(thing: TrueObject, place: Window) -> TrueObject:
+    """An object that was found in a window, placed in the photograph."""
+    x, y, width, height = thing.box
+    return replace(thing, box=(x + place[1].start, y + place[0].start, width, height))
+
+
 def connected_objects(labels: Array, min_area: int = 1) -> Iterator[TrueObject]:
     """Each 8-connected region of one class, by class and then from the top."""
     for label in distinct(labels).tolist():

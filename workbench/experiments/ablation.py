@@ -15,6 +15,7 @@ from workbench.experiments.players import Players, choose_players, needs_chosen_
 from workbench.experiments.subset_runs import OnFolds, OnSplit, Sums
 from workbench.experiments.validation.folds import Folds, folds_for
 from workbench.scoring.bootstrap import Intervals
+from workbench.scoring.caveats import with_caveats
 from workbench.scoring.shapley import Subset, shapley_design
 from workbench.study.auto_tuning import auto_tuned
 from workbench.study.settings import Settings, kernel_of
@@ -79,6 +80,8 @@ class Ablation(ReadOnly, CopiedTables):
         Those that every subset was cross-validated on. The weights are then their means.
     has_chosen_kernels : bool
         Whether the players are kernels that were first chosen on the study's own training items.
+    caveats : tuple of str
+        As `Result.caveats`.
 
     Examples
     --------
@@ -105,6 +108,7 @@ class Ablation(ReadOnly, CopiedTables):
     effects: dict[str, dict[str, Intervals]] | None = None
     folds: Folds | None = None
     has_chosen_kernels: bool = False
+    caveats: tuple[str, ...] = ()
 
     @property
     def settings(self) -> Settings:
@@ -164,7 +168,7 @@ class Ablation(ReadOnly, CopiedTables):
         always = f" Always on: {', '.join(kept)}." * bool(kept)
         prior = " With no kernel on, the model is the class prior." * self.starts_from_prior
         if self.folds is None:
-            return method + always + prior
+            return with_caveats(method + always + prior, self.caveats)
         fixed = (
             " The kernels and their settings were chosen once, on the study's own training items. "
             "The folds test some of those, so the scores are a little too high."
@@ -410,6 +414,7 @@ def ablate(
         class_weights=_by_player(full.class_weights, chosen, study),
         folds=folds,
         has_chosen_kernels=is_fixed,
+        caveats=full.caveats,
     )
     sums = Sums(design, list(chosen.kernels), full.scores)
     for done, subset in enumerate(subsets):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
-from workbench.data import ViewSet
+from workbench.data import Dataset, ViewSet
 from workbench.experiments.differences import differing_settings, with_change
 from workbench.experiments.intervals import by_class, by_metric, known_metric, scorecard_of
 from workbench.experiments.repairs import (
@@ -22,6 +22,7 @@ from workbench.experiments.repairs import (
 from workbench.experiments.validation.comparison import FoldComparison, compare_folds
 from workbench.experiments.validation.cross_validation import CrossValidation
 from workbench.scoring.bootstrap import Intervals, paired_intervals
+from workbench.scoring.caveats import with_caveats
 from workbench.study.design import StudyDesign
 from workbench.study.presets import PRESETS
 from workbench.study.results import LocalizeResult, Result
@@ -62,7 +63,15 @@ class Comparison(ReadOnly):
 
     @property
     def note(self) -> str:
-        """What was resampled for the intervals, or why there are none."""
+        """What was resampled for the intervals or why there are none, and any caveats."""
+        return with_caveats(self._method(), self.caveats)
+
+    @property
+    def caveats(self) -> list[str]:
+        """The `Result.caveats` of either run."""
+        return list(dict.fromkeys([*self.a.caveats, *self.b.caveats]))
+
+    def _method(self) -> str:
         if self.changes is None:
             return (
                 "These runs were tested on different items, so a change may come from the split "
@@ -246,6 +255,11 @@ def compare(
     first, second = (
         run.dataset if isinstance(run, Result) else run.folds.dataset for run in (a, b)
     )
+    if first.fingerprint != second.fingerprint and _differ_in_labels(first, second):
+        raise WorkbenchError(
+            f"The labels of {second.name} differ between these runs, so their scores measure "
+            "different things. Run both settings on the same labels."
+        )
     if first.fingerprint != second.fingerprint:
         raise WorkbenchError(
             f"One run is on {first.name} and the other on different data, {second.name}. "
@@ -262,6 +276,11 @@ def compare(
     # Equal settings aren't enough: a user's kernel may have been redefined in between.
     same = unpaired.settings().empty and np.array_equal(a.probabilities, b.probabilities)  # type: ignore[arg-type]
     return Comparison(a, b, paired_intervals(*cards, same_run=same))
+
+
+def _differ_in_labels(first: Dataset, second: Dataset) -> bool:
+    is_edited = any(each.edited or each.format == "project" for each in (first, second))
+    return is_edited and first.name == second.name
 
 
 def run_title(study: StudyDesign, settings: Settings) -> str:

@@ -44,7 +44,7 @@ def score_intervals(result: Result) -> pd.DataFrame:
     >>> 0.95 < low < score < high <= 1
     True
     """
-    return by_metric(intervals(scorecard_of(result)), "score")
+    return by_metric(intervals(scorecard_of(result)), "score").loc[list(result.metrics)]
 
 
 def class_intervals(result: Result, metric: str | None = None) -> pd.DataFrame:

@@ -30,6 +30,7 @@ class Full(NamedTuple):
     weights: pd.DataFrame
     """One row, with a column for each kernel."""
     class_weights: pd.DataFrame
+    caveats: tuple[str, ...] = ()
 
 
 class Scored(NamedTuple):
@@ -50,7 +51,7 @@ class OnSplit:
         """Run the settings, and keep the weights too."""
         result = self.study.run(settings, progress=progress, allow_no_kernel=True)
         about = result.primary_metric, result.samples.split.note
-        return Full(_resampled(result), *about, *_weights(result))
+        return Full(_resampled(result), *about, *_weights(result), tuple(result.caveats))
 
     def score(self, settings: Settings, progress: Progress) -> Scored:
         """Run a subset's settings."""
@@ -73,7 +74,14 @@ class OnFolds:
             weights.append(_weights(result))
         totals, by_class = (_mean(tables) for tables in zip(*weights, strict=True))
         scores = self.folds.score(probabilities)  # type: ignore[arg-type]
-        return Full(scores, result.primary_metric, self.folds.note, totals, by_class)
+        return Full(
+            scores,
+            result.primary_metric,
+            self.folds.note,
+            totals,
+            by_class,
+            tuple(self.folds.caveats),
+        )
 
     def score(self, settings: Settings, progress: Progress) -> Scored:
         """Run a subset's settings."""

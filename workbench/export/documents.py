@@ -35,11 +35,22 @@ from workbench.plots.effects import (
     gain_matrix_figure,
     importance_figure,
 )
+from workbench.scoring.caveats import with_caveats
 from workbench.study.results import Result
 
 Subject = Result | Comparison | Ablation | FoldSubject
 
 _MOST_REPORTED_ROWS = 300
+_OF_SCORES = {
+    "scores",
+    "classes",
+    "curves",
+    "folds",
+    "importance",
+    "subsets",
+    "summary",
+    "leaderboard",
+}
 _INTERVALS = "low and high are the ends of 95% intervals, from resampling the images."
 _REPAIRS = (
     "Objects that only one run finds, and images in which one gets 25 points more of the class's "
@@ -66,6 +77,8 @@ class Document:
         The hash of the run, if it is about one. It may then share that run's folder.
     inputs : tuple of Path
         Where its data lies, which it must not replace.
+    caveats : tuple of str
+        As `Result.caveats`. A table of scores has them as a column, since it may travel alone.
 
     Examples
     --------
@@ -81,6 +94,7 @@ class Document:
     python: str
     run_key: str = ""
     inputs: tuple[Path, ...] = ()
+    caveats: tuple[str, ...] = ()
 
     def report(self) -> Report:
         """Lay the document out as a report.
@@ -104,10 +118,15 @@ class Document:
         """
         formats = {"csv": to_csv, "tex": to_latex}
         return {
-            f"{part.name}.{suffix}": write(part.table)
+            f"{part.name}.{suffix}": write(self._with_caveats(part))
             for part in self.parts
             for suffix, write in formats.items()
         }
+
+    def _with_caveats(self, part: Part) -> pd.DataFrame:
+        if not self.caveats or part.name not in _OF_SCORES:
+            return part.table
+        return part.table.assign(caveats="; ".join(self.caveats))
 
     def zipped_tables(self) -> bytes:
         """Pack `tables` into a zip file.
@@ -177,8 +196,9 @@ def document_of(subject: Subject, metric: str | None = None) -> Document:
     ['scores', 'classes', 'weights', 'class_weights', 'curves', 'settings']
     """
     if isinstance(subject, FoldSubject):
-        study = subject.b.study if isinstance(subject, FoldComparison) else subject.study
-        return Document(*contents_of(subject, metric), as_python(subject), inputs=study.inputs)
+        run = subject.b if isinstance(subject, FoldComparison) else subject
+        about = run.study.inputs, tuple(run.folds.caveats)
+        return Document(*contents_of(subject, metric), as_python(subject), "", *about)
     if isinstance(subject, Ablation):
         return _of_ablation(subject, metric or subject.primary_metric)
     if isinstance(subject, Comparison):
@@ -211,12 +231,13 @@ def _of_run(result: Result, metric: str) -> Document:
     ]
     if result.dataset.task == "classify":
         parts.insert(-1, curves_part(roc_curves(result)))
-    summary = [result.samples.split.note, *result.warnings]
+    summary = [with_caveats(result.samples.split.note, result.caveats), *result.warnings]
     if reason := why_no_weights(result):
         parts = [part for part in parts if not part.name.endswith("weights")]
         summary.append(reason)
     title = f"{run_title(result.study, result.settings)} on {result.dataset.name}"
-    return Document(title, summary, parts, as_python(result), run_key(result), result.study.inputs)
+    about = run_key(result), result.study.inputs, tuple(result.caveats)
+    return Document(title, summary, parts, as_python(result), *about)
 
 
 def _of_comparison(comparison: Comparison, metric: str) -> Document:
@@ -238,7 +259,9 @@ def _of_comparison(comparison: Comparison, metric: str) -> Document:
     title = f"Two runs on {comparison.b.dataset.name}"
     summary.append(comparison.note)
     inputs = comparison.a.study.inputs + comparison.b.study.inputs
-    return Document(title, summary, parts, as_python(comparison), inputs=inputs)
+    return Document(
+        title, summary, parts, as_python(comparison), "", inputs, tuple(comparison.caveats)
+    )
 
 
 def _of_ablation(ablation: Ablation, metric: str) -> Document:
@@ -273,7 +296,9 @@ def _of_ablation(ablation: Ablation, metric: str) -> Document:
     summary = [f"{run_title(ablation.study, ablation.settings)}. {ablation.split}", ablation.note]
     summary += ablation.folds.warnings if ablation.folds else ()
     title = f"What each cue contributes on {ablation.study.dataset.name}"
-    return Document(title, summary, parts, as_python(ablation), inputs=ablation.study.inputs)
+    return Document(
+        title, summary, parts, as_python(ablation), "", ablation.study.inputs, ablation.caveats
+    )
 
 
 def _blocks(part: Part) -> list[Block]:

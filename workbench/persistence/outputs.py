@@ -93,7 +93,7 @@ def _write_result(result: Result, folder: Path) -> None:
         "split": result.samples.split.note,
         "settings": asdict(result.settings),
         "warnings": result.warnings,
-    }
+    } | ({"caveats": result.caveats} if result.caveats else {})
     write_json(folder / "metrics.json", metrics | _breakdown(result) | details)
 
 
@@ -101,7 +101,7 @@ def _breakdown(result: Result) -> dict[str, Any]:
     """Each score's 95% interval, and each class's scores with theirs."""
     if result.scorecard is None:
         return {}
-    found = intervals(result.scorecard)
+    found, scored = intervals(result.scorecard), result.metrics
 
     def by_name(interval: Interval) -> dict[str, Any]:
         rows = zip(result.classes, interval.value, interval.low, interval.high, strict=True)
@@ -112,8 +112,11 @@ def _breakdown(result: Result) -> dict[str, Any]:
         "intervals": {
             name: {"low": _number(each.low), "high": _number(each.high)}
             for name, each in found.overall.items()
+            if name in scored
         },
-        "by_class": {name: by_name(each) for name, each in found.by_class.items()},
+        "by_class": {
+            name: by_name(each) for name, each in found.by_class.items() if name in scored
+        },
     }
 
 

@@ -41,6 +41,11 @@ class _Scored:
         """The scores of this scorecard's task, in the table's order."""
         return [score for score in SCORES.values() if score.task == self.task]
 
+    @property
+    def meaningful_scores(self) -> list[Score]:
+        """Those of `declared_scores` that this kind of truth can give."""
+        return self.declared_scores
+
     def metrics(self, weights: Array | None = None) -> dict[str, float]:
         """Compute every score over all classes.
 
@@ -54,7 +59,7 @@ class _Scored:
         dict of str to float
             By the score's name.
         """
-        counted = self._counted(self.declared_scores, self._one_draw(weights), {})
+        counted = self._counted(self.meaningful_scores, self._one_draw(weights), {})
         return {score.name: float(score.compute_overall(counts)[0]) for score, counts in counted}
 
     def by_class(self, weights: Array | None = None) -> Arrays:
@@ -70,7 +75,7 @@ class _Scored:
         dict of str to ndarray of shape (n_classes,)
             By the score's name. Scores that have no form for one class are left out.
         """
-        counted = self._counted(self.declared_scores, self._one_draw(weights), {})
+        counted = self._counted(self.meaningful_scores, self._one_draw(weights), {})
         found = {score.name: score.compute_by_class(counts) for score, counts in counted}
         return {name: each[0] for name, each in found.items() if each is not None}
 
@@ -218,6 +223,9 @@ class LocalizeScorecard(_Scored):
     has_masks : ndarray of shape (n_images,), optional
         Whether all of an image's objects have masks. The others' detections are `IGNORED` in
         `mask_outcomes`.
+    on_strokes : bool, default=False
+        Whether the truth is brush strokes, which are no objects. `metrics` and `by_class` then
+        leave out the scores of objects.
 
     Examples
     --------
@@ -246,9 +254,16 @@ class LocalizeScorecard(_Scored):
     box_outcomes: Array | None = None
     mask_outcomes: Array | None = None
     has_masks: Array | None = None
+    on_strokes: bool = False
 
     def __len__(self) -> int:
         return len(self.objects)
+
+    @property
+    def meaningful_scores(self) -> list[Score]:
+        """Those of `declared_scores` that this kind of truth can give."""
+        of_objects = ("detections", "masks") * self.on_strokes
+        return [score for score in self.declared_scores if score.tally not in of_objects]
 
     @property
     def detections(self) -> Tally:

@@ -12,6 +12,7 @@ from workbench.base.read_only import ReadOnly, ReadOnlyDict
 from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
 from workbench.data import Dataset, ViewSet
+from workbench.scoring.caveats import with_edits
 from workbench.scoring.scorecard import Scorecard
 from workbench.scoring.scores import SCORES
 from workbench.study.confusion import confusion_table
@@ -61,6 +62,9 @@ class Result(ReadOnly):
         the boxes, and COCO's "box_ap", "box_ap50", "mask_ap" and "mask_ap50".
     primary_metric : str
         The key of `metrics` to go by: "accuracy" or "class_pixel_accuracy".
+    caveats : list of str
+        Short phrases that belong beside any of its scores: that the truth is only strokes, or how
+        many training and test items have edited labels. On strokes, objects have no scores.
     warnings : list of str
         What to know before trusting the scores, such as that the solver did not converge.
     classes : tuple of str
@@ -162,6 +166,20 @@ class Result(ReadOnly):
     def primary_metric(self) -> str:
         """The metric to go by: the mean over classes of the share labelled rightly."""
         return "accuracy" if self.dataset.task == "classify" else "class_pixel_accuracy"
+
+    @property
+    def caveats(self) -> list[str]:
+        """What to say beside the scores if the truth is sparse or edited, as short phrases."""
+        samples, edited = self.samples, self.dataset.edited
+        is_scored = isinstance(samples, SegmentSamples) and not self.provisional
+        found = evaluator_for(samples).caveats if is_scored else []  # type: ignore[arg-type]
+        if edited:
+            is_edited = np.array([name in edited for name in self.dataset.item_names])
+            counts = [
+                int(is_edited[side].sum()) for side in (samples.split.train, samples.split.test)
+            ]
+            found += [with_edits(*counts)] * any(counts)
+        return found
 
     @property
     def warnings(self) -> list[str]:
@@ -279,6 +297,7 @@ class Result(ReadOnly):
         kernels = ",".join(self.study.shorten(self.settings))
         shown = {name: value for name, value in self.metrics.items() if SCORES[name].has_tile}
         scores = ", ".join(f"{name}={value:.3f}" for name, value in shown.items())
+        scores = "; ".join([scores, *self.caveats]) if scores else ""
         return (
             f"<{self.settings.model} on {self.dataset.name} [{kernels}]: {scores or 'provisional'}>"
         )
@@ -315,7 +334,7 @@ class ClassifyResult(Result):
         probabilities = self.probabilities
         if probabilities is None:
             probabilities = predict(self.model, features_of(self.kernels, items.test))
-        names: Any = getattr(dataset, "item_names")  # noqa: B009  (scenes have none)
+        names = dataset.item_names
         columns = {
             "item": np.array(names, object)[items.origins[items.test]],
             "label": classes[items.labels[items.test]],

@@ -37,7 +37,7 @@ def matches(pattern: str, name: str) -> bool:
     return re.fullmatch(pattern, name, re.IGNORECASE | re.DOTALL) is not None
 
 
-SUBFOLDERS = ("labels", "coco", "rows", "runs")
+SUBFOLDERS = ("labels", "coco", "rows", "runs", "images", "masks")
 TABLES = "scores|classes|weights|class_weights|settings|repaired|broken|importance|subsets"
 LAST = ("run.json", "predictions.csv", "detections.json", "report.html", "metrics.json")
 """These arrive last and leave first, so that whoever finds one finds all that it speaks of."""
@@ -61,6 +61,14 @@ LEADERBOARD = Kind(
     "a report",
     r"report\.html|script\.py|(leaderboard|summary|scores|folds|choices|settings)\.(csv|tex)",
 )
+MODEL_MADE = "MODEL-MADE.txt"
+"""Marks exported labels that a model has filled in."""
+LABELS = Kind(
+    "an export",
+    r"(classes|train|val|test|model-made)\.txt|labels\.csv|(images|masks)(/.*)?|"
+    r"coco(/instances\.json)?",
+)
+DOUBTS = Kind("a list of doubts", r"doubts\.csv")
 SWEEP = Kind(
     "a sweep", r"sweep(-newer)?\.csv|rows", r"rows/[0-9a-f]{32}\.json", True, index="sweep.csv"
 )

@@ -84,7 +84,7 @@ def _source(named: dict[str, Any], folder: Path, reading: Reading) -> str | Path
     places = [Path(named["absolute"])]
     if "relative" in named:  # first, so that a copy of both folders reads its own photographs
         places.insert(0, Path(os.path.normpath(folder.resolve() / named["relative"])))
-    if named.get("public") in manifest():
+    if "public" in named:
         places.append(data_folder() / named["public"])
     found = (each for each in places if reading.allows(each) and os.path.exists(each))  # noqa: PTH110
     return next(found, Path(named["absolute"]))

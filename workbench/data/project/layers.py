@@ -37,6 +37,13 @@ class Layer:
         labels = np.where(np.arange(len(edges) + 1) % 2, label, UNPAINTED)
         return cls.of_runs(shape, np.append(0, edges), labels)
 
+    @classmethod
+    def of_pixels(cls, labels: Array) -> "Layer":
+        """The runs of a label map."""
+        flat = labels.ravel()
+        starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
+        return cls.of_runs(labels.shape, starts, flat[starts])
+
     def under(self, top: "Layer") -> "Layer":
         """This layer with another painted over it."""
         starts = np.sort(np.concatenate([self.starts, top.starts]), kind="stable")

@@ -42,6 +42,7 @@ def read_photographs(folder: Path, options: ReadOptions) -> tuple[SceneSet, list
             read=photo.read,
             truth=lambda: Truth(np.full(shape()[0], VOID, np.int16), ()),
             present=(),
+            file=file,
         )
         return made.with_pixel_fingerprint(photo.pixel_fingerprint), paths[file]
 

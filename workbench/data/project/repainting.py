@@ -11,7 +11,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import VOID, TrueObject, Truth
 from workbench.data.masks import distinct
 from workbench.data.project.layers import UNPAINTED, Layer
-from workbench.data.truths import Window, connected_objects, masked_object, window
+from workbench.data.truths import Window, connected_objects, masked_object, moved, window
 
 
 def painted(layer: Layer) -> Truth:
@@ -56,13 +56,13 @@ def _trimmed(thing: TrueObject, labels: Array, is_changed: Array) -> Iterator[Tr
             parts.append((label, mask))
     for label, mask in parts:
         if part := masked_object(label, mask, thing.difficult):
-            yield _moved(part, place)
+            yield moved(part, place)
 
 
 def _patches(loose: Array) -> Iterator[TrueObject]:
     if extent := masked_object(0, loose >= 0):
         place = window(extent.box)
-        yield from (_moved(patch, place) for patch in connected_objects(loose[place]))
+        yield from (moved(patch, place) for patch in connected_objects(loose[place]))
 
 
 def _share_out(patch: TrueObject, objects: list[TrueObject]) -> None:
@@ -88,18 +88,12 @@ def _share_out(patch: TrueObject, objects: list[TrueObject]) -> None:
             slice(min(a.start, b.start), max(a.stop, b.stop))
             for a, b in zip(window(thing.box), around, strict=True)
         )
-        gained = _moved(TrueObject(0, (0, 0, *own.shape[::-1]), own & (owners == number)), around)
+        gained = moved(TrueObject(0, (0, 0, *own.shape[::-1]), own & (owners == number)), around)
         whole: Window = both[0], both[1]
         mask = _within(thing, whole) | _within(gained, whole)
         grown = masked_object(thing.label, mask, thing.difficult)
         assert grown is not None
-        objects[number] = _moved(grown, whole)
-
-
-def _moved(thing: TrueObject, place: Window) -> TrueObject:
-    """An object that was found in a window, placed in the photograph."""
-    x, y, width, height = thing.box
-    return replace(thing, box=(x + place[1].start, y + place[0].start, width, height))
+        objects[number] = moved(grown, whole)
 
 
 def _within(thing: TrueObject, place: Window) -> Array:

@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.record import RECORD
 from workbench.data.assembly import scene_set
 from workbench.data.coco_masks import decode_segmentation
-from workbench.data.dataset import CocoIds, Scene, SceneSet, Task, TrueObject, Truth
+from workbench.data.dataset import VOID, CocoIds, Scene, SceneSet, Task, TrueObject, Truth
 from workbench.data.given_paths import given_images
 from workbench.data.json_fields import class_name, coordinates, malformed, stated_shape
 from workbench.data.names import natural_order, plain, scene_names, some
@@ -24,6 +25,8 @@ from workbench.data.truths import Shape, clipped, masked_object, painted_truth
 LAYOUT = "COCO"
 TASK: Task = "localize"
 
+HAS_BACKGROUND, UNLABELLED = "has_background", "unlabelled"
+"""An export's own fields, since COCO can't tell an unlabelled pixel from background."""
 _MAX_FILES = 20  # more than that are sidecars of single images, not COCO files
 
 
@@ -35,6 +38,8 @@ class _Entry:
     size: tuple[Any, Any]
     annotations: list[tuple[str, dict[str, Any]]]
     """Each with its class's name."""
+    unlabelled: Any = None
+    """A mask of the VOID pixels."""
 
 
 def _files(reading: Reading, folder: Path) -> list[Path]:
@@ -61,7 +66,8 @@ def recognise(reading: Reading, folder: Path) -> bool:
 def read(reading: Reading, source: Path) -> SceneSet:
     """The scenes of one JSON file, or of all those in a folder."""
     root = source.parent if source.is_file() else source
-    root = root.parent if root.name.lower() == "annotations" else root
+    is_exported = root.name == "coco" and os.path.lexists(root.parent / RECORD)
+    root = root.parent if root.name.lower() == "annotations" or is_exported else root
     categories: dict[str, str] = {}
     ids: dict[Path, dict[str, Any]] = {}
     entries: list[_Entry] = []
@@ -85,7 +91,8 @@ def read(reading: Reading, source: Path) -> SceneSet:
     def scene(entry: _Entry) -> Scene:
         things = [(labels[name], one) for name, one in entry.annotations]
         truth = partial(_truth, entry, things, has_masks, reading.options)
-        content = json.dumps([entry.size, things, has_masks], sort_keys=True)
+        void = [entry.unlabelled] if entry.unlabelled else []
+        content = json.dumps([entry.size, things, has_masks, *void], sort_keys=True)
         present = [label for label, one in things if not _is_crowd(one)]
         made = reading.scene(entry.image, entry.file, truth, [content], present, names[entry.image])
         return replace(made, coco_ids=CocoIds(entry.id, category_ids[entry.file]))
@@ -95,7 +102,9 @@ def read(reading: Reading, source: Path) -> SceneSet:
     for entry in entries if len({entry.file for entry in entries}) > 1 else ():
         if side := side_in_name(entry.file.relative_to(root)):
             sides.setdefault(names[entry.image], side)
-    return scene_set(reading, "coco", classes, scenes, sides, has_background=True)
+    has_background = any(reading.json(file).get(HAS_BACKGROUND) is not False for file in ids)
+    has_background |= not all(entry.unlabelled for entry in entries)
+    return scene_set(reading, "coco", classes, scenes, sides, has_background)
 
 
 def _entries(reading: Reading, root: Path, file: Path, categories: dict[str, str]) -> list[_Entry]:
@@ -119,7 +128,8 @@ def _entries(reading: Reading, root: Path, file: Path, categories: dict[str, str
             seen.add(key)
             path = _find_image(reading, folders, image["file_name"], file)
             size = image.get("height"), image.get("width")
-            entries.append(_Entry(file, path, image["id"], size, by_image.get(key, [])))
+            own = by_image.get(key, [])
+            entries.append(_Entry(file, path, image["id"], size, own, image.get(UNLABELLED)))
     if unknown := sorted(by_image.keys() - seen):
         reading.problem(file, f"annotates images whose ids it does not list: {some(unknown)}.")
     return entries
@@ -164,6 +174,13 @@ def _truth(
     for label, annotation in things:
         with malformed(f"{entry.file}: annotation {annotation.get('id')} of {entry.image.name}"):
             objects.append(_object(label, annotation, shape))
+    if entry.unlabelled:
+        found = tuple(filter(None, objects))
+        labels = painted_truth(shape, (each for each in found if each.mask is not None)).labels
+        with malformed(f"{entry.file}: the unlabelled pixels of {entry.image.name}"):
+            # What has been annotated since, in another tool, is labelled.
+            labels[decode_segmentation(entry.unlabelled, shape) & (labels < 0)] = VOID
+        return Truth(labels, found)
     truth = painted_truth(shape, filter(None, objects))
     return truth if has_masks else replace(truth, boxes_only=True)
 

@@ -16,7 +16,8 @@ _CORRECTED = {"descriptors", "calibrate", "deep_model"}
 
 def write_row(folder: Path, run: Run, outcome: Outcome) -> None:
     """Keep a finished run in the folder of rows."""
-    write_whole(folder / f"{run.key}.json", json.dumps(asdict(outcome)).encode())
+    row = {name: value for name, value in asdict(outcome).items() if value or name != "caveats"}
+    write_whole(folder / f"{run.key}.json", json.dumps(row).encode())
 
 
 def read_row(folder: Path, run: Run) -> Outcome | None:

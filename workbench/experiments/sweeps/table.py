@@ -31,6 +31,8 @@ def sweep_table(plan: Plan, outcomes: Mapping[Run, Outcome]) -> pd.DataFrame:
     """A row for each planned run. One that has no outcome yet says so in `error`."""
     found = [outcomes.get(run, _WAITING) for run in plan]
     parts = [pd.DataFrame(plan.values()), pd.DataFrame([each.metrics for each in found])]
+    if any(each.caveats for each in found):
+        parts.append(pd.DataFrame({"caveats": [each.caveats for each in found]}))
     return pd.concat(parts, axis=1).assign(
         seconds=np.array([each.seconds for each in found], float),
         error=[each.error for each in found],

@@ -26,6 +26,7 @@ class Outcome:
     metrics: dict[str, float] = field(default_factory=dict)
     seconds: float | None = None
     error: str = ""
+    caveats: str = ""
 
 
 Finished = list[tuple[Run, Outcome]]
@@ -80,7 +81,9 @@ def _outcome(run: Run, progress: Progress) -> Outcome:
         raise
     except Exception as error:  # one run must not cost the others
         return failure(error)
-    return Outcome(result.metrics, round(time.perf_counter() - start, 2))
+    return Outcome(
+        result.metrics, round(time.perf_counter() - start, 2), caveats="; ".join(result.caveats)
+    )
 
 
 def _study_of(run: Run) -> Study:

@@ -16,7 +16,9 @@ from workbench.base.read_only import ReadOnly
 from workbench.data import ImageSet, SceneSet, ViewSet, split_dataset
 from workbench.data.dataset import GivenSplit
 from workbench.data.names import some
+from workbench.data.splits import labels_before_edits
 from workbench.experiments.validation.dealing import Pair, dealt_folds, fold_counts
+from workbench.scoring.caveats import with_caveats, with_edits_on_folds
 from workbench.scoring.folds import FoldScores, score_folds, tests_every_class
 from workbench.study.design import StudyDesign
 from workbench.study.settings import Settings
@@ -85,6 +87,11 @@ class Folds(ReadOnly):
             "The 95% intervals allow for the overlap between folds, by Nadeau and Bengio's "
             f"corrected t.{pooled * (not tests_every_class(self._truths(len(self))))}"
         )
+
+    @property
+    def caveats(self) -> list[str]:
+        """As `Result.caveats`. The `note` has them too."""
+        return _caveats(self.dataset, np.unique(np.concatenate([*map(np.concatenate, self.pairs)])))
 
     def study(self, number: int) -> Study:
         """Make a study that trains on one fold's training items and tests on its test items.
@@ -169,7 +176,7 @@ def _own_pairs(
     dataset: ImageSet | ViewSet, pool: Array, n_folds: int, n_repeats: int, seed: int
 ) -> list[Pair]:
     """A class of one item or group can't be both learned and tested, so it is always learned."""
-    labels, groups = dataset.labels[pool], dataset.groups[pool]
+    labels, groups = labels_before_edits(dataset)[pool], dataset.groups[pool]
     is_lone = _groups_by_class(labels, groups, dataset)[labels] == 1
     is_kept = np.isin(groups, groups[is_lone])
     kept, dealt = pool[is_kept], pool[~is_kept]
@@ -261,7 +268,13 @@ def _note(dataset: ImageSet | ViewSet, pool: Array, settings: Settings, how: str
         note += " The given split is not used; evaluate_on=validation keeps its test items out."
     if settings.n_train is not None:
         note += f" Each fold trains on at most {settings.n_train:,} items a class."
-    return note
+    return with_caveats(note, _caveats(dataset, pool))
+
+
+def _caveats(dataset: ImageSet | ViewSet, items: Array) -> list[str]:
+    names = dataset.item_names if dataset.edited else ()
+    count = sum(names[item] in dataset.edited for item in items) if names else 0
+    return [with_edits_on_folds(count)] if count else []
 
 
 def _warnings(dataset: ImageSet | ViewSet, pool: Array, pairs: list[Pair]) -> tuple[str, ...]:

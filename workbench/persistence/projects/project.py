@@ -11,6 +11,10 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.output.folder import claim
+from workbench.base.output.kinds import LABELS
+from workbench.base.progress import Progress, silent
+from workbench.data.class_lists import reserved_label
 from workbench.data.dataset import BACKGROUND, VOID, Dataset, SceneSet, Task
 from workbench.data.limits import enforce
 from workbench.data.names import counted, one_line, some
@@ -22,6 +26,7 @@ from workbench.data.project.labelling import Labelling
 from workbench.data.project.log import Record
 from workbench.data.truths import Shape
 from workbench.persistence.projects.authors import Authors
+from workbench.persistence.projects.export import Predict, SceneExport, write_labels
 from workbench.persistence.projects.writing import append, locked
 
 
@@ -393,6 +398,38 @@ class Project:
         with self._lock:
             self._authors.leave(author)
 
+    def export(
+        self, out: str | Path, predict: Predict | None = None, *, progress: Progress = silent
+    ) -> Path:
+        """Write the labels for other tools: masks with `classes.txt` and COCO, or `labels.csv`.
+
+        Parameters
+        ----------
+        out : str or Path
+            A folder that is new, empty or an earlier output.
+        predict : callable, optional
+            Takes a position in `scenes()`, and gives the class of each pixel. Every photograph is
+            then written, with the project's labels on top, and marked as model-labelled.
+        progress : callable, optional
+            Called with a stage's name and the fraction done.
+
+        Returns
+        -------
+        Path
+            The folder. `load_dataset` reads its masks, or those in its `coco/`, pixel for pixel.
+        """
+        with self._lock:
+            if predict is None:  # else it was made for the classes as they are
+                self._catch_up()
+            data = self.dataset() if predict is None else self.scenes()
+        reads = [path for path in (self.folder, self._header.source) if isinstance(path, Path)]
+        with claim(out, LABELS, reads=reads) as output, output.writing() as made:
+            if isinstance(data, SceneSet):
+                SceneExport(data, predict).write(made, progress)
+            elif not isinstance(self.source, SceneSet):
+                write_labels(made, data, self.source)
+        return output.folder
+
     def _catch_up(self) -> None:
         self._has_news |= self._labelling.catch_up()
 
@@ -492,7 +529,11 @@ class Project:
         name = one_line(name)
         if not name:
             raise WorkbenchError("A class needs a name.")
-        if name in self.classes or (self.has_background and name.lower() == "background"):
+        if reserved_label(name) == VOID:
+            raise WorkbenchError(
+                f"A class list takes {name!r} to mean no class. Choose another name."
+            )
+        if name in self.classes or (self.has_background and reserved_label(name) == BACKGROUND):
             raise WorkbenchError(f"There is a class called {name} already.")
         return name
 

@@ -14,6 +14,7 @@ from workbench.data import Dataset, ViewSet
 from workbench.data.manifest import manifest
 from workbench.data.matrices import content
 from workbench.data.names import some
+from workbench.data.project_folders import is_project
 from workbench.study.items import Items
 from workbench.study.results import Result
 
@@ -32,6 +33,7 @@ class Origin:
     part_names: Array
     """Photographs, or a table's views."""
     part_fingerprints: Array
+    caveats: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, result: Result) -> "Origin":
@@ -46,6 +48,7 @@ class Origin:
             items_fingerprint=items_fingerprint(result.samples.items),
             part_names=np.array(list(parts)),
             part_fingerprints=np.array(list(parts.values()), "S"),
+            caveats=tuple(result.caveats),
         )
 
     def check(self, dataset: Dataset) -> None:
@@ -86,7 +89,9 @@ def _digest(blocks: Iterable[bytes | memoryview]) -> str:
 
 
 def _location(result: Result) -> str | None:
-    origin = result.study.origin
+    origin, path = result.study.origin, result.dataset.path
+    if path is not None and is_project(path):
+        return str(path)
     if origin is None or result.dataset.format == "built-in" or origin in manifest():
         return origin
     return str(Path(origin).absolute()) if Path(origin).exists() else origin

@@ -40,7 +40,7 @@ RECORDS: dict[str, tuple[type, str]] = {
     "data": (
         Origin,
         "name location read_options fingerprint split items_fingerprint part_names "
-        "part_fingerprints",
+        "part_fingerprints caveats",
     ),
     "recognizer": (Recognizer, "descriptors views bases model finisher merger"),
     "descriptor": (FittedDescriptor, "version own fitted"),
@@ -72,6 +72,8 @@ RECORDS: dict[str, tuple[type, str]] = {
 _ATTRIBUTES = {("recognizer", "finisher"): "postprocessor"}
 """By record and field: the attribute, where its name is not the field's."""
 _NOT_SAVED = {"ignore_versions"}
+_SAVED_IF_ANY = {"caveats"}
+"""Without these, a release that doesn't know them still opens the run."""
 _RECORD_OF = {kind: record for record, (kind, _) in RECORDS.items()}
 
 
@@ -100,7 +102,7 @@ def encode(value: Any, arrays: Arrays) -> Any:
     if unlisted := {each.name for each in fields(value)} - {*attributes.values(), *_NOT_SAVED}:
         raise NotImplementedError(f"List {unlisted} under {record!r} in {__name__}.RECORDS.")
     content = {name: encode(getattr(value, each), arrays) for name, each in attributes.items()}
-    return {"record": record} | content
+    return {"record": record} | {k: v for k, v in content.items() if v or k not in _SAVED_IF_ANY}
 
 
 def decode(value: Any, arrays: Arrays) -> Any:

@@ -46,6 +46,8 @@ class SavedRun(ReadOnly):
         Those that it was trained with.
     metrics : dict of str to float
         Its test scores at that time.
+    caveats : list of str
+        What belongs beside those scores, as in `Result.caveats`.
     warnings : list of str
         What to know before relying on its predictions.
     takes_photographs : bool
@@ -90,6 +92,11 @@ class SavedRun(ReadOnly):
     def takes_photographs(self) -> bool:
         """Whether it predicts from photographs, and not from the rows of a table."""
         return bool(self.recognizer.descriptors)
+
+    @property
+    def caveats(self) -> list[str]:
+        """What to say beside its scores if the truth was sparse or edited, as short phrases."""
+        return list(self.data.caveats)
 
     @property
     def warnings(self) -> list[str]:
@@ -292,6 +299,7 @@ class SavedRun(ReadOnly):
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name}={value:.3f}" for name, value in self.metrics.items())
+        scores = "; ".join([scores, *self.caveats])
         return f"<Saved {self.settings.model} on {self.data.name}: {scores}>"
 
 

@@ -9,6 +9,8 @@ from scipy.sparse import block_diag, coo_array, csr_array
 from workbench.base.arrays import Array
 from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
+from workbench.data.strokes import are_strokes
+from workbench.scoring.caveats import ON_STROKES, on_labelled_pixels
 from workbench.scoring.coco import coco_outcomes
 from workbench.scoring.detection import IGNORED, Boxes, match
 from workbench.scoring.scorecard import LocalizeScorecard, Tally
@@ -16,6 +18,8 @@ from workbench.study.localize.context import object_counts
 from workbench.study.localize.objects import Detections
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples import SegmentSamples
+
+_MOSTLY_LABELLED, _WHOLLY_PAINTED = 0.3, 0.9
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ class Evaluator:
         How many pixels each true object has in each superpixel.
     has_masks : ndarray of shape (n_photos,)
         Whether all of a photograph's objects are known by their masks.
+    labelled : float
+        The share of the pixels that have a label.
+    on_strokes : bool
+        Whether those are brush strokes. No object is then to be found, and no detection counts.
     """
 
     samples: SegmentSamples = field(metadata=SHARED)
@@ -50,6 +58,15 @@ class Evaluator:
     objects: Array
     covered: csr_array
     has_masks: Array
+    labelled: float = 1.0
+    on_strokes: bool = False
+
+    @property
+    def caveats(self) -> list[str]:
+        """What to say of scores on this truth, if it is sparse."""
+        if self.on_strokes:
+            return [ON_STROKES]
+        return [on_labelled_pixels(self.labelled)] if self.labelled < _MOSTLY_LABELLED else []
 
     def pixel_tally(self, labels: Array) -> Tally:
         """Count the pixels, given each superpixel's predicted class."""
@@ -65,16 +82,20 @@ class Evaluator:
         judged = found, found.scores, self.truth, self.difficult
         by_mask = coco_outcomes(*judged, partial(self._mask_overlaps, found))
         by_mask[~self.has_masks[found.images]] = IGNORED
+        by_voc, by_box = match(*judged), coco_outcomes(*judged)
+        for outcomes in (by_voc, by_box, by_mask) if self.on_strokes else ():
+            outcomes[:] = IGNORED
         return LocalizeScorecard(
             pixels=self.pixel_tally(labels),
             segments=Tally.count(images, items.labels[items.test], predicted, self.objects.shape),
             objects=self.objects,
             found=replace(found, members=None),
             scores=found.scores,
-            outcomes=match(*judged),
-            box_outcomes=coco_outcomes(*judged),
+            outcomes=by_voc,
+            box_outcomes=by_box,
             mask_outcomes=by_mask,
             has_masks=self.has_masks,
+            on_strokes=self.on_strokes,
         )
 
     def _mask_overlaps(
@@ -101,15 +122,33 @@ def evaluator_for(samples: SegmentSamples) -> Evaluator:
             np.concatenate([each.labels for each in truths]),
             np.vstack([each.boxes for each in truths]),
         )
+        labelled, on_strokes = _coverage(samples)
         return Evaluator(
             samples=samples,
             batch=SuperpixelBatch.of([samples.segmentations[photo] for photo in photos]),
             pixels=coo_array(np.vstack([each.counts * (not each.boxes_only) for each in truths])),
             truth=truth,
-            difficult=np.concatenate([each.difficult for each in truths]),
-            objects=object_counts(samples, photos, difficult=False),
+            difficult=np.concatenate([each.difficult for each in truths]) | on_strokes,
+            objects=object_counts(samples, photos, difficult=False) * (not on_strokes),
             covered=csr_array(block_diag([each.covered for each in truths]), dtype=float),
             has_masks=np.array([each.has_masks for each in truths]),
+            labelled=labelled,
+            on_strokes=on_strokes,
         )
 
     return MEMORY.get((samples.key, "evaluator"), lay_out)
+
+
+def _coverage(samples: SegmentSamples) -> tuple[float, bool]:
+    """The labelled share of the test pixels, and whether it is strokes. Boxes count in neither."""
+    photos = [
+        photo for photo in samples.split.test.tolist() if not samples.truths[photo].boxes_only
+    ]
+    if not photos:
+        return 1.0, False
+    shares = [samples.truths[n].counts.sum() / samples.segmentations[n].size.prod() for n in photos]
+    labelled, scenes = float(np.mean(shares)), [samples.dataset.photos[n] for n in photos]
+    if samples.dataset.format == "project":  # painted from nothing, so there is no need to guess
+        return labelled, labelled < _WHOLLY_PAINTED
+    key = "strokes", *(scene.fingerprint for scene in scenes)
+    return labelled, labelled < _MOSTLY_LABELLED and MEMORY.get(key, partial(are_strokes, scenes))

@@ -10,6 +10,7 @@ import panel as pn
 from markupsafe import Markup
 
 from workbench.base.errors import WorkbenchError
+from workbench.data.names import some
 from workbench.experiments.sweeps import TABLE_NAME, Run, read_sweep
 from workbench.experiments.sweeps.table import axes_of, metrics_of, sweep_from_bytes, table_in
 from workbench.plots.style import notice
@@ -117,6 +118,7 @@ class SweepView(View):
                 [
                     [tag("td", cells[name]) for name in axes],
                     [tag("td", score_markup.points(cells[name])) for name in metrics],
+                    "caveats" in cells and tag("td.muted", cells["caveats"]),
                     tag("td.bad", cells["error"], style="white-space:normal"),
                 ],
                 row,
@@ -130,7 +132,11 @@ class SweepView(View):
             f"{cut}{len(table):,} runs. Click one to load it. Whiskers above: ±1 sd over seeds."
         )
         choice = score_markup.metric_select(metrics, self._metric)
-        header = [*axes, *(METRIC_TITLES[name] for name in metrics), ""]
+        header = [
+            *axes,
+            *(METRIC_TITLES[name] for name in metrics),
+            *[""] * (1 + ("caveats" in table)),
+        ]
         listed = heading("Runs", caption, choice), score_markup.scrolling_table(header, rows, 320)
         self.title.show(_about(self._name, table), view="sweep-title")
         self.rows.show(listed, view="sweep", source=self._name)
@@ -152,7 +158,10 @@ def _about(name: str, table: pd.DataFrame) -> Markup:
     kept = table.head(1).drop(columns=axes).filter(["data", "model", "kernels"])
     shared = [f"{setting} {value}" for setting in kept for value in kept[setting]]
     varied = bool(axes) and f" It varies {', '.join(axes)}."
-    return tag("p", "Sweep ", tag("b", name), f": {', '.join(shared)}" * bool(shared), ".", varied)
+    caveats = list(filter(None, dict.fromkeys(table.get("caveats", ()))))
+    noted = bool(caveats) and f" Some scores are {some(caveats, 2)}."
+    facts = f": {', '.join(shared)}" * bool(shared)
+    return tag("p", "Sweep ", tag("b", name), facts, ".", varied, noted)
 
 
 def _has_a_kernel(cells: dict[str, Any]) -> bool:
