@@ -15,16 +15,18 @@ from sklearn.model_selection import cross_val_predict
 from benchmarks.figures import row, show
 from tests.experiments.planting import mistake_of, thinned, with_flipped_labels, with_wrong_objects
 from workbench import load_dataset
-from workbench.data import SceneSet
+from workbench.data import ImageSet, SceneSet
 from workbench.experiments.doubts import doubted_labels
 from workbench.experiments.plain_baselines import logistic_regression, rows_of
 from workbench.study.samples.segmentation import class_map, resize_labels
+from workbench.vision.resize import resize
 
 SEEDS = range(int(os.environ.get("BENCH_SPLITS", 2)))
 TABLES = ("rosmap", "MSRC-v5.mat", "Prokaryotic.mat", "3Sources.mat", "BBCSport.mat")
 TABLES += ("ProteinFold.mat",)
 PLACES = {"digits": None} | {name: f"tables/{name}" for name in TABLES}
-PLACES |= {"scenes": None, "msrc": "msrc", "pennfudan": "pennfudan", "camvid": "camvid"}
+PLACES |= {"inria-crops": "inria-crops", "scenes": None}
+PLACES |= {"msrc": "msrc", "pennfudan": "pennfudan", "camvid": "camvid"}
 STEPS = {"msrc": 2, "pennfudan": 2, "camvid": 14}
 """Only every so many photographs are used."""
 
@@ -48,7 +50,11 @@ def _on_items(dataset, seed: int) -> tuple[dict, int]:
     dataset, wrong = with_flipped_labels(dataset, seed=seed)
     doubts = doubted_labels(dataset)
     items = np.arange(len(dataset))
-    X, y = rows_of(dataset, train=items), dataset.labels
+    if isinstance(dataset, ImageSet):
+        X = np.array([resize(photo.read(), 32, 32).ravel() for photo in dataset.photos], float)
+    else:
+        X = rows_of(dataset, train=items)
+    y = dataset.labels
     peer = cross_val_predict(logistic_regression(issparse(X)), X, y, method="predict_proba")
     ours = np.nan_to_num(doubts.probabilities)
     orders = {

@@ -8,15 +8,15 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
-from workbench.data.dataset import GivenSplit
+from workbench.data.dataset import GivenSplit, ViewSet
 from workbench.data.names import some
 from workbench.data.splits import split_dataset
 from workbench.study.results import Result
 from workbench.study.settings import Settings
 from workbench.study.study import Study
 
-N_FOLDS = {"classify": 5, "localize": 3}
-"""Scenes get fewer, as each fold describes all its photographs with a vocabulary of its own."""
+TABLE_FOLDS, PHOTO_FOLDS = 5, 3
+"""Photographs get fewer, as each fold describes them all with a vocabulary of its own."""
 FEWEST_GROUPS = 2
 """A model that has seen a class in fewer would doubt all its labels, and so judges none."""
 SEALED = "sealed"
@@ -50,7 +50,8 @@ class Jury:
         self.sides[split.test] = "validation" if is_sealed else "test"
         self.sides[split.train] = "training"
 
-        folds = blind_folds(dataset.groups, split.train, N_FOLDS[dataset.task], settings.seed)
+        n_folds = TABLE_FOLDS if isinstance(dataset, ViewSet) else PHOTO_FOLDS
+        folds = blind_folds(dataset.groups, split.train, n_folds, settings.seed)
         is_open = self.sides != SEALED
         self.judges = [
             Judge(

@@ -36,8 +36,8 @@ def doubted_labels(
     """List the training and test labels that a model most doubts, out of fold.
 
     Each label is judged by a model that saw neither its item nor that item's group. The ordinary
-    run judges the test items, and folds within the training items judge those: five folds, or three
-    for scenes. So no test label trains anything.
+    run judges the test items, and folds within the training items judge those: five for a table,
+    and three for photographs. So no test label trains anything.
 
     Mending only the test labels that a model doubts flatters that model, since the wrong labels
     that it agrees with stay.

@@ -28,7 +28,7 @@ class Telling:
 
 
 def telling_values(
-    dataset: ViewSet, item: int, label: int, rival: int, count: int = 3
+    dataset: ViewSet, item: int, label: int, rival: int, count: int = 2
 ) -> list[Telling]:
     """The strongest first. A precomputed kernel has one value: the row's mean similarity."""
     others = dataset.groups != dataset.groups[item]
@@ -40,8 +40,8 @@ def telling_values(
         if view.similarity == "precomputed":
             found += _similarity(name, view, item, members)
         else:
-            prefix = f"{name} " * (len(dataset.views) > 1 or not view.columns)
-            found += _columns(prefix, view, item, members, count)
+            suffix = f" ({name})" * (len(dataset.views) > 1)
+            found += _columns(suffix, view, item, members, count)
     return sorted(found, key=lambda each: -each.strength)[:count]
 
 
@@ -49,10 +49,10 @@ def _similarity(name: str, view: View, item: int, members: list[Array]) -> list[
     row = _rows(view, np.array([item]))[0]
     own, rival = (row[each].mean() for each in members)
     strength = (rival - own) / (row[np.concatenate(members)].std() or 1)
-    return [Telling(f"{name} similarity", "", _number(own), _number(rival), strength)]
+    return [Telling(f"similarity ({name})", "", _number(own), _number(rival), strength)]
 
 
-def _columns(prefix: str, view: View, item: int, members: list[Array], count: int) -> list[Telling]:
+def _columns(suffix: str, view: View, item: int, members: list[Array], count: int) -> list[Telling]:
     most = max(_MOST_CELLS // view.values.shape[1], 5)
     own, rival = (_rows(view, each[:: -(-len(each) // most)]) for each in members)
     row = _rows(view, np.array([item]))[0]
@@ -67,7 +67,7 @@ def _columns(prefix: str, view: View, item: int, members: list[Array], count: in
         strengths[place] = np.log(shares[1] / shares[0]) if row[place] >= 0 else np.nan
 
     def telling(place: int) -> Telling:
-        name = prefix + (view.columns[place] if view.columns else f"column {place + 1}")
+        name = (view.columns[place] if view.columns else f"column {place + 1}") + suffix
         if place in view.categories:
             value = view.categories[place][int(row[place])]
             usual = [f"{np.mean(rows[:, place] == row[place]):.0%}" for rows in (own, rival)]

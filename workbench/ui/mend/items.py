@@ -19,6 +19,7 @@ from workbench.ui.mend.listing import Details, Listing, by_name, keep_button, pl
 from workbench.ui.mend.pictures import item_picture
 
 _FIND = "Find by name"
+_TELLING = "Telling values, and the classes' means"
 _TELLING_HELP = (
     "The row's values that speak most against its label, each with its mean in the two classes. "
     "For a category, it is the share of rows that have it."
@@ -164,7 +165,7 @@ class ItemList(Listing):
         )
 
     def _titles(self) -> Markup:
-        telling = tag("h3", self.doubts is not None and "Telling values", title=_TELLING_HELP)
+        telling = tag("h3", self.doubts is not None and _TELLING, title=_TELLING_HELP)
         model = tag("h3", self.doubts is not None and "Model")
         return tag("div.titled", tag("h3", "Row"), telling, tag("h3", "Label"), model, tag("i"))
 
@@ -181,7 +182,7 @@ class ItemList(Listing):
 
     def _telling(self, item: int, value: Telling) -> Markup:
         label, rival = (self.project.classes[each] for each in self._rivals(item) or ())
-        usual = f"{label}: {value.in_label}", f"{rival}: {value.in_rival}"
+        usual = f"{value.in_label} in “{label}”", f"{value.in_rival} in “{rival}”"
         return tag(
             "div",
             tag("div.line", tag("span.clipped", value.name), tag("b.clipped", value.value)),
@@ -194,7 +195,8 @@ class ItemList(Listing):
 
     def _name(self, item: int) -> Markup:
         name, side = self._names[item], self.doubts and self.doubts.sides[item]
-        shown = tag("span.clipped", name, title=name)
+        brief = name.rpartition("/")[2] if self.project.source.photos else name
+        shown = tag("span.clipped", brief, title=name)
         return tag("div.line.name", shown, side and tag(f"span.side.{side}", side))
 
     def _label(self, item: int, label: int) -> Markup:

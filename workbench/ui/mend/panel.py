@@ -29,11 +29,11 @@ from workbench.ui.view import View
 _CSS = Path(__file__).with_name("mend.css").read_text("utf-8")
 _QUICK_ROWS, _QUICK_CELLS = 2000, 1_000_000
 """A table within both is judged at once. Anything else waits for a click."""
-_ADVICE = {
-    "classify": "Six models are trained, so that each label is judged by one that never saw it.",
-    "localize": "Four models are trained, so that each photograph is judged by one that never saw "
-    "it. The first time, that takes about three times as long as a first run.",
-}
+_ADVICE = (
+    "Several models are trained, so that each label is judged by one that never saw it. The first "
+    "time, that takes a few times as long as a first run."
+)
+_CAUTION = "Look before you accept: the model is often the one that is wrong."
 
 
 class DoubtsPanel(View):
@@ -234,9 +234,7 @@ class DoubtsPanel(View):
             return tag("header", title, tag("span.caption", "Waiting for the data…"))
         if self.doubts is None:
             start = button("Look for wrong labels", "look", kind="primary")
-            return tag(
-                "header.start", title, tag("span.caption", _ADVICE[self._project.task]), start
-            )
+            return tag("header.start", title, tag("span.caption", _ADVICE), start)
         revision, settings = self._judged
         changes = {"labels": revision != self._project.revision}
         changes["settings"] = settings != self._settings()
@@ -254,7 +252,7 @@ class DoubtsPanel(View):
         notes = self.doubts.warnings
         summary = notes and tag("summary", f"{counted(len(notes), 'note')}: {notes[0]}")
         folded = bool(notes) and tag("details.notes", summary, [tag("p", each) for each in notes])
-        return tag("footer", folded, tag("p.caption", FLATTERY))
+        return tag("footer", folded, tag("p.caption", f"{_CAUTION} {FLATTERY}"))
 
 
 def _is_quick(project: Project) -> bool:

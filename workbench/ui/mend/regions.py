@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from workbench.base.arrays import Array
-from workbench.data.dataset import BACKGROUND
+from workbench.data.dataset import BACKGROUND, Scene
 from workbench.data.names import plain
 from workbench.experiments.doubts import RegionDoubts
 from workbench.experiments.doubts.regions import Region
@@ -60,8 +60,9 @@ class RegionList(Listing):
         for place in shown:
             region = doubts.regions[place]
             wanted[place] = partial(region_picture, doubts.dataset.photos[region.photo], region)
-            state = place, self.project.revision_of(region.photo)
-            wanted[state] = partial(self._share_changed, region, self._value(region.label))
+            scene = self.project.scenes().photos[region.photo]
+            state = place, scene.fingerprint
+            wanted[state] = partial(_share_changed, scene, region, self._value(region.label))
             self._changed[place] = self.details.get(state, self._changed.get(place, 0.0))
         nothing = "Nothing matches." if doubts.regions else "No label is doubted."
         # Its name makes each page a new element, which starts at its top.
@@ -91,9 +92,6 @@ class RegionList(Listing):
         self.project.fill(region.photo, self._value(region.suggested), mask, author=self.author)
         self._open(place)
 
-    def _share_changed(self, region: Region, value: int) -> float:
-        return float(np.mean(self.project.labels(region.photo)[region.mask()] != value))
-
     def _entry(self, place: int) -> Markup:
         assert self.doubts is not None
         region, picture = self._region(place), self.details.get(place)
@@ -106,7 +104,7 @@ class RegionList(Listing):
             tag("div.line", tag("span.key", "Model"), suggestion),
             tag(
                 "div.line.name",
-                tag("span.clipped", name, title=name),
+                tag("span.clipped", name.rpartition("/")[2], title=name),
                 tag(f"span.side.{side[region.photo]}", side[region.photo]),
             ),
         )
@@ -137,6 +135,10 @@ class RegionList(Listing):
             keep_button(place, is_kept),
             tag("span.muted", f"{region.probability:.0%}", title="How sure the model is"),
         )
+
+
+def _share_changed(scene: Scene, region: Region, value: int) -> float:
+    return float(np.mean(scene.truth().labels[region.mask()] != value))
 
 
 def _identity(region: Region) -> Hashable:
