@@ -89,6 +89,9 @@ def test_any_changed_byte_is_noticed_and_its_line_can_be_deleted(project):
         with pytest.raises(WorkbenchError, match=f"line {line} is damaged"):
             load_dataset(project.folder)
     lines = whole.splitlines()
+    log.write_bytes(b"\r".join(lines))  # which must not pass for one torn line
+    with pytest.raises(WorkbenchError, match="line 1 is damaged"):
+        open_project(project.folder)
     log.write_bytes(b"\r\n".join(lines[:2] + lines[3:]))
     assert dabs(project.folder) == [2]
     assert project.refresh()

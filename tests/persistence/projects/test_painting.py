@@ -1,5 +1,6 @@
 """Edits against a pixel-by-pixel oracle, and the scenes that they make."""
 
+import pickle
 from fractions import Fraction
 from math import floor
 
@@ -101,6 +102,8 @@ def test_a_snapshot_stays_and_only_the_painted_scene_changes(project):
     assert (before.photos[1].truth().labels == VOID).all()
     assert load_dataset(project.folder).item_names == ("b",)
     assert load_dataset(project.folder).fingerprint == project.dataset().fingerprint
+    sent = pickle.loads(pickle.dumps(project.scenes()))
+    assert np.array_equal(sent.photos[1].truth().labels, project.labels(1))
 
 
 def test_a_turned_photograph_is_painted_upright(tmp_path, picture):
@@ -171,12 +174,14 @@ def test_repainted_objects_grow_shrink_and_change_class(masked, snapshot):
     assert snapshot(masked) == files
 
 
-def test_boxes_cannot_be_repainted(tmp_path, picture):
+def test_boxes_cannot_be_repainted_and_are_exported_as_boxes(tmp_path, picture):
     picture(tmp_path / "yolo" / "images" / "a.png", 0)
     (tmp_path / "yolo" / "labels").mkdir()
     (tmp_path / "yolo" / "labels" / "a.txt").write_text("0 0.5 0.5 0.2 0.2\n")
     with pytest.raises(WorkbenchError, match="boxes and no masks"):
         open_project(tmp_path / "yolo").paint(0, 0, [(1, 1)], 1)
+    truth = load_dataset(open_project(tmp_path / "yolo").export("out") / "coco").photos[0].truth()
+    assert (truth.boxes_only, truth.objects[0].box) == (True, pytest.approx((16, 12, 8, 6)))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from workbench.data.project.history import Edit
 
 NO_CLASS = {VOID: "void", BACKGROUND: "background"}
 """The ids of the labels that aren't classes."""
-_SOURCE = "source:"
+SOURCE = "source:"
+"""With its name there, the id of one of the source's classes."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Classes:
     @classmethod
     def of(cls, source: Sequence[str], has_background: bool, edits: Iterable[Edit]) -> "Classes":
         """Classes that come to share a name, as when the source gains an added one, are one."""
-        named, removed = {_SOURCE + name: name for name in source}, set()
+        named = {SOURCE + name: name for name in source}
+        removed: set[str] = set()
         for edit in edits:
             if edit.op == "remove":
                 removed.update(edit.classes if edit.in_force else ())
@@ -40,7 +42,7 @@ class Classes:
         labels[NO_CLASS[VOID]] = VOID
         if has_background:
             labels[NO_CLASS[BACKGROUND]] = BACKGROUND
-        return cls(tuple(places), labels, tuple(labels[_SOURCE + name] for name in source))
+        return cls(tuple(places), labels, tuple(labels[SOURCE + name] for name in source))
 
     @property
     def renumbers_source(self) -> bool:

@@ -10,7 +10,7 @@ from workbench.base.threads import parallel_map
 from workbench.data.dataset import VOID, Dataset, Scene, SceneSet
 from workbench.data.names import counted, some
 from workbench.data.options import ReadOptions
-from workbench.data.project.classes import Classes
+from workbench.data.project.classes import SOURCE, Classes
 from workbench.data.project.header import read_header
 from workbench.data.project.history import Edit, History, ItemKey
 from workbench.data.project.log import LOG, Position, damaged, read_log
@@ -27,7 +27,8 @@ class Labelling:
         self.folder, self.source, self.limits = folder, source, limits
         self.log = folder / LOG
         Reading(folder.name, limits).confine(self.log)
-        self.revision = 0
+        self.revision, self.position = 0, Position()
+        self._warnings: tuple[str, ...] | None = None
         self._painting: PaintedScenes | None = None
         if isinstance(source.dataset, SceneSet):
             self._painting = PaintedScenes(source.dataset, source.unlabelled)
@@ -43,6 +44,13 @@ class Labelling:
                 "To paint its photographs from nothing, open them as unlabelled."
             )
         return self._painting
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What the source's reader left out, and the edits that can't be placed."""
+        if self._warnings is None:
+            self._warnings = (*self.source.dataset.warnings, *self.unplaced())
+        return self._warnings
 
     def catch_up(self) -> bool:
         """Read what is new in the log, and say whether anything was."""
@@ -115,7 +123,7 @@ class Labelling:
         for keys in self._keys.values():
             for edit in self._since_revert(keys):
                 if edit.classes[0] not in self.classes.labels:
-                    causes[f"the class {edit.classes[0].removeprefix('source:')} is missing"] += 1
+                    causes[f"the class {edit.classes[0].removeprefix(SOURCE)} is missing"] += 1
         if not causes.total():
             return []
         return [
@@ -167,27 +175,19 @@ class Labelling:
                 self._keys[found].append(edit.key)
         if (item := self.item_of(edit)) is not None:
             self._steps.pop(item, None)
-        self._warnings = None if item is None or edit.op == "revert" else self._warnings
-        if edit.classes and edit.classes[0] not in self.classes.labels:
+        if item is None or edit.op == "revert" or edit.classes[0] not in self.classes.labels:
             self._warnings = None
 
     def _read_classes(self) -> None:
         data, edits = self.source.dataset, self.history.of_classes
         if not isinstance(data, SceneSet):  # the source may have given such a class items since
-            used = {f"source:{data.classes[label]}" for label in set(data.labels.tolist())}
+            used = {SOURCE + data.classes[label] for label in set(data.labels.tolist())}
             edits = [e for e in edits if e.op != "remove" or used.isdisjoint(e.classes)]
         self.classes = Classes.of(data.classes, getattr(data, "has_background", False), edits)
         self._steps.clear()
-        self._warnings: tuple[str, ...] | None = None
+        self._warnings = None
         if self._painting:
             self._painting.renumber(self.classes)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """What the source's reader left out, and the edits that can't be placed."""
-        if self._warnings is None:
-            self._warnings = (*self.source.dataset.warnings, *self.unplaced())
-        return self._warnings
 
     def _since_revert(self, keys: list[ItemKey]) -> list[Edit]:
         kept: list[Edit] = []

@@ -1,7 +1,9 @@
 """A project's log: one line for each record, as a checksum, a space and a JSON object."""
 
 import json
+import re
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,7 +76,7 @@ def read_log(path: Path, since: Position) -> News:
 
 
 def _record_in(line: bytes) -> Record | None:
-    checksum, _, text = line.rstrip(b"\r").partition(b" ")
+    checksum, _, text = line.removeprefix(BOM_UTF8).rstrip().partition(b" ")
     if checksum != b"%08x" % zlib.crc32(text):
         return None
     try:
@@ -85,5 +87,5 @@ def _record_in(line: bytes) -> Record | None:
 
 
 def _runs_on(line: bytes) -> bool:
-    """Whether it is a whole record with a damaged line break, and so not one that was cut short."""
-    return _record_in(line[:-1]) is not None
+    """Whether a whole record has lost its line break, so that this is no line cut short."""
+    return any(_record_in(line[: end.end()]) for end in re.finditer(rb"\}", line))

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -32,15 +32,12 @@ def read_photographs(folder: Path, options: ReadOptions) -> tuple[SceneSet, list
 
     def scene(file: Path) -> tuple[Scene, str]:
         _check(file, options)
-        photo, shape = (
-            reading.photo(names[file], file),
-            cache(partial(upright_shape, file, options)),
-        )
+        photo = reading.photo(names[file], file)
         made = Scene(
             name=photo.name,
             fingerprint=photo.fingerprint,
             read=photo.read,
-            truth=lambda: Truth(np.full(shape()[0], VOID, np.int16), ()),
+            truth=partial(_unlabelled, file, options),
             present=(),
             file=file,
         )
@@ -60,6 +57,10 @@ def read_photographs(folder: Path, options: ReadOptions) -> tuple[SceneSet, list
         warnings=(*reading.warnings, *(f"{each} It is left out." for each in reading.problems)),
     )
     return dataset, [path for _, path in found]
+
+
+def _unlabelled(file: Path, options: ReadOptions) -> Truth:
+    return Truth(np.full(upright_shape(file, options)[0], VOID, np.int16), ())
 
 
 def _check(file: Path, options: ReadOptions) -> None:

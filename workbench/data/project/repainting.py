@@ -88,7 +88,8 @@ def _share_out(patch: TrueObject, objects: list[TrueObject]) -> None:
             slice(min(a.start, b.start), max(a.stop, b.stop))
             for a, b in zip(window(thing.box), around, strict=True)
         )
-        gained = moved(TrueObject(0, (0, 0, *own.shape[::-1]), own & (owners == number)), around)
+        box = around[1].start, around[0].start, own.shape[1], own.shape[0]
+        gained = TrueObject(thing.label, box, own & (owners == number))
         whole: Window = both[0], both[1]
         mask = _within(thing, whole) | _within(gained, whole)
         grown = masked_object(thing.label, mask, thing.difficult)

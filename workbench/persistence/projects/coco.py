@@ -71,7 +71,7 @@ def _run_lengths(thing: TrueObject, shape: Shape) -> Record:
     """Only the object's columns are laid out, since a photograph may have thousands of objects."""
     rows, columns = window(thing.box)
     strip = np.zeros((columns.stop - columns.start, shape[0]), bool)
-    strip[:, rows] = np.transpose(thing.mask)
+    strip[:, rows] = np.asarray(thing.mask).T
     edges = np.union1d(mask_edges(strip) + columns.start * shape[0], shape[0] * shape[1])
     runs = {"size": list(shape), "counts": np.diff(edges, prepend=0).tolist()}
     return {"size": list(shape), "counts": coco.frPyObjects(runs, *shape)["counts"].decode()}

@@ -466,7 +466,7 @@ class Project:
             with self._writing(author) as write:
                 if edit := choose(author):
                     write({"op": op, "edit": edit.id})
-                return edit and self._labelling.item_of(edit)
+                return self._labelling.item_of(edit) if edit else None
 
     def _to_undo(self, author: str) -> Edit | None:
         labelling = self._labelling
