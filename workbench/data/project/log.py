@@ -76,7 +76,7 @@ def read_log(path: Path, since: Position) -> News:
 
 
 def _record_in(line: bytes) -> Record | None:
-    checksum, _, text = line.removeprefix(BOM_UTF8).rstrip().partition(b" ")
+    checksum, _, text = line.removeprefix(BOM_UTF8).rstrip(b" \t\r").partition(b" ")
     if checksum != b"%08x" % zlib.crc32(text):
         return None
     try:
