@@ -106,7 +106,8 @@ def has_diagonal(result: Result) -> bool:
     model = result.model
     if not isinstance(model, VoteModel):
         return False
-    return model.diagonals is not None or not model.encoder.summed
+    has_landmarks = len(result.samples.items.landmarks) > 0  # which a full W's diagonal is of
+    return model.diagonals is not None or (has_landmarks and not model.encoder.summed)
 
 
 def point_weights(

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from workbench.data import Dataset, ReadOptions, SceneSet, ViewSet, load_dataset
 from workbench.data.given_paths import anchored
 from workbench.study.catalog import Catalog
-from workbench.study.detail import detail_of
+from workbench.study.detail import Detail, detail_of
 from workbench.study.presets import PRESETS, preset_values
 from workbench.study.settings import Settings, option_named, tunable
 from workbench.study.view_kinds import PLAIN, tidied_view_kinds
@@ -81,7 +81,7 @@ class StudyDesign:
         if base is None:
             seed = option_named("seed").checked(changes.get("seed", 0))
             preset = "default" if preset is None else preset
-            values = self._start(preset, seed, segmenter, changes.get("kernels"))
+            values = self._start(preset, seed, changes)
         else:
             base = base if preset is None else self._moved(base, preset)
             values = vars(base) | self._going_with(base, segmenter)
@@ -152,15 +152,20 @@ class StudyDesign:
         is_table = isinstance(self.dataset, ViewSet)
         return is_table and self.catalog.specs.keys() >= set(settings.base_kernels)
 
-    def _start(self, preset: str, seed: int, segmenter: str | None, kernels: Any) -> dict[str, Any]:
-        """A preset's values. Unless it is given, the segmenter is chosen from the training side."""
-        dataset, may_be_fine = self.dataset, segmenter in (None, *FINE)
-        if preset != "default" or not isinstance(dataset, SceneSet) or not may_be_fine:
+    def _start(self, preset: str, seed: int, given: dict[str, Any]) -> dict[str, Any]:
+        """A preset's values. The training side decides `segmenter` and `sparse`, unless given."""
+        dataset = self.dataset
+        if preset != "default" or not isinstance(dataset, SceneSet):
             return preset_values(dataset, preset)
-        detail = detail_of(dataset, seed)
-        segmenter = segmenter or detail.segmenter(self._frees_the_network(kernels))
-        values = preset_values(dataset, preset, segmenter in FINE, detail.has_instances)
+        detail = self._detail(dataset, seed)
+        with_network = not given.get("segmenter") and self._frees_the_network(given.get("kernels"))
+        segmenter = given.get("segmenter") or detail.segmenter(with_network)
+        sparse = option_named("sparse").checked(given.get("sparse", detail.is_sparse))
+        values = preset_values(dataset, preset, segmenter in FINE, detail.has_instances, sparse)
         return values | {"segmenter": segmenter}
+
+    def _detail(self, dataset: SceneSet, seed: int) -> Detail:
+        return detail_of(dataset, seed)
 
     def _frees_the_network(self, kernels: Any) -> bool:
         """Whether `deep` is asked for, and no kernel by a name that ties it to large segments."""
@@ -172,12 +177,13 @@ class StudyDesign:
         return not is_tied and any(spec.name == "fine-deep" for spec in meant)
 
     def _changes_from(self, preset: str, settings: Settings) -> dict[str, Any]:
-        """The seed and the segmenter decide other defaults, which then needn't be named."""
-        usual = self.settings(preset=preset, seed=settings.seed).segmenter
-        start = self.settings(preset=preset, seed=settings.seed, segmenter=settings.segmenter)
+        """The seed and the kind of items decide other defaults, which then needn't be named."""
+        plain, deciding = self.settings(preset=preset, seed=settings.seed), ("segmenter", "sparse")
+        usual, given = ({name: vars(s)[name] for name in deciding} for s in (plain, settings))
+        start = self.settings(preset=preset, seed=settings.seed, **given)
         kernels = self.settings(start, view_kernels=settings.view_kernels).kernels
         start = replace(start, kernels=kernels)
-        return settings.differences(replace(start, seed=Settings.seed, segmenter=usual))
+        return settings.differences(replace(start, seed=Settings.seed, **usual))
 
     def _going_with(self, base: Settings, segmenter: str | None) -> dict[str, Any]:
         """The other segmenter's kernels, and its defaults for what `base` left at its own."""

@@ -10,6 +10,7 @@ from workbench.base.threads import parallel_map
 from workbench.cache import MEMORY
 from workbench.data import SceneSet, split_dataset
 from workbench.data.dataset import Scene
+from workbench.data.strokes import are_strokes
 from workbench.data.truths import connected_objects
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples.segmentation_cache import SegmentedScene, segmented_scenes
@@ -17,6 +18,7 @@ from workbench.study.samples.segmentation_cache import SegmentedScene, segmented
 _PHOTOGRAPHS = 24
 _ENOUGH_IOU, _ENOUGH_FOR_A_NETWORK = 0.82, 0.95
 _MOSTLY_LABELLED = 0.3
+_FEW_PHOTOS = 10  # whose pixels all the labelled ones would fill
 _OFTEN = 0.05
 _LARGE_SIDE = 720
 _MOST_FINER_PHOTOS = 200
@@ -39,6 +41,8 @@ class Detail:
         The median of the photographs' longer sides, in pixels.
     n_photos : int
         How many photographs the whole set has.
+    strokes : bool
+        Whether the labels are narrow, and end away from the pictures' edges.
     """
 
     large_iou: float = 1.0
@@ -46,20 +50,30 @@ class Detail:
     merged: float = 0.0
     side: float = 0.0
     n_photos: int = 0
+    strokes: bool = False
 
     @property
     def has_instances(self) -> bool:
         """Whether objects have to be told apart by more than their class."""
-        return self.merged >= _OFTEN
+        return self.merged >= _OFTEN and not self.is_sparse
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the labels are strokes, or outline too little to be worth more than strokes."""
+        is_little = self.labelled * self.n_photos < _FEW_PHOTOS
+        return self.labelled < _MOSTLY_LABELLED and (self.strokes or is_little)
 
     def segmenter(self, with_network: bool = False) -> str:
         """The cheapest that is good enough. Sparse labels can't show that large segments are.
 
         A network labels so many segments rightly that their outlines are most of its error.
         """
-        is_sparse = self.labelled < _MOSTLY_LABELLED
         enough = _ENOUGH_FOR_A_NETWORK if with_network else _ENOUGH_IOU
-        if self.large_iou >= enough and not is_sparse and not self.has_instances:
+        if (
+            self.large_iou >= enough
+            and self.labelled >= _MOSTLY_LABELLED
+            and not self.has_instances
+        ):
             return "varied"
         is_affordable = self.side >= _LARGE_SIDE and self.n_photos <= _MOST_FINER_PHOTOS
         return "finer" if is_affordable and not self.has_instances else "fine"
@@ -82,6 +96,7 @@ def detail_of(dataset: SceneSet, seed: int) -> Detail:
             merged=float(merged / max(objects, 1)),
             side=float(np.median([each.segmentation.size.max() for each in segmented])),
             n_photos=len(dataset),
+            strokes=bool(np.mean(labelled) < _MOSTLY_LABELLED) and are_strokes(scenes),
         )
 
     try:

@@ -34,10 +34,13 @@ class Items:
     fitted : ndarray of shape (n_fitted,)
         The indices of the training items that the learner is fitted on.
     landmarks : ndarray of shape (n_landmarks,)
-        The training items that every item is compared with: `fitted`, unless compressed.
+        The training items that every item is compared with: `fitted`, unless compressed. With
+        sparse labels there are none, since unlabelled regions take their place.
     shares : ndarray of shape (n_classes,), optional
         Each class's share of the training pixels. Fine regions have it, since they are drawn
         evenly from classes of very different sizes.
+    painted : ndarray of shape (n_train,), optional
+        With sparse labels, the share of each training region that lies under a stroke.
     """
 
     origins: Array
@@ -48,6 +51,7 @@ class Items:
     fitted: Array
     landmarks: Array
     shares: Array | None = None
+    painted: Array | None = None
 
     def __len__(self) -> int:
         return len(self.labels)

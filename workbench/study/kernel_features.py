@@ -70,6 +70,8 @@ class KernelFeatures:
         The items' leading principal coordinates, as in kernel PCA.
     rows : ndarray of shape (n_items, n_fitted) or None
         The exact kernel values against the fitted items. A compressed kernel has none.
+    unlabelled : ndarray of shape (n_landmarks, rank), optional
+        With sparse labels, the coordinates of the landmarks: a fair sample of all regions.
     """
 
     key: str
@@ -78,6 +80,7 @@ class KernelFeatures:
     warning: str
     coordinates: Array
     rows: Array | None
+    unlabelled: Array | None = None
 
     def gram(self, fitted: Array) -> Array:
         """The kernel among the fitted items."""

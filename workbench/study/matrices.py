@@ -89,7 +89,7 @@ def kernel_matrices(
     """
     study = Study(data)
     start = study.settings(preset=changes.pop("preset", None), seed=changes.get("seed", 0))
-    large = {"segmenter": "varied"} if start.is_fine else {}
+    large = {"segmenter": "varied", "sparse": False} if start.is_fine else {}
     settings = study.settings(start, **{"n_automatic": 0, **large, **changes, "compress": False})
     with single_threaded_blas():
         samples = samples_for(study.dataset, settings, progress)

@@ -37,6 +37,16 @@ _FINE: dict[str, Any] = {
     "balance": 0.0,  # the items' prior has already favoured the rare classes
 }
 
+_SPARSE: dict[str, Any] = {
+    "sparse": True,
+    "model": "ridge",
+    "n_fitted": 4000,
+    "crf_strength": 0.5,
+    "relations": 0.5,
+    "refine": 1.0,
+    "balance": 0.0,
+    "objects": "vote",
+}
 _LARGE_TABLE: dict[str, Any] = {"compress": True, "n_fitted": 30_000}
 _EXACT_BYTES = 600e6
 
@@ -96,13 +106,14 @@ def needs_landmarks(dataset: ViewSet) -> bool:
 
 
 def preset_values(
-    dataset: Dataset, preset: str, fine: bool = False, instances: bool = False
+    dataset: Dataset, preset: str, fine: bool = False, instances: bool = False, sparse: bool = False
 ) -> dict[str, Any]:
     """The starting values of a preset, "default" or "paper", for a data set.
 
     They depend on the task and, for the papers' own data sets, on the protocol used there. The
     defaults also depend on whether scenes need `fine` regions, and if so on whether their objects
-    are `instances`. Any other setting keeps the default that it is declared with.
+    are `instances`, and on whether their labels are `sparse`. Any other setting keeps
+    the default that it is declared with.
     """
     if preset not in PRESETS:
         raise WorkbenchError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
@@ -123,4 +134,6 @@ def preset_values(
             values["voters"] = "objects"
     elif fine:
         values |= _FINE | {"objects": "instances" if instances else "vote"}
+    if sparse:
+        values |= _SPARSE
     return values | _PROTOCOLS.get(dataset.format, {})

@@ -145,6 +145,14 @@ class Settings:
         choices=("varied", "ncuts", "stable", *FINE),
         task="localize",
     )
+    sparse: bool = _setting(
+        False,
+        "items",
+        "The training labels are a few strokes, so any region that one touches takes its class. A "
+        "study sets this where under 30% of the training pixels are labelled.",
+        task="localize",
+        title="Sparse labels",
+    )
     n_automatic: int = _setting(
         60,
         "items",
@@ -317,7 +325,7 @@ class Settings:
             False for another learner's or segmenter's setting, and for the CRF's while it is off.
         """
         is_off = name.startswith("crf") and not self.oi
-        is_off |= self.is_fine and name in _OF_LARGE_SEGMENTS
+        is_off |= (self.is_fine or self.sparse) and name in _OF_LARGE_SEGMENTS
         return self._suits_learner(option_named(name)) and not is_off
 
     def relevant(self, task: str) -> list[str]:
@@ -376,6 +384,8 @@ class Settings:
             return f"{name} has no effect on {self.model}"
         if self.is_fine and name in _OF_LARGE_SEGMENTS:
             return f"{name} has no effect on fine regions"
+        if self.sparse and name in _OF_LARGE_SEGMENTS:
+            return f"{name} has no effect on sparse labels"
         return None if self.reads(name) else f"{name} has no effect while oi is off"
 
     def of_stages(self, *stages: str) -> tuple[tuple[str, Any], ...]:

@@ -26,6 +26,7 @@ LEARNERS: dict[str, Learner] = {
         __name__,
         "mklmnn:MKLMNN",
         "skm:SKM",
+        "ridge:RIDGE",
         "klmnn:LMNN",
         "klmnn:KLMNN",
         "unlearned:AVERAGE",

@@ -7,6 +7,7 @@ from workbench.study.samples.folds import split_for
 from workbench.study.samples.images import ImageSamples
 from workbench.study.samples.sample_set import SampleSet
 from workbench.study.samples.segments import VERSION, SegmentSamples
+from workbench.study.samples.strokes import StrokeSamples
 from workbench.study.samples.views import ViewSamples
 from workbench.study.settings import Settings
 
@@ -53,7 +54,8 @@ def samples_for(dataset: Dataset, settings: Settings, progress: Progress = silen
     def build() -> SampleSet:
         split = split_for(dataset, settings)
         if isinstance(dataset, SceneSet):
-            return SegmentSamples.build(key, dataset, split, settings, progress)
+            regions = StrokeSamples if settings.sparse else SegmentSamples
+            return regions.build(key, dataset, split, settings, progress)
         kind = ImageSamples if isinstance(dataset, ImageSet) else ViewSamples
         return kind.build(key, dataset, split, settings)
 

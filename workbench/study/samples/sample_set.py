@@ -176,10 +176,7 @@ class SampleSet:
         gram : ndarray of shape (n_chosen, n_chosen)
             The kernel among them.
         """
-        references = self.vectors_of(chosen, kernel, settings)
-        if similarity == "dot":
-            return FittedKernel("dot", references, 1.0), dot_products(references, references)
-        return fit_kernel(similarity, references, sigma=settings.sigma)
+        return kernel_of(self.vectors_of(chosen, kernel, settings), similarity, settings)
 
     def _vectors_including(
         self, chosen: Array, kernel: str, settings: Settings
@@ -227,6 +224,15 @@ class WholeItemSamples(SampleSet):
             ),
         )
         return cls(key, dataset, split, dataset.classes, items)
+
+
+def kernel_of(
+    landmarks: Vectors, similarity: str, settings: Settings
+) -> tuple[FittedKernel, Array]:
+    """The kernel that compares with some vectors, and its values among them."""
+    if similarity == "dot":
+        return FittedKernel("dot", landmarks, 1.0), dot_products(landmarks, landmarks)
+    return fit_kernel(similarity, landmarks, sigma=settings.sigma)
 
 
 def stack_rows(parts: Sequence[Any]) -> Vectors:

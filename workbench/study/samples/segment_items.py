@@ -98,20 +98,20 @@ def _items(
     settings: Settings,
     shares: Array | None = None,
 ) -> Items:
-    test = [_automatic_rows(photo, truths[photo]) for photo in split.test.tolist()]
+    test = [automatic_rows(photo, truths[photo]) for photo in split.test.tolist()]
     origins, segments, labels = np.vstack([train, *test]).T.copy()
     landmarks = choose_landmarks(train[:, 2], fitted, settings.compress, settings.seed)
     return Items(origins, segments, labels, origins, len(train), fitted, landmarks, shares)
 
 
-def _automatic_rows(photo: int, truth: SegmentTruth) -> Array:
+def automatic_rows(photo: int, truth: SegmentTruth) -> Array:
     """(n, 3): photograph, segment and label."""
     labels = truth.segment_labels
     return np.column_stack([np.full(len(labels), photo), np.arange(len(labels)), labels])
 
 
 def _training_rows(photo: int, truth: SegmentTruth) -> Array:
-    """As `_automatic_rows`, for `training_segments`."""
+    """As `automatic_rows`, for `training_segments`."""
     segments = training_segments(truth)
     labels = truth.labels[~truth.difficult], truth.segment_labels[truth.segment_labels >= 0]
     return np.column_stack([np.full(len(segments), photo), segments, np.concatenate(labels)])
@@ -125,8 +125,8 @@ def _drawn_rows(
     budget: float,
     seed: int,
 ) -> Array:
-    """About `budget` of `_automatic_rows`. No other photograph, and no class's number, matters."""
-    rows = _automatic_rows(photo, truth)
+    """About `budget` of `automatic_rows`. No other photograph, and no class's number, matters."""
+    rows = automatic_rows(photo, truth)
     if truth.boxes_only and background:
         rows[:, 2] = labels_within_boxes(segmentation, truth)
     rows, own_seed = rows[rows[:, 2] >= 0], crc32(segmentation.areas.tobytes())

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array
 from workbench.data.dataset import BACKGROUND, VOID, TrueObject, Truth
+from workbench.data.truths import window
 from workbench.vision.histograms import count_bins
 from workbench.vision.regions import cell_boxes, union_boxes
 from workbench.vision.resize import resize
@@ -104,7 +105,7 @@ def segment_truth(segmentation: ImageSegmentation, truth: Truth, n_classes: int)
     counts = count_bins(cells, labels - VOID, n_cells, n_classes + 1)[:, 1:]
     covered = np.zeros((n_cells, len(truth.objects)), np.float32)
     for column, each in zip(covered.T, truth.objects, strict=True):
-        column[:] = np.bincount(cells[object_mask(each, cells.shape)], minlength=n_cells)
+        column[:] = np.bincount(_under(cells, each), minlength=n_cells)
     shared = members @ covered
     unions = segmentation.segment_areas[:, None] + covered.sum(axis=0) - shared
     return SegmentTruth(
@@ -129,11 +130,8 @@ def class_map(truth: Truth, n_classes: int) -> Array:
 
 def object_mask(true_object: TrueObject, size: Sequence[int] | Array) -> Array:
     """The object on a whole image. One known only by its box fills that box."""
-    x, y, width, height = true_object.box
     mask = np.zeros(tuple(size), bool)
-    rows = slice(max(0, int(y)), int(np.ceil(y + height)))
-    columns = slice(max(0, int(x)), int(np.ceil(x + width)))
-    mask[rows, columns] = True if true_object.mask is None else true_object.mask
+    mask[window(true_object.box)] = True if true_object.mask is None else true_object.mask
     return mask
 
 
@@ -160,6 +158,11 @@ def _shapes_digest(objects: Sequence[TrueObject]) -> str:
         mask = b"" if each.mask is None else np.packbits(each.mask).tobytes()
         digest.update(np.array([*each.box, len(mask)], float).tobytes() + mask)
     return digest.hexdigest()
+
+
+def _under(cells: Array, true_object: TrueObject) -> Array:
+    within = cells[window(true_object.box)]
+    return within.ravel() if true_object.mask is None else within[true_object.mask]
 
 
 def _majority(shares: Array, areas: Array) -> Array:

@@ -59,6 +59,15 @@ def segmented_scenes(
     return found
 
 
+def segmentation_of(photo: Photo, segmenter: str) -> ImageSegmentation:
+    """One photograph's segmentation, from the cache or into it."""
+    key = segmentation_key(photo, segmenter)
+    if (segmentation := _read(ImageSegmentation, key)) is None:
+        segmentation = segment_image(photo.read(), segmenter)
+        write_entry(key, deflated(pack(segmentation)))
+    return segmentation
+
+
 def _gather(scenes: Sequence[Scene], n_classes: int, segmenter: str, progress: Progress) -> Arrays:
     def complete(scene: Scene) -> tuple[SegmentedScene, dict[str, Arrays]]:
         new = {}

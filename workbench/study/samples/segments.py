@@ -106,13 +106,47 @@ class SegmentSamples(DescribedSamples):
         WorkbenchError
             If a file can't be read, or the training photographs show fewer than two classes.
         """
-        classes = dataset.classes + ("background",) * dataset.has_background
-        photos = np.union1d(split.train, split.test).tolist()
+        photos, n_classes = np.union1d(split.train, split.test).tolist(), len(classes_of(dataset))
         scenes = [dataset.photos[photo] for photo in photos]
         with naming_every_bad_file(dataset, progress):
-            found = segmented_scenes(scenes, len(classes), settings.segmenter, progress)
+            found = segmented_scenes(scenes, n_classes, settings.segmenter, progress)
         segmentations = {p: each.segmentation for p, each in zip(photos, found, strict=True)}
         truths = {photo: each.truth for photo, each in zip(photos, found, strict=True)}
+        return cls.of_scenes(key, dataset, split, settings, segmentations, truths)
+
+    @classmethod
+    def of_scenes(
+        cls,
+        key: str,
+        dataset: SceneSet,
+        split: Split,
+        settings: Settings,
+        segmentations: dict[int, ImageSegmentation],
+        truths: dict[int, SegmentTruth],
+    ) -> "SegmentSamples":
+        """Choose the items of photographs that are already segmented.
+
+        Parameters
+        ----------
+        key : str
+            A hash of the other arguments, under which later stages are cached.
+        dataset : SceneSet
+            The photographs and their truth.
+        split : Split
+            Which photographs are trained on, and which are tested.
+        settings : Settings
+            Gives the seed and how many segments are trained on.
+        segmentations : dict of int to ImageSegmentation
+            Each photograph's segments, by its index in the data set.
+        truths : dict of int to SegmentTruth
+            How those segments meet the truth, by the same index.
+
+        Returns
+        -------
+        SegmentSamples
+            As `build` gives it.
+        """
+        classes = classes_of(dataset)
         if settings.is_fine:
             items = fine_items(segmentations, truths, split, dataset.has_background, settings)
         else:
@@ -197,16 +231,14 @@ class SegmentSamples(DescribedSamples):
         return self.is_fine and self.segmenter
 
     def _cached_subject(self, photo: int) -> Subject:
-        scene, truth, span = self.dataset.photos[photo], self.truths[photo], self.span(photo)
+        truth, span = self.truths[photo], self.span(photo)
         segments, chosen, shapes = self.items.segments[span], None, ""
         if span.start < self.items.n_train and not self.is_fine:
             # Which segments are drawn depends on every other mask, so all that could be are kept.
             drawn, segments = segments, training_segments(truth)
             chosen, shapes = (segments[:, None] == drawn).any(axis=1), truth.shapes_digest
-        key = cache_key(
-            "regions", segmentation_key(scene, self.segmenter), shapes, segments.tobytes()
-        )
-        return Subject(key, partial(_regions, scene, self.segmentations[photo], segments), chosen)
+        scene, segmentation = self.dataset.photos[photo], self.segmentations[photo]
+        return regions_subject(scene, segmentation, self.segmenter, segments, chosen, shapes)
 
     @cached_property
     def _spans(self) -> dict[int, slice]:
@@ -214,6 +246,25 @@ class SegmentSamples(DescribedSamples):
         starts = np.flatnonzero(np.diff(origins, prepend=-1)).tolist()
         stops = [*starts[1:], len(origins)]
         return dict(zip(origins[starts].tolist(), map(slice, starts, stops), strict=True))
+
+
+def classes_of(dataset: SceneSet) -> tuple[str, ...]:
+    """The data set's classes, and then background if it has any."""
+    return dataset.classes + ("background",) * dataset.has_background
+
+
+def regions_subject(
+    scene: Scene,
+    segmentation: ImageSegmentation,
+    segmenter: str,
+    segments: Array | None = None,
+    chosen: Array | None = None,
+    shapes: str = "",
+) -> Subject:
+    """Some segments of a photograph, or all. True objects come with a hash of their `shapes`."""
+    segments = np.arange(len(segmentation.segment_areas)) if segments is None else segments
+    key = cache_key("regions", segmentation_key(scene, segmenter), shapes, segments.tobytes())
+    return Subject(key, partial(_regions, scene, segmentation, segments), chosen)
 
 
 def _regions(scene: Scene, segmentation: ImageSegmentation, segments: Array) -> Regions:
