@@ -78,7 +78,10 @@ def open_address(state: State, query: Query, data: str) -> None:
     source, study = asked.pop("data", data), state.study
     label, project, photo, unlabelled = (query.get(name, [""])[-1] for name in _OF_A_PROJECT)
     if label or project:
-        where = {"photo": photo or None, "unlabelled": unlabelled.lower() in ("true", "1")}
+        where: dict[str, Any] = {
+            "photo": photo or None,
+            "unlabelled": unlabelled.lower() in ("true", "1"),
+        }
         state.annotate(label or project, project if label and project else None, **where, **asked)
         return
     if study and _query(study.origin, study.options, {}) == _query(source, asked["options"], {}):

@@ -20,6 +20,8 @@ class Page:
     factory: Factory
     """Takes the `State`, whose `result` may still be None, and returns anything Panel shows."""
     tasks: tuple[str, ...] = ("localize", "classify")
+    needs_labels: bool = True
+    """Whether it is withheld while too little of the open photographs is painted to train on."""
 
 
 def imported(name: str) -> Factory:
@@ -33,7 +35,8 @@ PAGES = [
     Page("Ablate", imported("workbench.ui.ablate:AblatePage")),
     Page("Validate", imported("workbench.ui.validate:ValidatePage"), tasks=("classify",)),
     Page("Curves", imported("workbench.ui.curves:CurvesPage"), tasks=("classify",)),
-    Page("Data", imported("workbench.ui.data:DataPage")),
-    Page("Keep", imported("workbench.ui.keep:KeepPage")),
-    Page("Playground", imported("workbench.ui.playground:Playground")),
+    Page("Data", imported("workbench.ui.data:DataPage"), needs_labels=False),
+    Page("Label", imported("workbench.ui.label:LabelPage"), needs_labels=False),
+    Page("Keep", imported("workbench.ui.keep:KeepPage"), needs_labels=False),
+    Page("Playground", imported("workbench.ui.playground:Playground"), needs_labels=False),
 ]

@@ -98,10 +98,15 @@ class Workbench(View):
         state.param.watch(lambda *_: self._hide_scores(), ["page", "labelling"], precedence=1)
         self._turn_page()
         self._hide_scores()
-        state.follow(self._show_message, "message", "remedies", "notice")
+        state.follow(self._show_message, "message", "remedies", "notice", "page")
 
     def __panel__(self) -> pn.Row:
         return self._layout
+
+    @property
+    def _is_withheld(self) -> bool:
+        state = self.state
+        return state.is_live and any(p.title == state.page and p.needs_labels for p in PAGES)
 
     def _turn_page(self) -> None:
         study = self.state.study
@@ -109,7 +114,7 @@ class Workbench(View):
         chosen = self.state.page if self.state.page in titles else titles[0]
         self.tabs.show(tag("nav", segmented("page", {each: each for each in titles}, chosen)))
         for title in sorted(self.pages, key=chosen.__eq__):  # hide the old one first
-            self.pages[title].show(title == chosen)
+            self.pages[title].show(title == chosen and not self._is_withheld)
 
     def _hide_scores(self) -> None:
         """They are not of the labels that are being edited. Their width keeps the tabs in place."""
@@ -122,5 +127,6 @@ class Workbench(View):
         remedies = [button(title, "remedy", title) for title in self.state.remedies]
         offer = bool(remedies) and tag("div.line", "How should it be read?", remedies)
         alert = tag("div.alert", tag("div", tag("p", words), offer), dismiss, role="alert")
-        notice = bool(self.state.notice) and tag("p.notice", self.state.notice, role="status")
+        reason = self.state.notice if self._is_withheld else ""
+        notice = bool(reason) and tag("p.notice", reason, role="status")
         self.message.show(alert if words else notice, view="message")

@@ -120,7 +120,10 @@ class EmbeddingView(View):
             and button("Pictures", "pictures", not self.pictures, "toggle", aria_pressed=pressed),
             segmented("method", _METHODS, self.method),
         )
-        self.top.show(heading("Embedding", caption, tools), tag("div.legend", _LEGEND))
+        items = result and result.samples.items
+        has_both_sides = items is not None and bool((items.labels[items.test] >= 0).any())
+        legend = has_both_sides and tag("div.legend", _LEGEND)
+        self.top.show(heading("Embedding", caption, tools), legend)
 
     def _ring(self) -> None:
         shown, item = self.embedding, self._state.item

@@ -18,6 +18,7 @@ from workbench.ui.state import State
 from workbench.ui.view import View
 
 _LEARNERS = ("mklmnn", "skm")
+_FIXED_BY_STROKES = ("sparse", "compress", "smoothing")
 _PRESET_HELP = "default: what works best. paper: the papers' literal settings."
 _CHOSEN = "By cross-validation, with every view on. Type a value, or click a chip, to overrule it."
 _TUNING_HELP = "Try a few values on three folds of the training images, and keep the best."
@@ -85,8 +86,8 @@ class LearnerForm(View):
         if study is None:
             return
         is_live = self._state.is_live  # all the strokes are trained on, so there is no split
-        unused = settings.of_stages("split") if is_live else ()
-        names = [name for name in settings.relevant(study.task) if name not in dict(unused)]
+        unused = [*dict(settings.of_stages("split")), *_FIXED_BY_STROKES] if is_live else []
+        names = [name for name in settings.relevant(study.task) if name not in unused]
         tunable = [name for name in TUNABLE if name in names and name != "view_kernels"]
         main = [name for name in names if OPTIONS[name].title]
         main.sort(key=lambda name: OPTIONS[name].stage == "split")  # the learner's own come first
@@ -100,7 +101,8 @@ class LearnerForm(View):
             select("model", {None: "Baseline…"} | others, other, aria_label="Baseline"),
         )
         folded = (
-            field("set", "preset", "preset", _PRESET_HELP, self._state.preset, PRESETS),
+            not is_live
+            and field("set", "preset", "preset", _PRESET_HELP, self._state.preset, PRESETS),
             [_setting(name, name, settings) for name in more],
             not is_live and self._tuner(tunable),
         )
