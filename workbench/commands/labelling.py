@@ -79,7 +79,7 @@ def export_labels(
             from workbench.study.live import LiveStudy
 
             live = LiveStudy(opened.scenes())
-            labeller = live.labeller(live.settings(**given))
+            labeller = live.labeller(live.settings(**given), progress)
         opened.export(out, predict=labeller, progress=progress)
     say(f"Written to {out}" + ". The unpainted pixels are model-labelled." * predict)
 

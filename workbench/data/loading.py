@@ -19,7 +19,7 @@ from workbench.data.manifest import data_folder, manifest
 from workbench.data.names import plain, some
 from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
 from workbench.data.project.labelling import read_project
-from workbench.data.project_folders import is_project
+from workbench.data.project_folders import HEADER, is_project
 from workbench.data.reading import Reading, raise_problems
 from workbench.data.renaming import renamed
 
@@ -138,8 +138,7 @@ def read_source(source: str | Path, options: ReadOptions) -> tuple[Dataset | Non
     dataset, reading = None, Reading(plain(path.stem if path.is_file() else path.name), options)
     with reading.noting_problems():
         if is_project(path):  # no reader can be one for projects, whose source is any of theirs
-            dataset, place = read_project(path, options, load_dataset), path
-            reading.found.notes.append(f"This is a project, which labels {dataset.name}.")
+            dataset, place = read_project(reading, path, load_dataset), path
         else:
             reader, place = find_layout(reading, path)
             reading.found.layout = reader_name(reader)
@@ -169,6 +168,8 @@ def located(source: str | Path, options: ReadOptions) -> tuple[Path, ReadOptions
     path = _locate(reading, source)
     if description := described(reading, path):
         path, options = _locate(reading, description[0]), description[1]
+    path = path.parent if path.name == HEADER else path
+    reading.confine(path)
     return path, anchored(options, path)
 
 

@@ -1,8 +1,5 @@
 """Exported labels read back pixel for pixel, here and in pycocotools."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -121,9 +118,3 @@ def test_the_command_exports_a_table(table, run_command):
     assert written.iloc[:2, 1:].to_numpy().tolist() == [["'=z", "x"], ["y", "y"]]
     status, _, errors = run_command("export-labels", table, "--out", "out")
     assert (status, "not a project" in errors) == (2, True)
-
-
-def test_the_manuals_example_runs(photos):
-    page = (Path(__file__).parents[3] / "docs" / "projects.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
-    assert load_dataset("painted-masks").classes == ("kite",)

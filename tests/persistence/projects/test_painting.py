@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from workbench import WorkbenchError
-from workbench.data import load_dataset
+from workbench.data import ReadOptions, load_dataset
 from workbench.data.dataset import BACKGROUND, VOID
 from workbench.data.truths import connected_objects, window
 from workbench.persistence.projects import open_project
@@ -171,6 +171,7 @@ def test_repainted_objects_grow_shrink_and_change_class(masked, snapshot):
     assert [label for label, _ in boxes[0][3:]] == [0]
     assert boxes[1] == [(0, (5, 5, 10, 10)), (0, (15, 5, 10, 10)), (0, (28, 20, 10, 8))]
     assert (data.given_split.test.tolist(), data.edited) == ([3], {"p0": (0, 1), "p1": (0, 1)})
+    assert load_dataset(project.folder, ReadOptions(ignore_split=True)).given_split is None
     assert snapshot(masked) == files
 
 

@@ -126,6 +126,10 @@ def test_a_project_remembers_how_its_source_is_read(table):
     project.relabel(1, "short")
     assert load_dataset(project.folder).classes == ("short", "y")
     assert load_dataset(project.folder, ReadOptions(rename={"y": "long"})).labels[1] == 0
+    by_header = load_dataset(project.folder / "workbench-project.json", ReadOptions(transpose=True))
+    assert "do nothing: transpose" in by_header.warnings[-1]
+    with pytest.raises(WorkbenchError, match="its own classes"):
+        open_project(project.folder, options=ReadOptions(rename={"y": "long"}))
     with pytest.raises(WorkbenchError, match="in another way"):
         open_project(table, project.folder, ReadOptions(rename={"x": "other"}))
 

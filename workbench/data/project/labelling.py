@@ -11,13 +11,17 @@ from workbench.data.dataset import VOID, Dataset, Scene, SceneSet
 from workbench.data.names import counted, some
 from workbench.data.options import ReadOptions
 from workbench.data.project.classes import SOURCE, Classes
-from workbench.data.project.header import read_header
+from workbench.data.project.header import read_header, with_limits
 from workbench.data.project.history import Edit, History, ItemKey
 from workbench.data.project.log import LOG, Position, damaged, read_log
 from workbench.data.project.scenes import Painted, PaintedScenes, Step
 from workbench.data.project.source import Load, Source
 from workbench.data.reading import Reading
 from workbench.data.splits import classes_shown
+from workbench.data.typed_options import typed_read_options
+
+_OF_ANY_SET = ("rename", "classes", "ignore_split")
+"""The options that are applied to a data set once it has been read."""
 
 
 class Labelling:
@@ -226,7 +230,17 @@ class Labelling:
         return replace(data, path=self.folder, **fields, **items)  # type: ignore[arg-type]
 
 
-def read_project(folder: Path, limits: ReadOptions, load: Load) -> Dataset:
+def read_project(reading: Reading, folder: Path, load: Load) -> Dataset:
     """The data set of a project's folder. `load` opens its source."""
-    source = Source(read_header(folder, limits), folder, limits, load)
-    return Labelling(folder, source, limits).dataset()
+    options = reading.options
+    header = read_header(folder, options)
+    dataset = Labelling(folder, Source(header, folder, options, load), options).dataset()
+    reading.found.notes.append(f"This is a project, which labels {dataset.name}.")
+    own = typed_read_options(header.options)
+    asked = typed_read_options(with_limits(options)).items()
+    if idle := [
+        name for name, value in asked if name not in _OF_ANY_SET and own.get(name) != value
+    ]:
+        warning = f"A project reads its source in its own way, so these do nothing: {some(idle)}."
+        dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+    return replace(dataset, given_split=None) if options.ignore_split else dataset

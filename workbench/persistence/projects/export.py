@@ -25,7 +25,6 @@ from workbench.persistence.outputs import NO_CLASS, WIDE_NO_CLASS, write_label_m
 from workbench.persistence.projects.class_list import class_list_text
 from workbench.persistence.projects.coco import coco_document, coco_records
 
-Predict = Callable[[int], Array]
 _MODEL_LABELLED = (
     "These labels are model-labelled: a model predicted every pixel that had no label. Scores on "
     "them measure agreement with that model, and not with the truth."
@@ -44,7 +43,7 @@ class SceneExport:
     """Photographs with their masks. `predict` labels their VOID pixels, given a position."""
 
     dataset: SceneSet
-    predict: Predict | None = None
+    predict: Callable[[int], Array] | None = None
 
     def write(self, folder: Path, progress: Progress) -> None:
         """Write `images/`, `masks/`, `classes.txt`, `coco/instances.json` and any given split."""

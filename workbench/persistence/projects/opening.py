@@ -70,6 +70,8 @@ def open_project(
         if not asked.is_of(place):
             raise WorkbenchError(f"{source} is a project already. Open it without another folder.")
         header, has_moved = read_header(place, limits), False
+        if asked.options.rename not in ((), header.options.rename):
+            raise WorkbenchError(f"{source} is edited under its own classes. Leave out rename.")
     elif is_project(place):
         header, has_moved = _continued(asked, place, limits)
     else:

@@ -26,7 +26,6 @@ from workbench.data.project.labelling import Labelling
 from workbench.data.project.log import Record
 from workbench.data.truths import Shape
 from workbench.persistence.projects.authors import Authors
-from workbench.persistence.projects.export import Predict, SceneExport, write_labels
 from workbench.persistence.projects.writing import append, locked
 
 
@@ -399,7 +398,11 @@ class Project:
             self._authors.leave(author)
 
     def export(
-        self, out: str | Path, predict: Predict | None = None, *, progress: Progress = silent
+        self,
+        out: str | Path,
+        predict: Callable[[int], Array] | None = None,
+        *,
+        progress: Progress = silent,
     ) -> Path:
         """Write the labels for other tools: masks with `classes.txt` and COCO, or `labels.csv`.
 
@@ -418,6 +421,9 @@ class Project:
         Path
             The folder. `load_dataset` reads its masks, or those in its `coco/`, pixel for pixel.
         """
+        # Only an export needs the writers, which bring the whole pipeline with them.
+        from workbench.persistence.projects.export import SceneExport, write_labels
+
         with self._lock:
             if predict is None:  # else it was made for the classes as they are
                 self._catch_up()
