@@ -60,7 +60,6 @@ class Jury:
             for fold in np.unique(folds[is_open]).tolist()
         ]
         self._failures: list[tuple[Judge, str]] = []
-        self._number = 0
 
     @property
     def note(self) -> str:
@@ -72,12 +71,12 @@ class Jury:
             "that whole side."
         )
 
-    def results(self, progress: Progress) -> Iterator[tuple[Result, Array]]:
-        """Each judge's run, whose test items are those it judges, and which classes it knows."""
+    def results(self, progress: Progress) -> Iterator[tuple[Result, Array, Progress]]:
+        """Each judge's run on the items that it judges, the classes it knows, and its progress."""
         for number, judge in enumerate(self.judges):
-            self._number = number
+            report = _step(progress, number, len(self.judges))
             try:
-                result = self._run(judge, self.step(progress))
+                result = self._run(judge, report)
             except WorkbenchError as error:
                 # A fold of a small set may show one class only. Other faults are the user's.
                 self._failures.append((judge, str(error)))
@@ -85,17 +84,7 @@ class Jury:
                 if is_ordinary or len(self._failures) == len(self.judges):
                     raise
             else:
-                yield result, _known_classes(result)
-
-    def step(self, progress: Progress) -> Progress:
-        """Report the present judge's stages, which each count from 0, as one step of many."""
-        number, count = self._number, len(self.judges)
-
-        def report(stage: str, _: float) -> None:
-            progress(f"Model {number + 1} of {count}{f': {stage}' * bool(stage)}", number / count)
-
-        report("", 0.0)
-        return report
+                yield result, _known_classes(result), report
 
     def warnings(self, unknown: list[str]) -> tuple[str, ...]:
         """What `results` left unjudged, given the classes that some judge didn't know."""
@@ -155,3 +144,16 @@ def _known_classes(result: Result) -> Array:
     items = result.samples.items
     shown = np.unique(np.column_stack([items.labels, items.groups])[items.train], axis=0)
     return np.bincount(shown[:, 0], minlength=len(result.classes)) >= FEWEST_GROUPS
+
+
+def _step(progress: Progress, number: int, count: int) -> Progress:
+    """One run as a step of many. Its stages aren't known, so each takes a share of the rest."""
+    stages: dict[str, float] = {}
+
+    def report(stage: str, fraction: float) -> None:
+        stages[stage] = max(fraction, stages.get(stage, 0.0))
+        done = number + 1 - 0.75 ** sum(stages.values())
+        progress(f"Model {number + 1} of {count}{f': {stage}' * bool(stage)}", done / count)
+
+    report("", 0.0)
+    return report

@@ -91,7 +91,7 @@ def _about_items(
 ) -> ItemDoubts:
     probabilities = np.full((len(dataset), len(dataset.classes)), np.nan)
     unknown: set[int] = set()
-    for result, knows in jury.results(progress):
+    for result, knows, _ in jury.results(progress):
         assert result.probabilities is not None
         items = result.samples.split.test
         is_fair = knows[dataset.labels[items]]
@@ -120,10 +120,10 @@ def _about_regions(
     classes = dataset.classes + ("background",) * dataset.has_background
     regions: list[Region] = []
     label_maps, of_training, unknown = {}, [], np.zeros(len(classes), bool)
-    for result, knows in jury.results(progress):
+    for result, knows, report in jury.results(progress):
         assert isinstance(result, LocalizeResult)
         judged = list(_predictions(result))
-        seen = parallel_map(look, judged, jury.step(progress), "Comparing labels")
+        seen = parallel_map(look, judged, report, "Comparing labels")
         for (photo, prediction), (found, beliefs) in zip(judged, seen, strict=True):
             regions += [each for each in found if knows[each.label]]
             unknown |= ~knows & ~np.isnan(beliefs[:, 0])

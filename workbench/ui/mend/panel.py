@@ -33,7 +33,7 @@ _ADVICE = (
     "Several models are trained, so that each label is judged by one that never saw it. The first "
     "time, that takes a few times as long as a first run."
 )
-_CAUTION = "Look before you accept: the model is often the one that is wrong."
+_CAUTION = "Often it is the model that is wrong."
 
 
 class DoubtsPanel(View):
@@ -130,10 +130,13 @@ class DoubtsPanel(View):
             return
         project.refresh()
         judged = project.revision, self._settings()
-        dataset, access = project.dataset(), state.access
+        dataset, access, study = project.dataset(), state.access, state.study
 
         def work(ticket: Ticket) -> Doubts:
-            return doubted_labels(access.open_study(dataset), judged[1], progress=ticket.progress)
+            # The visitor's own study shares a run that is still under way.
+            is_open = study is not None and study.dataset.fingerprint == dataset.fingerprint
+            data = study if is_open else access.open_study(dataset)
+            return doubted_labels(data, judged[1], progress=ticket.progress)
 
         def take(doubts: Doubts) -> None:
             self._judged = judged
