@@ -39,6 +39,26 @@ def write_masks(folder, instances=True):
     return folder
 
 
+def dabs(number, radius=3):
+    """The classes of `street`, but void (3) except for three discs of each."""
+    _, classes, _ = street(number)
+    rng, (rows, columns) = np.random.default_rng(number), np.indices(SHAPE)
+    kept = np.full(SHAPE, 3, np.uint8)
+    for label in range(3):
+        for y, x in rng.choice(np.argwhere(classes == label), 3):
+            kept[(classes == label) & (np.hypot(rows - y, columns - x) <= radius)] = label
+    return kept
+
+
+def write_dabs(folder):
+    """Dabs to train on, and whole masks to test on."""
+    write_masks(folder, instances=False)
+    for number in TRAIN:
+        Image.fromarray(dabs(number)).save(folder / "masks" / f"s{number}.png")
+    (folder / "classes.txt").write_text("background\npole\nperson\nvoid\n")
+    return folder
+
+
 def write_coco(folder, masks_in_training=True):
     """With ids that are neither positions nor in their order."""
     (folder / "images").mkdir(parents=True)

@@ -37,6 +37,8 @@ class Embedding(ReadOnly):
     """(n, 2), centred, with a root mean square radius of 1."""
     method: str
     samples_key: str
+    regions: Array | None = None
+    """With sparse labels, a number for each item's region, which further strokes don't change."""
 
 
 def shown_items(samples: SampleSet, most: int = MOST_POINTS) -> Array:
@@ -120,6 +122,7 @@ def embed(
         For SVMs, the class whose learned kernel to show. By default it is the mean over classes.
     previous : Embedding, optional
         An earlier layout of the same samples. The new one is turned or mirrored to match it.
+        With sparse labels, it may be from before some strokes.
 
     Returns
     -------
@@ -140,6 +143,7 @@ def embed(
     """
     if method not in METHODS:
         raise WorkbenchError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
+    earlier = previous
     if previous is not None and previous.samples_key != result.samples.key:
         previous = None
     items = shown_items(result.samples) if previous is None else previous.items
@@ -153,9 +157,15 @@ def embed(
         points = _umap_thread().submit(_umap, points, start).result()
     points = points[:, :2] - points[:, :2].mean(axis=0)
     points /= np.sqrt((points**2).sum(axis=1).mean()) or 1
+    known = result.samples.items
+    regions = known.origins[items] << 16 | known.segments[items] if result.settings.sparse else None
     if previous is not None:
         points = points @ orthogonal_procrustes(points, previous.points)[0]
-    return Embedding(items, points.astype(np.float32), method, result.samples.key)
+    elif regions is not None and earlier is not None and earlier.regions is not None:
+        _, now, then = np.intersect1d(regions, earlier.regions, return_indices=True)
+        if len(now) > 2:  # a stroke adds items, and mustn't turn the others over
+            points = points @ orthogonal_procrustes(points[now], earlier.points[then])[0]
+    return Embedding(items, points.astype(np.float32), method, result.samples.key, regions)
 
 
 def _drawn_in(space: Array) -> Array:

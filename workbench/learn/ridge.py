@@ -35,7 +35,7 @@ _SHARE_STEPS, _EVEN_PART = 20, 0.1
 
 @dataclass(frozen=True)
 class RidgeProblem:
-    """Least squares onto one indicator for each class, with a constant added to the kernel."""
+    """Least squares onto one indicator for each class, with a free intercept."""
 
     labels: Array
     n_classes: int
@@ -45,38 +45,35 @@ class RidgeProblem:
 
     @property
     def shares(self) -> Array:
-        """Each class's part of the items' weight, which is what an unfamiliar item is given."""
+        """Each class's part of the items' weight."""
         return np.bincount(self.labels, self.weights, self.n_classes) / self.weights.sum()
 
     @property
     def targets(self) -> Array:
-        """(n, n_classes) indicators, less their `shares`."""
-        return np.eye(self.n_classes)[self.labels] - self.shares
+        """(n, n_classes) indicators."""
+        return np.eye(self.n_classes)[self.labels]
 
     def system(self, gram: Array) -> Array:
-        """The matrix that maps dual coefficients to the `targets`."""
-        matrix = gram + np.float64(1)
-        matrix[np.diag_indices_from(matrix)] += self.alpha / self.weights
+        """(n + 1, n + 1). Its last row makes the dual coefficients sum to 0, as an SVM's do."""
+        matrix = np.pad(gram.astype(float), (0, 1), constant_values=1)
+        matrix[np.diag_indices_from(matrix)] += np.append(self.alpha / self.weights, -1)
         return matrix
 
-    def solve(self, gram: Array) -> Array:
-        """(n, n_classes) dual coefficients. A kernel that isn't quite definite will do."""
-        return np.linalg.solve(self.system(gram), self.targets)
+    def solve(self, gram: Array) -> tuple[Array, Array]:
+        """The dual coefficients (n, n_classes) and the intercepts, even of an indefinite kernel."""
+        both = np.linalg.solve(self.system(gram), np.pad(self.targets, ((0, 1), (0, 0))))
+        return both[:-1], both[-1]
 
-    def solve_on(self, points: Array) -> Array:
+    def solve_on(self, points: Array) -> tuple[Array, Array]:
         """As `solve` for the kernel `points @ points.T`, in time linear in their number."""
         if len(points) <= points.shape[1]:
             return self.solve(points @ points.T)
-        roots = np.sqrt(self.weights)[:, None]
-        scaled, wanted = np.hstack([points * roots, roots]), self.targets * roots
+        roots, centre = np.sqrt(self.weights)[:, None], self.weights @ points / self.weights.sum()
+        scaled, wanted = (points - centre) * roots, (self.targets - self.shares) * roots
         normal = scaled.T @ scaled
         normal[np.diag_indices_from(normal)] += self.alpha
-        fitted = scaled @ cho_solve(cho_factor(normal), scaled.T @ wanted)
-        return (wanted - fitted) * roots / self.alpha
-
-    def intercept(self, dual: Array) -> Array:
-        """What the outputs have besides `gram @ dual`."""
-        return dual.sum(axis=0) + self.shares
+        slopes = cho_solve(cho_factor(normal), scaled.T @ wanted)
+        return (wanted - scaled @ slopes) * roots / self.alpha, self.shares - centre @ slopes
 
     def of(self, kept: Array) -> "RidgeProblem":
         """The problem on some items, which take over the weight of the rest of their class."""
@@ -110,8 +107,9 @@ class HeldOutLoss:
         """The loss, its gradient in the kernels' weights, and that in log(temperature)."""
         problem, count = self._problem, len(self._counted)
         gram = (mix.astype(np.float32) @ self._grams).reshape(count, count)
-        inverse = np.linalg.inv(problem.system(gram))
-        dual, truth = inverse @ problem.targets, np.eye(problem.n_classes)[problem.labels]
+        inverse = np.linalg.inv(problem.system(gram))[:-1, :-1]
+        truth = problem.targets
+        dual = inverse @ truth
         blocks = [np.linalg.inv(inverse[np.ix_(held, held)]) for held in self._folds]
         residuals = np.empty_like(dual)
         for held, block in zip(self._folds, blocks, strict=True):

@@ -42,7 +42,7 @@ _SPARSE: dict[str, Any] = {
     "model": "ridge",
     "n_fitted": 4000,
     "crf_strength": 0.5,
-    "relations": 0.5,
+    "relations": 0.0,  # where a stroke lies says little of where its object does
     "refine": 1.0,
     "balance": 0.0,
     "objects": "vote",

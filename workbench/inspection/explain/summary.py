@@ -74,7 +74,8 @@ def _vote(why: ExplanationTables) -> str:
 def _margin(why: ExplanationTables) -> str:
     winner, rival = why.decision(why.voted), why.decision(why.rival)
     values = f"{signed(winner.value, 2)} against {signed(rival.value, 2)}"
-    scores = f"The SVMs prefer {why.voted} to {why.rival} ({values})"
+    who = "The SVMs prefer" if why.result.settings.reads("C") else "The regression prefers"
+    scores = f"{who} {why.voted} to {why.rival} ({values})"
     if why.evidence.sum() <= 0:
         return f"{scores}, only because {why.voted} starts from a higher baseline."
     return f"{scores}, {_cause(why, why.evidence)}."

@@ -63,7 +63,8 @@ def steps_figure(why: Explanation) -> go.Figure:
         }
         for label, shares, colour in stacks
     ]
-    vote = "vote" if why.is_vote else "SVMs" if why.has_reasons else "learner"
+    is_svm = why.has_reasons and why.result.settings.reads("C")
+    vote = "vote" if why.is_vote else "SVMs" if is_svm else "learner"
     names = [{"crf": "CRF", "vote": vote}.get(step, step) for step in steps.index]
     return figure(
         bars,

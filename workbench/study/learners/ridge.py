@@ -1,5 +1,7 @@
 """Kernel ridge regression, whose kernel weights are chosen on held-out photographs or rows."""
 
+from functools import reduce
+
 import numpy as np
 
 from workbench.base.arrays import Array
@@ -36,10 +38,10 @@ def _fit(whole: Training, *, alpha: float) -> MarginModel:
 
     training.progress("Fitting the regression", 0.0)
     if training.exact:
-        dual = problem.solve(sum(map(np.multiply, training.grams(), mixing), np.zeros(1, "f4")))
+        dual, intercept = problem.solve(reduce(np.add, map(np.multiply, training.grams(), mixing)))
     else:
-        dual = problem.solve_on(np.hstack([*map(np.multiply, training.coordinates(), mixing**0.5)]))
-    intercept = problem.intercept(dual)
+        points = np.hstack([*map(np.multiply, training.coordinates(), mixing**0.5)])
+        dual, intercept = problem.solve_on(points)
     scores = _of_landmarks(training, dual, mixing, intercept)
     intercept += temperature * _prior_offsets(training, problem, scores / temperature)
     if training.n_classes == 2:

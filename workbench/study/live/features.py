@@ -93,7 +93,7 @@ class FolderFeatures:
         samples, settings, specs = self.references, self.settings, Catalog(self.dataset).specs
         similarities = similarities_for(samples, settings)
 
-        def load(key: str, number: int, *kernel: str | int) -> KernelFeatures:
+        def load(key: str, number: int, kernel: tuple[str, str, int]) -> KernelFeatures:
             if not is_stored(key):
                 describers = samples.describers(list(similarities), settings, self._progress)
                 subjects = [*map(samples.whole_subject, samples.references.tolist())]
@@ -103,7 +103,7 @@ class FolderFeatures:
                 batch_progress(self._progress, "Computing kernels", number, len(similarities))(
                     "", 0
                 )
-            fit = partial(fit_axes, key, samples, *kernel, settings)  # type: ignore[arg-type]
+            fit = partial(fit_axes, key, samples, *kernel, settings)
             return unpack(KernelFeatures, stored(key, lambda: pack(fit())))
 
         found = {}
@@ -111,7 +111,7 @@ class FolderFeatures:
             kernel = name, similarity, specs[name].rank or RANK
             vectors = samples.key, samples.vectors_key(name, settings)
             key = cache_key("axes", vectors, kernel, settings.sigma)
-            found[name] = MEMORY.get(key, partial(load, key, number, *kernel), self._progress)
+            found[name] = MEMORY.get(key, partial(load, key, number, kernel), self._progress)
         return found
 
     def is_described(self, photo: int) -> bool:
@@ -120,8 +120,7 @@ class FolderFeatures:
 
     def of(self, photo: int) -> FeatureBatch:
         """The coordinates of all the regions of a photograph."""
-        keys = {name: self._key(photo, name) for name in self.axes}
-        found = {name: MEMORY.peek(key) or read_entry(key) for name, key in keys.items()}
+        found = {name: read_entry(self._key(photo, name)) or {} for name in self.axes}
         found |= self._described(photo, [name for name, entry in found.items() if not entry])
         coordinates = {name: entry["coordinates"] for name, entry in found.items()}
         return FeatureBatch(len(self.segmentation(photo).segment_areas), coordinates, {})

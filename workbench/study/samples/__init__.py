@@ -7,7 +7,7 @@ from workbench.study.samples.folds import split_for
 from workbench.study.samples.images import ImageSamples
 from workbench.study.samples.sample_set import SampleSet
 from workbench.study.samples.segments import VERSION, SegmentSamples
-from workbench.study.samples.strokes import StrokeSamples
+from workbench.study.samples.strokes import StrokeSamples, check_sparse
 from workbench.study.samples.views import ViewSamples
 from workbench.study.settings import Settings
 
@@ -49,6 +49,8 @@ def samples_for(dataset: Dataset, settings: Settings, progress: Progress = silen
     ('ViewSamples', 50, 1797)
     """
     forget_damaged()
+    if settings.sparse and isinstance(dataset, SceneSet):
+        check_sparse(settings)
     key = cache_key("items", VERSION, dataset.fingerprint, settings.of_stages("split", "items"))
 
     def build() -> SampleSet:

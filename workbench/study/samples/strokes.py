@@ -122,7 +122,6 @@ class StrokeSamples(SegmentSamples):
         truths: dict[int, SegmentTruth],
     ) -> "StrokeSamples":
         # The references are training photographs, so that nothing is fitted on the test split.
-        check_sparse(settings)
         regions = {p: painted_regions(segmentations[p], truths[p]) for p in split.train.tolist()}
         items = stroke_items(regions, truths, split, settings)
         items = replace(items, groups=dataset.groups[items.origins])
