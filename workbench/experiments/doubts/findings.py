@@ -142,11 +142,13 @@ class RegionDoubts(Doubts):
 
     Examples
     --------
-    >>> from workbench.experiments.doubts import doubted_labels
-    >>> doubts = doubted_labels("scenes", kernels="color")
-    >>> region = doubts.regions[0]
-    >>> int(region.mask().sum()) == doubts.table()["pixels"][0]
-    np.True_
+    >>> from dataclasses import replace
+    >>> from workbench import doubted_labels, load_dataset
+    >>> scenes = load_dataset("scenes")
+    >>> few = replace(scenes, photos=scenes.photos[:12], given_split=None)
+    >>> region = doubted_labels(few, kernels="color", segmenter="varied").regions[0]
+    >>> int(region.mask().sum()) == region.pixels
+    True
     """
 
     dataset: SceneSet
