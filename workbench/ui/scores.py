@@ -18,7 +18,7 @@ from workbench.ui.view import View
 
 _FIRST = ("miou", "dice")
 _TILE_WIDTH, _PIN_WIDTH = 104, 116
-_CAVEATS = "flex:0 1 130px;min-width:104px;font-size:11px;line-height:12px;color:#93600a"
+_CAVEATS = "margin:-8px 0 3px 4px;font-size:11px;line-height:13px;color:#93600a"
 _PIN_HELP = "Compare every later run with this one, instead of with the run before it."
 
 
@@ -47,11 +47,7 @@ class Scores(View):
         metrics = settled.metrics
         names = sorted((n for n in metrics if SCORES[n].has_tile), key=lambda n: n not in _FIRST)
         tiles = [_tile(SCORES[name], metrics[name], before.get(name)) for name in names]
-        caveats = [tag("div", each) for each in settled.caveats]
-        noted = bool(caveats) and tag(
-            "div.caveats", caveats, style=_CAVEATS, title=caveat_note(settled.caveats)
-        )
-        self.pane.styles = _room_for(len(tiles) + bool(caveats))
+        self.pane.styles = _room_for(len(tiles))
         is_stale = not state.is_current
         pressed = state.pinned is not None
         pin = button(
@@ -66,8 +62,10 @@ class Scores(View):
         # Above data that is not trained yet, these would pass for its scores.
         title = state.page == "Data" and tag("h1", "MKL workbench")
         classes = ".stale" * is_stale + ".unseen" * bool(title)
-        markup = tag(f"div.scores{classes}", tiles, noted, pin, note, title)
-        self.pane.show(markup, stale=is_stale, **facts_of(settled, "scores"))
+        markup = tag(f"div.scores{classes}", tiles, pin, note, title)
+        words = caveat_note(settled.caveats) * (not title)
+        caveats = bool(words) and tag("div.caveats", words, style=_CAVEATS)
+        self.pane.show(markup, caveats, stale=is_stale, **facts_of(settled, "scores"))
 
     def _note(self, baseline: Result | None) -> Markup | None:
         result = self._state.result
