@@ -65,6 +65,10 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     app.view("curves-controls", running=False)
     look()
 
+    app.press("Label")
+    reads(app.view("projects"), "Mend the labels of tables")
+    look()
+
     app.press("Playground")
     step = int(app.view("learned").get_attribute("data-position"))
     app.press("One step on")

@@ -19,13 +19,14 @@ from workbench.data.dataset import BACKGROUND, VOID
 from workbench.persistence.projects import open_project
 from workbench.study.live import LiveStudy
 from workbench.ui.address import address_of, open_address
-from workbench.ui.label import pictures
+from workbench.ui.label import learner, pictures
 from workbench.ui.label.opening import as_path
 
 
 @pytest.fixture
 def photos(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # where projects are kept by default
+    monkeypatch.setattr(learner, "_REST", 0)
     return write_photographs(tmp_path / "photos")
 
 

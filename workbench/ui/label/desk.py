@@ -52,7 +52,9 @@ class Desk(View):
             self.editor.open(names.index(name))
 
     def leave(self) -> None:
-        """Let other tabs undo this one's edits."""
+        """Let go of the last fit, and let other tabs undo this one's edits."""
+        if isinstance(self.work, Painting):
+            self.work.learner.result = None
         self._project.leave(self._author)
         if self.editor is not None:
             self._project.leave(self.editor.author)

@@ -93,8 +93,10 @@ class Editor(param.Parameterized):
         )
 
     def _work(self, ticket: Ticket) -> dict[str, Any]:
-        project, last, had_edits = self._project, self._version, bool(self._queue)
+        project, last, had_edits = self._project, self._version, False
         while self._queue:
+            if not had_edits:  # a failure is on show until the visitor goes on
+                self._failure, had_edits = "", True
             edit, sender, self._done[sender] = self._queue.popleft()
             self._store(edit)
         project.refresh()
@@ -122,7 +124,7 @@ class Editor(param.Parameterized):
                 return
             self._project.refresh()
             changed = apply(self._project, edit, self.author)
-            self._photo, self._failure = self._photo if changed is None else changed, ""
+            self._photo = self._photo if changed is None else changed
         except Exception as error:  # the edits behind it must still be stored
             self._failure = plain_message(error)
 
