@@ -13,6 +13,7 @@ import numpy as np
 from benchmarks.figures import row, show
 from benchmarks.peers.pixel_classifiers import FOREST, PROBE, pixel_scores
 from workbench import LiveStudy, Study, load_dataset
+from workbench.base.progress import silent
 from workbench.data import SceneSet, split_dataset
 from workbench.data.dataset import VOID, GivenSplit, Scene, Truth
 from workbench.data.truths import connected_objects
@@ -117,9 +118,9 @@ def _painting(
 def _test_iou(live: LiveStudy, settings, scenes: list, painted: list, test: list) -> float:
     """The test photographs join the folder only after its words and axes have been made."""
     features = FolderFeatures(replace(live.dataset, photos=(*scenes, *test)), settings)
-    features.references = replace(FolderFeatures(live.dataset, settings).references)
+    features.references = FolderFeatures(live.dataset, settings).references
     fitted, count = (
-        fit_strokes(features, sorted(painted), lambda *_: None),
+        fit_strokes(features, sorted(painted), silent),
         len(classes_of(live.dataset)),
     )
     counts = np.zeros((count, count))

@@ -12,7 +12,7 @@ from workbench.cache import MEMORY
 from workbench.data.scenes import generate_scenes
 from workbench.plots.confusion import confusion_figure
 from workbench.study import items
-from workbench.study.learners import LEARNERS, klmnn, metric, svms, training, unlearned
+from workbench.study.learners import LEARNERS, klmnn, metric, ridge, svms, training, unlearned
 from workbench.study.samples.segmentation import class_map
 
 
@@ -42,6 +42,7 @@ def taken(monkeypatch, tmp_path):
     spy(svms, "fit_calibrated_svms", lambda grams: len(grams[0]))
     spy(metric, "learn_full_metric", lambda inputs: len(inputs[0]))
     spy(metric, "learn_diagonal_metric", lambda grams: len(grams[0]))
+    spy(ridge, "RidgeProblem", len)
     spy(klmnn, "kernel_basis", len)
     spy(unlearned, "kernel_basis", len)
     monkeypatch.setattr(training, "MOST_PAIRED", 40)

@@ -127,3 +127,21 @@ def test_a_damaged_photograph_stops_only_itself(project, tmp_path):
     live.describe(settings, live.worth_describing())
     assert sorted(live.next_photos(settings)) == [2, 3, 4]
     assert np.mean(live.labeller(settings)(3) == street(3)[1]) > 0.85
+
+
+def test_what_is_common_and_new_is_suggested_first_and_a_repeat_last(tmp_path):
+    day, rng = street(0)[0], np.random.default_rng(0)
+    nights = [255 - street(number)[0] for number in (1, 2, 3)]
+    pictures = day, day, rng.integers(0, 256, day.shape, np.uint8), *nights
+    (tmp_path / "photos").mkdir()
+    for number, picture in enumerate(pictures):
+        Image.fromarray(picture).save(tmp_path / "photos" / f"s{number}.png")
+    project = open_project(tmp_path / "photos", tmp_path / "project")
+    for name in CLASSES:
+        project.add_class(name)
+    live, settings = paint(project, [0])
+    assert live.next_photos(settings) == [1]  # only the copy is described yet
+    live.describe(settings, live.worth_describing())
+    order = live.next_photos(settings)
+    assert (order[0] in (3, 4, 5), order[-1]) == (True, 1)
+    assert sorted(order) == [1, 2, 3, 4, 5]

@@ -23,7 +23,7 @@ ALPHA = Option(
     grid=(0.1, 0.5, 2.0, 10.0),
 )
 _WEIGHING_ITEMS = 500
-_NETWORK_START = 0.65  # its share of the weight, before the labels have had their say
+_NETWORK_START = 0.65
 _PRIOR_POWER = 0.75  # 1 gets the most pixels right, and 0 the best class mean
 _NEVER = -1e4  # the log-odds of a class that has no training item
 
@@ -64,6 +64,14 @@ def _fit(whole: Training, *, alpha: float) -> MarginModel:
     )
 
 
+def starting_weights(groups: list[str]) -> Array:
+    """The weights of kernels in these groups before any label is seen: even, but for a network."""
+    is_deep = np.array(groups) == "deep"
+    weights = np.where(is_deep, _NETWORK_START, 1 - _NETWORK_START)
+    weights /= np.bincount(is_deep)[is_deep.astype(int)]
+    return weights / weights.sum()
+
+
 def _item_weights(training: Training) -> Array:
     """A region that a stroke only grazes counts for less, and a rare class's items for more."""
     items, labels = training.items, training.labels
@@ -89,14 +97,9 @@ def _kernel_weights(
         return points @ points.T
 
     families = [training.specs[name].group for name in training.kernels]
-    is_deep = np.array(families) == "deep"
-    start = np.where(is_deep, _NETWORK_START, 1 - _NETWORK_START)
-    start /= np.bincount(is_deep)[is_deep.astype(int)]
     grams = list(map(gram, training.kernels.values(), scales))
-    groups, progress = training.groups[some], training.progress
-    return held_out_weights(
-        problem.of(some), grams, groups, start / start.sum(), families, progress
-    )
+    groups, start = training.groups[some], starting_weights(families)
+    return held_out_weights(problem.of(some), grams, groups, start, families, training.progress)
 
 
 def _of_landmarks(training: Training, dual: Array, mixing: Array, intercept: Array) -> Array:

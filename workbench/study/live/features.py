@@ -32,7 +32,7 @@ from workbench.study.samples.strokes import (
     evenly_spaced,
     painted_regions,
 )
-from workbench.study.samples.vector_cache import batch_progress, describe_missing, read_vectors
+from workbench.study.samples.vector_cache import describe_missing, read_vectors
 from workbench.study.settings import Settings
 
 Value = TypeVar("Value")
@@ -91,18 +91,14 @@ class FolderFeatures:
     def axes(self) -> dict[str, KernelFeatures]:
         """Each kernel that is on, with no item placed on it."""
         samples, settings, specs = self.references, self.settings, Catalog(self.dataset).specs
-        similarities = similarities_for(samples, settings)
+        similarities, progress = similarities_for(samples, settings), self._progress
 
         def load(key: str, number: int, kernel: tuple[str, str, int]) -> KernelFeatures:
             if not is_stored(key):
-                describers = samples.describers(list(similarities), settings, self._progress)
+                describers = samples.describers(list(similarities), settings, progress)
                 subjects = [*map(samples.whole_subject, samples.references.tolist())]
-                describe_missing(
-                    [*describers.values()], subjects, self._progress, "Describing images"
-                )
-                batch_progress(self._progress, "Computing kernels", number, len(similarities))(
-                    "", 0
-                )
+                describe_missing([*describers.values()], subjects, progress, "Describing images")
+                progress("Computing kernels", number / len(similarities))
             fit = partial(fit_axes, key, samples, *kernel, settings)
             return unpack(KernelFeatures, stored(key, lambda: pack(fit())))
 
@@ -111,7 +107,7 @@ class FolderFeatures:
             kernel = name, similarity, specs[name].rank or RANK
             vectors = samples.key, samples.vectors_key(name, settings)
             key = cache_key("axes", vectors, kernel, settings.sigma)
-            found[name] = MEMORY.get(key, partial(load, key, number, kernel), self._progress)
+            found[name] = MEMORY.get(key, partial(load, key, number, kernel), progress)
         return found
 
     def is_described(self, photo: int) -> bool:
