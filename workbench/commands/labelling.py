@@ -99,13 +99,14 @@ def doubts(
     from workbench.base.text import spreadsheet_csv
     from workbench.data.names import counted
     from workbench.experiments.doubts import doubted_labels
+    from workbench.experiments.doubts.findings import FLATTERY
     from workbench.persistence.inputs import inputs_of
     from workbench.study import Study
 
     with nullcontext() if out is None else claim(out, DOUBTS, reads=inputs_of(data)) as output:
         study = Study(data, given_read_options(flags))
         settings = study.settings(preset=preset, **given_settings(flags))
-        with progress_bar() as progress:
+        with progress_bar(brief=True) as progress:
             found = doubted_labels(study, settings, progress=progress)
         for warning in found.warnings:
             warn(warning)
@@ -114,6 +115,10 @@ def doubts(
         say(f"{found.note}\n\nThe model doubts {counted(len(table), 'label')}.{shown}")
         if len(table):
             show_table(table.head(top), index=False)
+            say(FLATTERY)
+        if caveats := "; ".join(found.caveats):
+            say(f"The list is made {caveats}.")
+            table = table.assign(caveats=caveats)
         if output is not None:
             output.write({"doubts.csv": spreadsheet_csv(table, index=False).encode()})
             say(f"Written to {out}")

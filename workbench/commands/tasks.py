@@ -106,6 +106,8 @@ def _train(task: str, data: str, preset: str, tuned: str | None, flags: dict[str
         with progress_bar() as progress:
             tuning = tune(study, settings, tuned, progress=progress)
         show_table(tuning.table, index=False)
+        if tuning.caveats:
+            say(caveat_note(tuning.caveats))
         settings = tuning.settings
     with progress_bar() as progress:
         result = study.run(settings, progress=progress)

@@ -37,8 +37,11 @@ def show_table(table: "DataFrame", index: bool = True, missing: str = "NaN") -> 
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar for the current stage. Where output is not a terminal, a line for each stage."""
+def progress_bar(brief: bool = False) -> Iterator[Progress]:
+    """A bar for the current stage. Where output is not a terminal, a line for each stage.
+
+    If `brief`, stages that are the same up to a colon share one line.
+    """
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -51,6 +54,7 @@ def progress_bar() -> Iterator[Progress]:
 
         def report(stage: str, fraction: float) -> None:
             bar.update(task, description=stage, completed=fraction)
+            stage = stage.partition(":")[0] if brief else stage
             if not _err.is_terminal and stage not in seen:
                 seen.add(stage)
                 _err.print(f"{stage}...")

@@ -11,6 +11,7 @@ import pandas as pd
 from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, held_at, silent
+from workbench.scoring.caveats import EDITED, with_edits_on_folds
 from workbench.study.auto_tuning import STAGE
 from workbench.study.results import Result
 from workbench.study.settings import FOLDS, TUNABLE, Settings, tunable
@@ -29,6 +30,8 @@ class Tuning:
         The settings given, with the best values put in.
     table : DataFrame
         A row for each candidate: its values, its score on each fold, and their `mean`.
+    caveats : tuple of str
+        What belongs beside those scores, as in `Result.caveats`.
 
     Examples
     --------
@@ -41,6 +44,7 @@ class Tuning:
 
     settings: Settings
     table: pd.DataFrame
+    caveats: tuple[str, ...] = ()
 
 
 def tune(
@@ -109,7 +113,16 @@ def tune(
         scores[fold].append(result.metrics[name])
     table = pd.DataFrame(combinations).assign(**scores, mean=pd.DataFrame(scores).mean(axis=1))
     best = combinations[int(table["mean"].fillna(0).idxmax())]
-    return Tuning(study.settings(settings, **best), table)
+    return Tuning(study.settings(settings, **best), table, _caveats(result))
+
+
+def _caveats(fold: Result) -> tuple[str, ...]:
+    """One fold's, with the edits counted over all the training items, since each is tested too."""
+    split, dataset = fold.samples.split, fold.dataset
+    names = dataset.item_names
+    count = sum(names[item] in dataset.edited for item in (*split.train, *split.test))
+    sparse = [each for each in fold.caveats if not each.startswith(EDITED)]
+    return (*sparse, *[with_edits_on_folds(count)] * bool(count))
 
 
 def default_metric(result: Result) -> str:

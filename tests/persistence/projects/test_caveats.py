@@ -26,6 +26,7 @@ from workbench.data.dataset import VOID, Truth
 from workbench.data.strokes import are_strokes
 from workbench.data.truths import connected_objects
 from workbench.persistence.projects import open_project
+from workbench.study.samples.folds import deal
 from workbench.ui.scores import Scores
 
 EDITED = "with edited labels (2 training, 1 test)"
@@ -125,7 +126,24 @@ def test_outlined_objects_among_unlabelled_pixels_are_not_strokes(scenes):
 
 
 def test_the_command_lists_doubts(mended, run_command):
-    status, printed, _ = run_command("doubts", mended, "--model", "average", "--out", "out")
+    status, printed, stages = run_command("doubts", mended, "--model", "average", "--out", "out")
     listed = pd.read_csv("out/doubts.csv")
     assert (status, f"doubts {len(listed)} labels" in printed) == (0, True)
     assert set(load_dataset(mended).edited) <= set(listed["item"].astype(str))
+    assert (set(listed["caveats"]), EDITED in printed) == ({EDITED}, True)
+    assert stages.splitlines() == [f"Model {number} of 6..." for number in range(1, 7)]
+
+
+def test_tuning_has_them_and_edits_move_nothing_between_its_folds(
+    mended, table, masked, run_command
+):
+    _, printed, _ = run_command("classify", mended, "--tune", "C")
+    assert "with edited labels (2, in training and in test)" in printed
+    project = open_project(masked, "repainted")
+    for photo in (0, 2):
+        project.fill(photo, project.add_class(f"new {photo}"), project.labels(photo) == 1)
+    for before, after in ((table, mended), (masked, "repainted")):
+        items = np.arange(len(load_dataset(before)))
+        for seed in range(3):
+            folds = (deal(load_dataset(each), items, seed) for each in (before, after))
+            np.testing.assert_array_equal(*folds)

@@ -12,6 +12,7 @@ from workbench.base.read_only import ReadOnly, frozen
 from workbench.data.dataset import Dataset, ImageSet, SceneSet, ViewSet
 from workbench.experiments.doubts.ranking import item_doubts
 from workbench.experiments.doubts.regions import Region
+from workbench.scoring.caveats import with_edits
 from workbench.study.settings import Settings
 
 FLATTERY = (
@@ -41,6 +42,8 @@ class Doubts(ReadOnly):
         How the labels were judged.
     warnings : tuple of str
         Which labels were not judged, and why.
+    caveats : list of str
+        As `Result.caveats`, if the labels that were judged had been edited.
 
     Examples
     --------
@@ -56,6 +59,14 @@ class Doubts(ReadOnly):
     sides: Array
     note: str
     warnings: tuple[str, ...] = ()
+
+    @property
+    def caveats(self) -> list[str]:
+        """What to say beside the list if a project has edited the labels, as short phrases."""
+        names, edited = self.dataset.item_names, self.dataset.edited
+        sides = [side for name, side in zip(names, self.sides, strict=True) if name in edited]
+        counts = sides.count("training"), sides.count("test") + sides.count("validation")
+        return [with_edits(*counts)] * any(counts)
 
     def table(self) -> pd.DataFrame:
         """List the labels for which the model prefers another class, the most doubted first.

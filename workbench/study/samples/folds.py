@@ -6,6 +6,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map
 from workbench.data import Dataset, SceneSet, Split, split_dataset
+from workbench.data.splits import labels_before_edits
 from workbench.study.settings import FOLDS, Settings
 
 
@@ -31,7 +32,7 @@ def split_for(dataset: Dataset, settings: Settings) -> Split:
 
 
 def deal(dataset: Dataset, items: Array, seed: int, n_folds: int = len(FOLDS)) -> Array:
-    """Deal folds in turn to the items' groups, which are ordered by class.
+    """Deal folds in turn to the items' groups, which are ordered by their class before edits.
 
     Parameters
     ----------
@@ -49,16 +50,19 @@ def deal(dataset: Dataset, items: Array, seed: int, n_folds: int = len(FOLDS)) -
     if isinstance(dataset, SceneSet):
         labels = _rarest_classes(dataset, items)
     else:
-        labels = dataset.labels[items]
+        labels = labels_before_edits(dataset)[items]
     _, first, group_of = np.unique(dataset.groups[items], return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(seed).permutation(len(first)), labels[first]))
     return (np.argsort(order) % n_folds)[group_of]
 
 
 def _rarest_classes(dataset: SceneSet, photos: Array) -> Array:
-    shown = parallel_map(
-        lambda photo: sorted({each.label for each in dataset.photos[photo].truth().objects}),
-        photos.tolist(),
-    )
+    def classes(photo: int) -> list[int]:
+        scene = dataset.photos[photo]
+        if scene.name in dataset.edited:
+            return list(dataset.edited[scene.name])
+        return sorted({each.label for each in scene.truth().objects})
+
+    shown = parallel_map(classes, photos.tolist())
     counts = np.bincount(np.array([label for labels in shown for label in labels], int))
     return np.array([min(labels, key=counts.__getitem__, default=-1) for labels in shown])
