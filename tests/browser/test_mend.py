@@ -48,3 +48,26 @@ def test_a_region_is_mended_beside_the_canvas(visit, tmp_path):
     assert np.unique(stored[spoiled.PLACES[1]]).tolist() == [spoiled.true_class(13, 1)]
     app.page.get_by_role("button", name="Undo").click()  # the canvas's own
     expect(region.get_by_role("button", name="Accept")).to_be_visible()
+
+
+def test_a_box_is_removed_and_a_kept_one_outlasts_a_reload(visit, tmp_path):
+    source = spoiled.write_boxes(tmp_path / "data")
+    app = mending(visit, source, tmp_path / "project", segmenter="varied", kernels="color")
+
+    def entries():
+        app.press("Look for wrong labels")
+        listed = app.view("doubts", judged=True, drawn=True)
+        return (listed.locator(".entry", has_text=name).first for name in ("s13", "s04"))
+
+    removed, kept = entries()
+    removed.get_by_role("combobox").select_option(label="Remove the box")
+    expect(removed).to_contain_text("Removed")
+    assert app.layout_faults() == []
+    assert len(open_project(tmp_path / "project").dataset().photos[13].truth().objects) == 1
+    app.page.get_by_role("button", name="Undo").click()
+    expect(removed.get_by_role("button", name="Accept")).to_be_visible()
+    kept.get_by_role("button", name="Keep").click()
+    expect(kept.get_by_role("button", name="Keep")).to_have_attribute("aria-pressed", "true")
+    app.page.reload()
+    _, kept = entries()
+    expect(kept.get_by_role("button", name="Keep")).to_have_attribute("aria-pressed", "true")

@@ -1,5 +1,7 @@
 """Tiny data sets on disk, each with a wrong label on either side."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 
@@ -38,6 +40,20 @@ def write_scenes(folder):
     save(folder / "classes.txt", "\n".join(["background", *NAMES]))
     save(folder / "train.txt", "\n".join(names[:N_TRAINING_SCENES]))
     save(folder / "test.txt", "\n".join(names[N_TRAINING_SCENES:]))
+    return folder
+
+
+def write_boxes(folder):
+    """The same photographs and mistakes, as YOLO's boxes."""
+    for mask in list((write_scenes(folder) / "masks").iterdir()):
+        number, lines = int(mask.stem[1:]), []
+        for place, (rows, columns) in enumerate(PLACES):
+            label = (true_class(number, place) + (WRONG_SCENES.get(number) == place)) % 3
+            centre = f"{(columns.start + 12) / 64} {(rows.start + 12) / 48}"
+            lines.append(f"{label} {centre} {27 / 64} {27 / 48}\n")
+        save(folder / f"labels/{mask.stem}.txt", "".join(lines))
+    shutil.rmtree(folder / "masks")
+    save(folder / "classes.txt", "\n".join(NAMES))
     return folder
 
 

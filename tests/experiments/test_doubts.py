@@ -208,11 +208,11 @@ def test_wrong_objects_come_first_on_both_sides(scenes, segmenter, annotate):
         place = spoiled.WRONG_SCENES[region.photo]
         true = spoiled.true_class(region.photo, place)
         assert (region.label, region.suggested) == ((true + 1) % 3, true)
-        labels = scenes.photos[region.photo].truth().labels
-        regions = connected_objects(labels)
+        truth = scenes.photos[region.photo].truth()
+        regions = truth.objects if truth.boxes_only else connected_objects(truth.labels)
         assert region.box in [each.box for each in regions if each.label == region.label]
         assert region.mask()[spoiled.PLACES[place]].any()
-        assert (labels[region.mask()] == region.label).all()
+        assert (truth.labels[region.mask()] == region.label).all()
         assert true in found.predicted(region.photo)
     assert (found.doubt[2:] < found.doubt[1] / 2).all()
 
@@ -230,6 +230,16 @@ def test_a_mask_does_not_reach_its_own_prediction(scenes):
         for found in (before, after)
     )
     assert (old.label, new.label, old.probability) == (2, 0, new.probability)
+
+
+def test_boxes_that_touch_are_judged_apart():
+    boxes = (20.5, 20, 80, 60), (100, 20, 80, 60)
+    truth = painted_truth((200, 300), [TrueObject(0, box) for box in boxes])
+    called = np.full((100, 150), 2)
+    called[10:40, 10:50], called[10:40, 50:90] = 0, 1
+    prediction = Prediction(called, 0.1 + 0.7 * np.eye(3), np.arange(3))
+    (region,) = disputed_regions(0, truth, prediction, has_background=True)
+    assert (region.true_box, region.box, region.suggested) == (boxes[1], boxes[1], 1)
 
 
 def test_a_forgotten_object_is_listed_and_a_sliver_is_not():

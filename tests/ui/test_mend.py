@@ -183,3 +183,44 @@ def test_a_removed_class_ends_the_list_before_a_wrong_class_is_filled(scenes):
     scenes.do("accept", 0)
     assert (scenes.project.revision, scenes.panel.doubts) == (revision, None)
     assert "The classes have changed" in scenes.html
+
+
+def test_a_region_takes_any_class_and_stays_kept_in_a_new_tab(scenes, tmp_path):
+    scenes.do("look")
+    first, second = scenes.panel.doubts.regions[:2]
+    scenes.do("keep", 1)
+    assert "have changed" not in scenes.html
+    scenes.do("relabel", "0", BACKGROUND)
+    assert set(scenes.project.labels(first.photo)[first.mask()]) == {BACKGROUND}
+    scenes.project.undo("me")
+
+    again = Desk(tmp_path / "data", tmp_path / "project", segmenter="varied", kernels="color")
+    again.do("look")
+    assert (again.marked("kept"), again.project.edited) == ([1], ())
+    assert again.project.kept == {(second.photo, second.label, second.box)}
+    again.do("keep", 1)
+    assert (again.marked("kept"), open_project(tmp_path / "project").kept) == ([], set())
+
+
+def test_boxes_are_accepted_relabelled_and_removed(tmp_path, snapshot):
+    source = spoiled.write_boxes(tmp_path / "data")
+    files, desk = (
+        snapshot(source),
+        Desk(source, tmp_path / "p", segmenter="varied", kernels="color"),
+    )
+    desk.do("look")
+    photo = desk.panel.doubts.regions[0].photo
+    place = spoiled.WRONG_SCENES[photo]
+    true, other = spoiled.true_class(photo, place), spoiled.true_class(photo, 1 - place)
+
+    def labels():
+        return sorted(each.label for each in desk.project.dataset().photos[photo].truth().objects)
+
+    desk.do("accept", 0)
+    assert (labels(), desk.marked("mended")) == (sorted([true, other]), [0])
+    desk.do("relabel", "0", BACKGROUND)
+    assert (labels(), "Removed" in desk.html) == ([other], True)
+    desk.do("relabel", "0", (true + 2) % 3)
+    assert labels() == sorted([(true + 2) % 3, other])
+    desk.do("relabel", "0", (true + 1) % 3)
+    assert (desk.marked("mended"), desk.project.edited, snapshot(source)) == ([], (), files)

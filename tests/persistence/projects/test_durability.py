@@ -134,3 +134,7 @@ def test_a_project_of_format_1_still_opens(tmp_path):
         assert ["".join(".sr"[n + 1] for n in row) for row in project.labels(photo)] == rows
     assert project.warnings == ()
     assert open_project(frozen / "relabelled").dataset().labels.tolist() == [0, 1, 1, 1, 0, 1]
+    boxed = open_project(frozen / "boxed")
+    objects = boxed.dataset().photos[0].truth().objects
+    assert [(boxed.classes[each.label], each.box) for each in objects] == [("dog", (0, 0, 6, 4))]
+    assert (boxed.kept, boxed.warnings) == ({(0, 1, (0, 0, 6, 4))}, ())

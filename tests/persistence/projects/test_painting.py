@@ -30,6 +30,12 @@ def covered(points, radius, shape):
     return inside
 
 
+def test_a_zigzag_with_many_runs_in_a_row_matches_the_oracle(project):
+    points = [(2 + 3 * n, 28 * (n % 2) + 0.75) for n in range(14)]
+    project.paint(0, 0, points, 0.75)
+    np.testing.assert_array_equal(project.labels(0) == 0, covered(points, 0.75, (30, 40)))
+
+
 def described(objects):
     return [(each.label, tuple(each.box), each.mask.tobytes()) for each in objects]
 

@@ -49,6 +49,10 @@ class Classes:
         """Whether any of the source's labels has become another."""
         return self.of_source != tuple(range(len(self.of_source)))
 
+    def given_by(self, edit: Edit) -> int | None:
+        """The label that an edit of an item gives, unless the source has lost that class."""
+        return BACKGROUND if edit.op == "remove_box" else self.labels.get(edit.classes[0])
+
     def ids(self, label: int) -> list[str]:
         """The ids that stand for a class."""
         return [key for key, each in self.labels.items() if each == label]

@@ -1,12 +1,14 @@
 """The pixels that a stroke or a fill covers, as the edges of their runs in reading order."""
 
+import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.data.project.layers import ranges
 from workbench.data.truths import Shape
 
 _FARTHEST = 1e6
@@ -16,7 +18,7 @@ _SLACK = 1e-9  # a centre at exactly the radius is painted, however the rounding
 def checked_stroke(points: Any, radius: Any) -> tuple[Array, float]:
     """A stroke's points as an (n, 2) array, and its radius."""
     try:
-        line, reach = np.array(points, np.float64), float(radius)
+        line, reach = np.array(points, np.float64, order="C"), float(radius)
     except (TypeError, ValueError):
         raise WorkbenchError("A stroke takes (x, y) points and a radius, as numbers.") from None
     if line.ndim != 2 or line.shape[1] != 2 or not len(line):
@@ -28,18 +30,27 @@ def checked_stroke(points: Any, radius: Any) -> tuple[Array, float]:
     return line, reach
 
 
+def checked_box(box: Any) -> list[float]:
+    """A box's x, y, width and height."""
+    with suppress(TypeError, ValueError):
+        sides = np.array(box, np.float64)
+        if sides.shape == (4,) and np.isfinite(sides).all():
+            return sides.tolist()
+    raise WorkbenchError(f"A box is four numbers, as (x, y, width, height), not {box!r}.")
+
+
 def stroke_edges(points: Array, radius: float, shape: Shape) -> Array:
     """The pixels whose centres are within a radius of a polyline, and those under its points."""
     height, width = shape
-    rows, left, right = _spans(points, radius + _SLACK, height)
-    x, y = np.floor(points).T
-    rows, left, right = np.append(rows, y), np.append(left, x), np.append(right, x + 1)
-    left, right = left.clip(0, width), right.clip(0, width)
-    kept = (left < right) & (rows >= 0) & (rows < height)
-    if not kept.any():
-        return np.zeros(0, np.int64)
-    starts, ends = ((rows * width + side)[kept].astype(np.int64) for side in (left, right))
-    starts, ends = np.sort(starts), np.sort(ends)
+    height = min(height, max(int(points[:, 1].max() + radius) + 2, 0))  # no lower row is reached
+    spans = np.empty((2 * height, 2), np.int64)
+    while (count := _spans(points, radius + _SLACK, height, width, spans)) > len(spans):
+        spans = np.empty((count, 2), np.int64)
+    x, y = np.floor(points).astype(np.int64).T
+    under = (y * width + x)[(x >= 0) & (x < width) & (y >= 0) & (y < height)]
+    starts, ends = (np.sort(np.concatenate([spans[:count, n], under + n])) for n in (0, 1))
+    if not len(starts):
+        return starts
     is_gap = starts[1:] > ends[:-1]
     return np.column_stack([starts[np.append(True, is_gap)], ends[np.append(is_gap, True)]]).ravel()
 
@@ -49,25 +60,59 @@ def mask_edges(mask: Array) -> Array:
     return np.flatnonzero(np.diff(mask.ravel(), prepend=False, append=False))
 
 
-def _spans(points: Array, radius: float, height: int) -> tuple[Array, Array, Array]:
-    """For each segment and each row that it reaches: the row, its first column, and its last + 1.
+@njit(cache=True, nogil=True)
+def _spans(points: Array, radius: float, height: int, width: int, out: Array) -> int:
+    """Count the runs that the segments cover, and write as many as fit to `out`. Some overlap.
 
-    What a segment covers is convex, and is bounded by two circles and two straight edges. So a row
-    is covered between the outermost of its crossings with those.
+    A row holds its last run back while later segments extend it, which leaves few to sort.
     """
-    a, b = points, np.vstack([points[1:], points[-1:]])
-    top = np.ceil(np.minimum(a, b)[:, 1] - radius - 0.5).clip(0, height).astype(np.int64)
-    bottom = np.floor(np.maximum(a, b)[:, 1] + radius + 0.5).clip(0, height).astype(np.int64)
-    segments, rows = ranges(top, bottom - top)
-    (ax, ay), (bx, by), y = a[segments].T, b[segments].T, rows + 0.5
-    dx, dy, crossings = bx - ax, by - ay, []
-    with np.errstate(all="ignore"):  # NaN stands for no crossing
-        for x, rise in ((ax, y - ay), (bx, y - by)):
-            half = np.sqrt(radius * radius - rise * rise)
-            crossings += [x - half, x + half]
-        scale = radius / np.sqrt(dx * dx + dy * dy)
+    held, count = np.zeros((height, 2), np.int64), 0
+    for n in range(len(points)):
+        ax, ay = points[n, 0], points[n, 1]
+        bx, by = points[min(n + 1, len(points) - 1), 0], points[min(n + 1, len(points) - 1), 1]
+        top = max(math.ceil(min(ay, by) - radius - 0.5), 0)
+        for row in range(top, min(math.floor(max(ay, by) + radius + 0.5), height)):
+            low, high = _crossings(ax, ay, bx, by, radius, row + 0.5)
+            if low > high:
+                continue
+            left, right = max(math.ceil(low - 0.5), 0), min(math.floor(high + 0.5), width)
+            if left >= right:
+                continue
+            if held[row, 1] and left <= held[row, 1] and held[row, 0] <= right:
+                left, right = min(left, held[row, 0]), max(right, held[row, 1])
+            elif held[row, 1]:
+                if count < len(out):
+                    out[count, 0] = row * width + held[row, 0]
+                    out[count, 1] = row * width + held[row, 1]
+                count += 1
+            held[row, 0], held[row, 1] = left, right
+    for row in range(height):
+        if held[row, 1]:
+            if count < len(out):
+                out[count, 0] = row * width + held[row, 0]
+                out[count, 1] = row * width + held[row, 1]
+            count += 1
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _crossings(
+    ax: float, ay: float, bx: float, by: float, radius: float, y: float
+) -> tuple[float, float]:
+    """Where a line at height y enters and leaves what a segment covers, or (inf, -inf).
+
+    That shape is convex, and is bounded by two circles and two straight edges.
+    """
+    low, high, dx, dy = math.inf, -math.inf, bx - ax, by - ay
+    for x, rise in ((ax, y - ay), (bx, y - by)):
+        square = radius * radius - rise * rise
+        if square >= 0:
+            low, high = min(low, x - math.sqrt(square)), max(high, x + math.sqrt(square))
+    if dy * dy > 0:
+        scale = radius / math.sqrt(dx * dx + dy * dy)
         for side in (scale, -scale):
             along = (y - ay - side * dx) / dy
-            is_crossed = (along >= 0) & (along <= 1)
-            crossings.append(np.where(is_crossed, ax - side * dy + along * dx, np.nan))
-    return rows, np.ceil(np.fmin.reduce(crossings) - 0.5), np.floor(np.fmax.reduce(crossings) + 0.5)
+            if 0 <= along <= 1:
+                x = ax - side * dy + along * dx
+                low, high = min(low, x), max(high, x)
+    return low, high

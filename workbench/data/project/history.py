@@ -8,9 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.data.dataset import Box
 from workbench.data.project.footprints import checked_stroke, stroke_edges
 from workbench.data.project.log import Record
 from workbench.data.truths import Shape
+
+MARKS = ("keep", "unkeep")
+"""The records that say whether a label was found right. They change none."""
+_OF_BOXES = ("relabel_box", "remove_box")
 
 
 class ItemKey(NamedTuple):
@@ -25,7 +30,7 @@ class ItemKey(NamedTuple):
 
 @dataclass(eq=False)
 class Edit:
-    """One record that changes labels or classes."""
+    """One record that changes labels or classes, or marks a label."""
 
     id: str
     op: str
@@ -39,6 +44,10 @@ class Edit:
     shape: Shape = (0, 0)
     stroke: tuple[Array, float] | None = None
     runs: Array | None = None
+    box: Box | None = None
+    """The source's box that it edits, or the bounds of the region that it marks."""
+    was: str = ""
+    """The id of that box's class in the source."""
     in_force: bool = True
 
     @cached_property
@@ -56,6 +65,7 @@ class History:
     def __init__(self) -> None:
         self.edits: dict[str, Edit] = {}
         self.of_classes: list[Edit] = []
+        self.marks: list[Edit] = []
         self.of_items: dict[ItemKey, list[Edit]] = defaultdict(list)
         self.by_author: dict[str, list[Edit]] = defaultdict(list)
         """The edits that can be undone."""
@@ -78,6 +88,9 @@ class History:
         if edit.id in self.edits:  # as in logs that were joined
             return None
         self.edits[edit.id] = edit
+        if op in MARKS:
+            self.marks.append(edit)
+            return edit
         (self.of_classes if edit.key is None else self.of_items[edit.key]).append(edit)
         if op not in ("add", "rename"):
             self.by_author[author].append(edit)
@@ -92,10 +105,15 @@ def _edit(record: Record, number: int) -> Edit:
         edit.classes = tuple(map(str, record["classes"]))
         edit.name = "" if op == "remove" else str(record["name"])
         return edit
-    if op not in ("paint", "fill", "relabel", "revert"):
+    if op not in ("paint", "fill", "relabel", "revert", *_OF_BOXES, *MARKS):
         raise ValueError(op)
     edit.key = ItemKey(str(record["item"]), str(record["content"]), bool(record.get("twin")))
-    edit.classes = () if op == "revert" else (str(record["class"]),)
+    edit.classes = () if op in ("revert", "remove_box") else (str(record["class"]),)
+    if op in _OF_BOXES:
+        edit.was = str(record["was"])
+    if op in _OF_BOXES or (op in MARKS and "box" in record):
+        x, y, across, down = map(float, record["box"])
+        edit.box = x, y, across, down
     if op in ("paint", "fill"):
         height, width = edit.shape = int(record["height"]), int(record["width"])
         if min(height, width) < 1:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map
-from workbench.data.dataset import VOID, Dataset, Scene, SceneSet
+from workbench.data.dataset import VOID, Box, Dataset, Scene, SceneSet
 from workbench.data.names import counted, some
 from workbench.data.options import ReadOptions
 from workbench.data.project.classes import SOURCE, Classes
 from workbench.data.project.header import read_header, with_limits
-from workbench.data.project.history import Edit, History, ItemKey
+from workbench.data.project.history import MARKS, Edit, History, ItemKey
 from workbench.data.project.log import LOG, Position, damaged, read_log
 from workbench.data.project.scenes import Painted, PaintedScenes, Step
 from workbench.data.project.source import Load, Source
@@ -22,6 +22,8 @@ from workbench.data.typed_options import typed_read_options
 
 _OF_ANY_SET = ("rename", "classes", "ignore_split")
 """The options that are applied to a data set once it has been read."""
+Kept = tuple[int, int, Box | None]
+"""A label that was found right: its item, its class, and in a scene its region's box."""
 
 
 class Labelling:
@@ -32,6 +34,7 @@ class Labelling:
         self.log = folder / LOG
         Reading(folder.name, limits).confine(self.log)
         self.revision, self.position = 0, Position()
+        self.labels_revision = 0
         self._warnings: tuple[str, ...] | None = None
         self._painting: PaintedScenes | None = None
         if isinstance(source.dataset, SceneSet):
@@ -71,22 +74,23 @@ class Labelling:
                 self._note(edit)
         self.position = news.position
         self.revision += len(news.records) + news.is_from_start
+        changes = sum(record["op"] not in MARKS for _, record in news.records)
+        self.labels_revision += changes + news.is_from_start
         return bool(news.records) or news.is_from_start
 
     def item_of(self, edit: Edit) -> int | None:
         """The photograph or row that an edit is on, if the source has it."""
-        return None if edit.key is None else self._items[edit.key]
+        return None if edit.key is None else self._items.get(edit.key)
 
     def steps(self, item: int) -> tuple[Step, ...]:
         """An item's edits that count, in order."""
         if item not in self._keys:
             return ()
         if item not in self._steps:
-            steps, labels = [], self.classes.labels
+            steps = []
             for edit in self._since_revert(self._keys[item]):
-                label = labels.get(edit.classes[0])
-                is_paint = edit.op != "relabel"
-                if label is not None and (is_paint if self._painting else label >= 0):
+                label, of_scenes = self.classes.given_by(edit), edit.op != "relabel"
+                if label is not None and (of_scenes if self._painting else label >= 0):
                     steps.append((edit, label))
             self._steps[item] = tuple(steps)
         return self._steps[item]
@@ -119,15 +123,29 @@ class Labelling:
 
         return tuple(filter(differs, sorted(self._keys)))
 
+    def kept(self) -> frozenset[Kept]:
+        """The labels that are marked as right, of the items and classes that are there."""
+        if self._kept is None:
+            verdicts = {}
+            for mark in self.history.marks:
+                assert mark.key is not None
+                item, label = self.source.find(mark.key), self.classes.given_by(mark)
+                if item is not None and label is not None and label != VOID:
+                    verdicts[item, label, mark.box] = mark.op == "keep"
+            self._kept = frozenset(each for each, is_kept in verdicts.items() if is_kept)
+        return self._kept
+
     def unplaced(self) -> list[str]:
         """Warnings of the edits that the source no longer has an item or a class for."""
         causes: Counter[str] = Counter()
         for key in (key for key, item in self._items.items() if item is None):
             causes[f"{key.name} {self.source.why_not_found(key)}"] += len(self._since_revert([key]))
-        for keys in self._keys.values():
+        for item, keys in self._keys.items():
             for edit in self._since_revert(keys):
-                if edit.classes[0] not in self.classes.labels:
+                if self.classes.given_by(edit) is None:
                     causes[f"the class {edit.classes[0].removeprefix(SOURCE)} is missing"] += 1
+                elif edit.box and not (self._painting and self._painting.has_box(item, edit)):
+                    causes[f"a box of {self.source.names[item]} has changed"] += 1
         if not causes.total():
             return []
         return [
@@ -173,13 +191,16 @@ class Labelling:
         if edit.key is None:
             self._read_classes()
             return
+        if edit.op in MARKS:
+            self._kept = None
+            return
         if edit.key not in self._items:
             found = self._items[edit.key] = self.source.find(edit.key)
             if found is not None:
                 self._keys[found].append(edit.key)
         if (item := self.item_of(edit)) is not None:
             self._steps.pop(item, None)
-        if item is None or edit.op == "revert" or edit.classes[0] not in self.classes.labels:
+        if item is None or edit.op == "revert" or edit.box or self.classes.given_by(edit) is None:
             self._warnings = None
 
     def _read_classes(self) -> None:
@@ -189,6 +210,7 @@ class Labelling:
             edits = [e for e in edits if e.op != "remove" or used.isdisjoint(e.classes)]
         self.classes = Classes.of(data.classes, getattr(data, "has_background", False), edits)
         self._steps.clear()
+        self._kept: frozenset[Kept] | None = None
         self._warnings = None
         if self._painting:
             self._painting.renumber(self.classes)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -13,6 +14,7 @@ from workbench.data.truths import Shape
 
 UNPAINTED = -3
 """Where what lies beneath shows. The eraser paints VOID, which hides it."""
+_BEYOND = 2**63 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,8 @@ class Layer:
 
     def under(self, top: "Layer") -> "Layer":
         """This layer with another painted over it."""
-        starts = np.sort(np.concatenate([self.starts, top.starts]), kind="stable")
-        above = top._at(starts)
-        labels = np.where(above == UNPAINTED, self._at(starts), above)
-        return Layer.of_runs(self.shape, starts, labels)
+        starts, labels = _merged(self.starts, self.labels, top.starts, top.labels)
+        return Layer(self.shape, starts.copy(), labels.copy())
 
     def pixels(self, unpainted: int = UNPAINTED) -> Array:
         """(height, width) int16."""
@@ -84,7 +84,29 @@ def flattened(layers: Sequence[Layer]) -> Layer:
     return flattened(layers[:half]).under(flattened(layers[half:])) if half else layers[0]
 
 
-def ranges(first: Array, counts: Array) -> tuple[Array, Array]:
+@njit(cache=True, nogil=True)
+def _merged(
+    starts: Array, labels: Array, top_starts: Array, top_labels: Array
+) -> tuple[Array, Array]:
+    """The runs that show when one layer lies on another."""
+    most = len(starts) + len(top_starts)
+    new_starts, new_labels = np.empty(most, np.int64), np.empty(most, np.int16)
+    below = above = count = 0
+    while below + above < most:
+        start = min(
+            starts[below] if below < len(starts) else _BEYOND,
+            top_starts[above] if above < len(top_starts) else _BEYOND,
+        )
+        below += below < len(starts) and starts[below] == start
+        above += above < len(top_starts) and top_starts[above] == start
+        label = labels[below - 1] if top_labels[above - 1] == UNPAINTED else top_labels[above - 1]
+        if count == 0 or label != new_labels[count - 1]:
+            new_starts[count], new_labels[count] = start, label
+            count += 1
+    return new_starts[:count], new_labels[:count]
+
+
+def _ranges(first: Array, counts: Array) -> tuple[Array, Array]:
     """`counts[i]` numbers from each `first[i]`: the `i` of each, and the numbers."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (first - np.cumsum(counts) + counts)[owners]
@@ -95,7 +117,7 @@ def _regions(rows: Array, left: Array, right: Array, width: int) -> Array:
     stride = width + 2  # so that the end of a row doesn't touch the start of the next
     starts, ends = rows * stride + left, rows * stride + right
     first = np.searchsorted(ends, starts + stride)
-    above, below = ranges(first, np.searchsorted(starts, ends + stride, "right") - first)
+    above, below = _ranges(first, np.searchsorted(starts, ends + stride, "right") - first)
     touching = coo_array((np.ones(len(above), bool), (above, below)), (len(rows), len(rows)))
     return connected_components(touching, directed=False)[1]
 

@@ -3,13 +3,15 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
 from scipy import ndimage
 
 from workbench.base.arrays import Array
-from workbench.data.dataset import Truth
+from workbench.data.dataset import VOID, Box, Truth
+from workbench.data.project.boxes import boxes_in
 from workbench.data.truths import connected_objects, window
 from workbench.study.samples.segmentation import class_map, resize_labels
 
@@ -18,6 +20,8 @@ _MOSTLY_WRONG = 0.25
 _LEAST_PIXELS = 20  # at working size
 _SLIVER = 0.008  # a part's radius, as a share of the longer side
 _IN_A_BOX = 0.5  # the share of a box that its object is taken to fill
+_Candidate = tuple[int, Array, bool, Box | None]
+"""A true class, a mask at working size, whether that is a whole true region, and its box if any."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Region:
     """Whether it is all of a true region, and not a part of one."""
     boxes_only: bool
     """Whether its photograph is annotated with boxes, and has no masks."""
+    true_box: Box | None
+    """The annotated box that it is, if it is one. `box` bounds the part of that which shows."""
     box: tuple[int, int, int, int]
     """x, y, width and height, in the photograph's own pixels."""
     pixels: int
@@ -74,15 +80,20 @@ def disputed_regions(
     labels = resize_labels(full, prediction.superpixels.shape)
     background = n_classes - 1 if has_background else None
     found = []
-    for label, mask, is_whole in _candidates(labels, prediction, truth.boxes_only, background):
-        is_box = truth.boxes_only and label != background
-        beliefs = _mean_beliefs(prediction, mask, background if is_box else None)
+    boxed = [each.label for each in boxes_in(truth)]
+    candidates = chain(
+        _boxes(truth, labels),
+        _candidates(np.where(np.isin(labels, boxed), VOID, labels), prediction),
+    )
+    for label, mask, is_whole, true_box in candidates:
+        beliefs = _mean_beliefs(prediction, mask, background if true_box else None)
         suggested, radius = int(beliefs.argmax()), _radius(mask)
         if beliefs[suggested] <= beliefs[label] or (radius < _SLIVER and not is_whole):
             continue
         # A whole region keeps its true outline, so that mending it leaves no rim behind.
         reach = ndimage.binary_dilation(mask, np.ones((3, 3))) if is_whole else mask
-        exact = resize_labels(reach, full.shape) & (full == label)
+        exact = _filled(true_box, full.shape) if true_box else resize_labels(reach, full.shape)
+        exact = exact & (full == label)
         x, y, width, height = cv2.boundingRect(exact.astype(np.uint8))
         if width:
             found.append(
@@ -95,6 +106,7 @@ def disputed_regions(
                     radius=radius,
                     is_whole=is_whole,
                     boxes_only=truth.boxes_only,
+                    true_box=true_box,
                     box=(x, y, width, height),
                     pixels=int(np.count_nonzero(exact)),
                     shape=full.shape,
@@ -115,19 +127,30 @@ def class_beliefs(truth: Truth, prediction: Prediction) -> Array:
     return counts @ prediction.beliefs / np.where(totals > 0, totals, np.nan)
 
 
-def _candidates(
-    labels: Array, prediction: Prediction, boxes_only: bool, background: int | None
-) -> Iterator[tuple[int, Array, bool]]:
-    """Each one's true class, its mask, and whether it is a whole true region."""
+def _boxes(truth: Truth, labels: Array) -> Iterator[_Candidate]:
+    """Each box by itself, even where two touch. It takes in background, so no part is blamed."""
+    boxes = (each for each in boxes_in(truth) if not each.difficult)
+    scale = np.tile(np.divide(labels.shape, truth.labels.shape)[::-1], 2)
+    for label, box in dict.fromkeys((each.label, each.box) for each in boxes):
+        mask = _filled(tuple(box * scale), labels.shape) & (labels == label)
+        if np.count_nonzero(mask) >= _LEAST_PIXELS:
+            yield label, mask, True, box
+
+
+def _filled(box: Box, shape: tuple[int, ...]) -> Array:
+    mask = np.zeros(shape, bool)
+    mask[window(box)] = True
+    return mask
+
+
+def _candidates(labels: Array, prediction: Prediction) -> Iterator[_Candidate]:
     predicted = prediction.labels[prediction.superpixels]
     for label, region in _regions(labels):
-        # A box takes in background, so no part of one can be blamed.
-        is_box = boxes_only and label != background
-        if is_box or np.mean(predicted[region] == label) < _MOSTLY_WRONG:
-            yield label, region, True
+        if np.mean(predicted[region] == label) < _MOSTLY_WRONG:
+            yield label, region, True, None
             continue
         for _, part in _regions(np.where(region & (predicted != label), predicted, -1)):
-            yield label, part, False
+            yield label, part, False, None
 
 
 def _regions(labels: Array) -> Iterator[tuple[int, Array]]:

@@ -15,14 +15,14 @@ from workbench.base.output.folder import claim
 from workbench.base.output.kinds import LABELS
 from workbench.base.progress import Progress, silent
 from workbench.data.class_lists import reserved_label
-from workbench.data.dataset import BACKGROUND, VOID, Dataset, SceneSet, Task
+from workbench.data.dataset import BACKGROUND, VOID, Box, Dataset, SceneSet, Task, TrueObject
 from workbench.data.limits import enforce
 from workbench.data.names import counted, one_line, some
 from workbench.data.project.classes import NO_CLASS
-from workbench.data.project.footprints import checked_stroke, mask_edges, stroke_edges
+from workbench.data.project.footprints import checked_box, checked_stroke, mask_edges, stroke_edges
 from workbench.data.project.header import Header
-from workbench.data.project.history import Edit
-from workbench.data.project.labelling import Labelling
+from workbench.data.project.history import MARKS, Edit
+from workbench.data.project.labelling import Kept, Labelling
 from workbench.data.project.log import Record
 from workbench.data.truths import Shape
 from workbench.persistence.projects.authors import Authors
@@ -92,8 +92,19 @@ class Project:
 
     @property
     def revision(self) -> int:
-        """A number that grows with every edit that this project has made or read."""
+        """A number that grows with every edit or mark that this project has made or read."""
         return self._labelling.revision
+
+    @property
+    def labels_revision(self) -> int:
+        """As `revision`, but `keep` leaves it as it is."""
+        return self._labelling.labels_revision
+
+    @property
+    def kept(self) -> frozenset[Kept]:
+        """The labels that `keep` has marked as right, each as its item, its class and its box."""
+        with self._lock:
+            return self._labelling.kept()
 
     @property
     def edited(self) -> tuple[int, ...]:
@@ -176,6 +187,24 @@ class Project:
         """
         with self._lock:
             return self._labelling.painting.labels(self._labelling.painted(self._item(photo)))
+
+    def boxes(self, photo: int) -> tuple[TrueObject, ...]:
+        """Give the boxes of a photograph that has no masks.
+
+        Parameters
+        ----------
+        photo : int
+            A position in `scenes()`.
+
+        Returns
+        -------
+        tuple of TrueObject
+            All that the source has, in its order, with the labels that they have now. A removed box
+            has `BACKGROUND`. It is empty for a photograph with masks.
+        """
+        with self._lock:
+            photo = self._item(photo)
+            return self._labelling.painting.boxes(photo, self._labelling.steps(photo))
 
     def add_class(self, name: str) -> int:
         """Add a class after the others.
@@ -308,6 +337,59 @@ class Project:
             raise WorkbenchError(f"{self.name} has a label for each pixel. Use paint or fill.")
         with self._lock:
             self._edit(item, self._class_id(label), author, {"op": "relabel"})
+
+    def relabel_box(self, photo: int, box: int, label: int | str, *, author: str = "") -> None:
+        """Give a box another class, or bring a removed one back.
+
+        Parameters
+        ----------
+        photo : int
+            A position in `scenes()`.
+        box : int
+            A position in `boxes(photo)`. Its exact copies in the source change with it.
+        label : int or str
+            The class, by its position or its name.
+        author : str, default=""
+            Whose `undo` takes it back.
+        """
+        with self._lock:
+            fields = {"op": "relabel_box"} | self._box_fields(photo, box)
+            self._edit(photo, self._class_id(label), author, fields)
+
+    def remove_box(self, photo: int, box: int, *, author: str = "") -> None:
+        """Remove a box. Its pixels become background, or those of the boxes behind it.
+
+        Parameters
+        ----------
+        photo, box
+            As for `relabel_box`.
+        author : str, default=""
+            Whose `undo` brings it back.
+        """
+        with self._lock:
+            self._edit(photo, None, author, {"op": "remove_box"} | self._box_fields(photo, box))
+
+    def keep(
+        self, item: int, label: int | str, box: Box | None = None, *, is_right: bool = True
+    ) -> None:
+        """Mark a label as checked and right. That is no edit: the data set and `undo` ignore it.
+
+        Parameters
+        ----------
+        item : int
+            A photograph or a row.
+        label : int or str
+            The class that is right, by its position or its name, or `BACKGROUND`.
+        box : tuple of float, optional
+            In a scene, the x, y, width and height of the region that is meant.
+        is_right : bool, default=True
+            False takes the mark away.
+        """
+        fields: Record = {"op": "keep" if is_right else "unkeep"}
+        if box is not None:
+            fields["box"] = checked_box(box)
+        with self._lock:
+            self._edit(item, self._paint_id(label), "", fields)
 
     def revert(self, item: int, *, author: str = "") -> None:
         """Go back to the source's labels for a photograph or a row.
@@ -446,7 +528,7 @@ class Project:
 
         def write(record: Record) -> None:
             append(labelling.log, labelling.position, {"id": _new_id(), "author": author} | record)
-            if record["op"] not in ("add", "rename"):
+            if record["op"] not in ("add", "rename", *MARKS):
                 self._authors.enter(author)
             labelling.catch_up()
 
@@ -510,6 +592,14 @@ class Project:
                 )
             self._sizes[photo] = truth.labels.shape
         return self._sizes[photo]
+
+    def _box_fields(self, photo: int, box: int) -> Record:
+        keys = self._labelling.painting.box_keys(self._item(photo))
+        if not _is_position(box, len(keys)):
+            name = self.source.item_names[photo]
+            has = f"boxes 0 to {len(keys) - 1}, not {box!r}" if keys else "no boxes without masks"
+            raise WorkbenchError(f"{name} has {has}.")
+        return {"box": checked_box(keys[box][0]), "was": keys[box][1]}
 
     def _class_id(self, label: int | str) -> str:
         """Looked up before the log is read, since the caller means a class as they last saw it."""

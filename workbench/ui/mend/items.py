@@ -49,7 +49,7 @@ class ItemList(Listing):
         return super().actions() | {
             "only": lambda only: self.narrow(only=only, sought=""),
             "find": lambda sought: self.narrow(sought=str(sought).strip()),
-            "keep": lambda item: self.toggle_kept(place_in(item, len(self._names))),
+            "keep": self._keep,
         }
 
     def edits(self) -> dict[str, Callable[..., object]]:
@@ -130,6 +130,13 @@ class ItemList(Listing):
         suggested = self.doubts.suggested[place_in(item, len(self._names))]
         self.project.relabel(item, int(suggested), author=self.author)
 
+    def _keep(self, item: int) -> None:
+        label = int(self._now().labels[place_in(item, len(self._names))])
+        self.project.keep(item, label, is_right=not self._is_kept(item, label))
+
+    def _is_kept(self, item: int, label: int) -> bool:
+        return (item, label, None) in self.project.kept
+
     def _turn_to(self, item: int | None) -> None:
         """An edit that is undone may lie on another page."""
         entries = self._entries(self._now(), set(self.project.edited))
@@ -155,7 +162,7 @@ class ItemList(Listing):
 
     def _card(self, item: int, label: int, is_edited: bool, picture: str | None) -> Markup:
         return tag(
-            f"article.entry.{self._status(item, is_edited)}",
+            f"article.entry.{self._status(item, label, is_edited)}",
             tag("div.picture", picture and tag("img", src=picture, alt="")),
             self._name(item),
             tag("div.line", tag("span.key", "Label"), self._label(item, label)),
@@ -171,7 +178,7 @@ class ItemList(Listing):
 
     def _row(self, item: int, label: int, is_edited: bool, values: list[Telling] | None) -> Markup:
         return tag(
-            f"article.entry.{self._status(item, is_edited)}",
+            f"article.entry.{self._status(item, label, is_edited)}",
             self._name(item),
             tag("div.telling", [self._telling(item, each) for each in values or ()]),
             self._label(item, label),
@@ -190,8 +197,8 @@ class ItemList(Listing):
             title="\n".join([f"{value.name} {value.value}", *usual]),
         )
 
-    def _status(self, item: int, is_edited: bool) -> str:
-        return "mended" if is_edited else "kept" if item in self.kept else ""
+    def _status(self, item: int, label: int, is_edited: bool) -> str:
+        return "mended" if is_edited else "kept" if self._is_kept(item, label) else ""
 
     def _name(self, item: int) -> Markup:
         name, side = self._names[item], self.doubts and self.doubts.sides[item]
@@ -223,5 +230,5 @@ class ItemList(Listing):
         return tag(
             "div.line.choices",
             button("Accept", "accept", item, "accept", title="Take the model's class"),
-            keep_button(item, item in self.kept),
+            keep_button(item, self._is_kept(item, label)),
         )

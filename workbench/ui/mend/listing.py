@@ -28,8 +28,6 @@ class Listing:
         self.side: str | None = None
         self.label: int | None = None
         self.page = 0
-        self.kept: set[Hashable] = set()
-        """What the visitor has looked at and found right. It outlasts a new list."""
         self.details: dict[Hashable, Any] = {}
 
     def actions(self) -> dict[str, Callable[..., object]]:
@@ -47,10 +45,6 @@ class Listing:
     def note(self, details: dict[Hashable, Any]) -> None:
         """Keep details that have been worked out, in place of the oldest."""
         self.details = dict([*self.details.items(), *details.items()][-_DETAILS_KEPT:])
-
-    def toggle_kept(self, key: Hashable) -> None:
-        """Mark a label as right, or take that back."""
-        self.kept ^= {key}
 
     def matching(self, sides: Array | None, labels: Array) -> Array:
         """Which entries pass the filters."""

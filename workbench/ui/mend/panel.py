@@ -101,7 +101,7 @@ class DoubtsPanel(View):
         self._is_waiting = _is_quick(project)
         """To start by itself, once the state has the settings for this data."""
         self._judged: tuple[int, Settings | None] = (0, None)
-        """The project's revision and the visitor's settings, when the list was asked for."""
+        """The labels' revision and the visitor's settings, when the list was asked for."""
         actions = {"look": lambda _: self.look(), "cancel": lambda _: self._cancel()}
         for name, action in self._list.actions().items():
             actions[name] = partial(self._act, action, False)
@@ -129,7 +129,7 @@ class DoubtsPanel(View):
             self._show()
             return
         project.refresh()
-        judged = project.revision, self._settings()
+        judged = project.labels_revision, self._settings()
         dataset, access, study = project.dataset(), state.access, state.study
 
         def work(ticket: Ticket) -> Doubts:
@@ -239,7 +239,7 @@ class DoubtsPanel(View):
             start = button("Look for wrong labels", "look", kind="primary")
             return tag("header.start", title, tag("span.caption", _ADVICE), start)
         revision, settings = self._judged
-        changes = {"labels": revision != self._project.revision}
+        changes = {"labels": revision != self._project.labels_revision}
         changes["settings"] = settings != self._settings()
         changed = " and the ".join(name for name, has in changes.items() if has)
         since = changed and f"The {changed} have changed since this list was made."
