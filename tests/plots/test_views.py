@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from skimage.color import rgb2hsv
 
 from workbench import Study, WorkbenchError, ablate
 from workbench.base.palette import class_colours
@@ -49,6 +50,12 @@ def test_the_sky_is_blue_and_no_two_classes_share_a_colour():
     colours = class_colours(["cow", "Sky", "grass", "water", "sea", *map(str, range(30))])
     assert colours[1:3].argmax(axis=1).tolist() == [2, 1]
     assert len(np.unique(colours, axis=0)) == 35
+
+
+def test_a_class_beside_scenery_gets_another_hue():
+    colours = class_colours(["sky", "road", "pavement", "car", "tree"])
+    hues = 360 * rgb2hsv(colours[None])[0, :, 0]
+    assert abs(hues[[2, 3], None] - hues[[0, 1, 4]]).min() > 39
 
 
 def test_a_lasso_leaves_its_own_objects_and_classes(result):

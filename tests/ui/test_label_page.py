@@ -143,6 +143,15 @@ def test_next_to_label_passes_over_what_is_painted(tab):
     assert offered == {2, 3}
 
 
+def test_weights_that_nothing_could_judge_are_called_not_learned(tab):
+    tab.paint()
+    top = tab.page.desk.work.shares.top
+    assert "Not learned yet" in shown(top)
+    tab.stroke(1, 0, 30)
+    tab.state.wait()
+    assert "Not learned yet" not in shown(top)
+
+
 def test_the_controls_act_on_the_project_and_no_other_data_stays(photos, tmp_path):
     tab = Tab("digits", kernels="ink", n_train=10)
     state = tab.state

@@ -3,7 +3,7 @@
 import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -20,20 +20,35 @@ _NATURAL = {
     "road": 14, "sand": 13, "sun": 4, "cloud": 17, "building": 5, "barn": 5,
 }  # fmt: skip
 _GOLDEN_TURN = 0.381966
+_LIKE_HUES = 0.11  # of a turn
 
 
 def class_colours(classes: Sequence[str]) -> Array:
-    """(n, 3) uint8 RGB. Scenery gets its own hue, and the rest go in order."""
+    """(n, 3) uint8 RGB. Scenery gets its own hue, and the rest get other hues first."""
     return _colours(tuple(classes)).copy()
+
+
+def are_class_colours(colours: Array) -> bool:
+    """Whether these (n, 3) colours are the palette's, in whatever order a release dealt them."""
+    dealt = {tuple(each) for each in colours.tolist()}
+    return dealt <= {_colour(place) for place in range(len(_FIRST) + len(colours))}
 
 
 @lru_cache(32)
 def _colours(classes: tuple[str, ...]) -> Array:
     claims = {_NATURAL.get(name.casefold()): index for index, name in enumerate(classes)}
     natural = {index: place for place, index in claims.items() if place is not None}
-    free = (place for place in count() if place not in claims)
+    first = sorted(
+        range(len(_FIRST)), key=lambda place: any(_are_alike(place, n) for n in natural.values())
+    )
+    free = (place for place in chain(first, count(len(_FIRST))) if place not in claims)
     places = [natural[index] if index in natural else next(free) for index in range(len(classes))]
     return np.array([_colour(place) for place in places], np.uint8).reshape(-1, 3)
+
+
+def _are_alike(place: int, other: int) -> bool:
+    turn = abs(colorsys.rgb_to_hsv(*_colour(place))[0] - colorsys.rgb_to_hsv(*_colour(other))[0])
+    return min(turn, 1 - turn) < _LIKE_HUES
 
 
 def _colour(place: int) -> tuple[int, ...]:

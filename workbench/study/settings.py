@@ -151,7 +151,6 @@ class Settings:
         "The training labels are a few strokes, so any region that one touches takes its class. A "
         "study sets this where under 30% of the training pixels are labelled.",
         task="localize",
-        title="Sparse labels",
     )
     n_automatic: int = _setting(
         60,

@@ -25,7 +25,7 @@ _HELP = {
     "looks": "The pixels that each kernel describes.",
     "neighbours": "The nearest training items vote. Each bar is a squared distance, split exactly "
     "by {part}: shorter is more alike. Click a tile to explain that item.",
-    "support": "The support vectors that add most to this class's score and take most from it, "
+    "support": "The training items that add most to this class's score and take most from it, "
     "split exactly by {part}. Click a tile to explain that item.",
     "evidence": "The mean distance to the nearest ten items of one class less that to those of "
     "the other, {part} by {part}.",
@@ -214,7 +214,8 @@ def _figures(why: Explanation, of_rival: bool) -> dict[str, tuple[str, str, go.F
         drawn["kernels"] = f"Each {part} favours", "evidence", plots.evidence_figure(why)
     elif why.has_reasons:
         support = plots.support_figure(why, why.rival if of_rival else why.voted, legend=False)
-        drawn["items"] = "Support vectors of", "support", support
+        title = "Support vectors of" if why.result.settings.reads("C") else "Weightiest for"
+        drawn["items"] = title, "support", support
         drawn["kernels"] = f"Each {part} adds", "decision", plots.decision_figure(why)
     title = "Step by step" if len(why.steps) > 1 else "Likeliest classes"
     drawn["steps"] = title, "steps", plots.steps_figure(why)

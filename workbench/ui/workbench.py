@@ -109,8 +109,11 @@ class Workbench(View):
         return state.is_live and any(p.title == state.page and p.needs_labels for p in PAGES)
 
     def _turn_page(self) -> None:
+        # Until the task is known, tabs that might go again would move the others under a click.
         study = self.state.study
-        titles = [page.title for page in PAGES if study is None or study.task in page.tasks]
+        tasks = {"localize", "classify"} if study is None else {study.task}
+        asked = self.state.page if study is None else None
+        titles = [each.title for each in PAGES if tasks <= {*each.tasks} or each.title == asked]
         chosen = self.state.page if self.state.page in titles else titles[0]
         self.tabs.show(tag("nav", segmented("page", {each: each for each in titles}, chosen)))
         for title in sorted(self.pages, key=chosen.__eq__):  # hide the old one first

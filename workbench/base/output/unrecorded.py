@@ -15,10 +15,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from workbench.base.output.kinds import TABLES, matches
-from workbench.base.palette import class_colours
+from workbench.base.palette import are_class_colours
 
 _SLACK_SECONDS = 10  # a copy of a folder gets its times in any order
 _UNREADABLE = (OSError, ValueError, TypeError, LookupError, AttributeError, csv.Error)
@@ -101,9 +102,10 @@ def _is_image_list(path: Path) -> bool:
 
 
 def _is_label_map(path: Path) -> bool:
-    colours = class_colours(_text(path.parent.parent / "classes.txt").splitlines())
+    count = len(_text(path.parent.parent / "classes.txt").splitlines())
     with Image.open(path) as image:
-        return bytes(image.getpalette() or b"") == colours.tobytes().ljust(768, b"\0")
+        palette = np.reshape(image.getpalette() or (), (256, 3))
+    return count > 0 and are_class_colours(palette[:count]) and not palette[count:].any()
 
 
 def _is_class_list(path: Path) -> bool:

@@ -80,6 +80,7 @@ class EmbeddingView(View):
             return
         method, pictures, previous = self.method, self.pictures, self.embedding
         by_class = isinstance(result.model, MarginModel) and len(result.classes) > 2
+        by_class &= result.settings.model != "ridge"  # whose classes share one kernel
         label = selection.label if by_class else None
         is_known = self._embedded[0] is result.model and self._embedded[1:] == (method, label)
         caption = _HINT

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import isnan
 from typing import Any
 
+import numpy as np
 import panel as pn
 from markupsafe import Markup
 
@@ -11,6 +12,7 @@ from workbench.inspection.levels import shown_level
 from workbench.inspection.weights import why_no_weights
 from workbench.plots.style import css_colours
 from workbench.plots.weights import kernel_totals_figure
+from workbench.study.results import Result
 from workbench.ui import style
 from workbench.ui.label.learner import Learner
 from workbench.ui.markup import button, heading, swatch, tag
@@ -20,7 +22,8 @@ from workbench.ui.state import State
 from workbench.ui.view import View
 
 _TILES = {"miou": "Mean IoU", "pixel_accuracy": "Pixels", "class_pixel_accuracy": "Class mean"}
-_NO_SCORES = "Paint a few photographs, and each is held out in turn to score the others' model."
+_NO_SCORES = "Scores appear once two classes are each painted in two photographs."
+_UNWEIGHED = "Not learned yet: paint a second photograph."
 
 
 class HeldOutScores(View):
@@ -90,8 +93,9 @@ class KernelShares(View):
     def _refresh(self) -> None:
         result = self._state.result
         reason = result and why_no_weights(result)
-        more = button("By class", "more", kind="toggle", disabled=result is None or bool(reason))
-        self.top.show(heading("Kernel weights", "", more), bool(reason) and tag("p.muted", reason))
+        more = button("Details", "more", kind="toggle", disabled=result is None or bool(reason))
+        note = reason or (result is not None and _is_unweighed(result) and _UNWEIGHED)
+        self.top.show(heading("Kernel weights", "", more), bool(note) and tag("p.caption", note))
         if result is None or reason:
             self._redraw.clear(self.figure)
             return
@@ -102,3 +106,10 @@ class KernelShares(View):
             lambda: kernel_totals_figure(result, level=level).to_json(validate=False),
             lambda drawn: self.figure.show(drawn, **facts_of(result, "shares", False)),
         )
+
+
+def _is_unweighed(result: Result) -> bool:
+    """Kernel ridge judges weights on a class that a held-out photograph shares with another."""
+    items = result.samples.items
+    shown = np.unique([items.labels[items.fitted], items.groups[items.fitted]], axis=1)
+    return result.settings.model == "ridge" and len(set(shown[0])) == shown.shape[1]

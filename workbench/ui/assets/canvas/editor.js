@@ -55,6 +55,7 @@ export function render({model}) {
   })
   const turn = (step) => open(strip.neighbour(step))
   const suggest = () => isDense || send({kind: "open", photo: null})
+  const next = button("button.chip", "Next to label", "An unpainted photograph (N)", suggest)
   stage.element.append(hint, help, prediction)
   root.append(
     make("div.line", {}, toolSwitch, size, sizeWords, undo, redo, saved,
@@ -66,7 +67,7 @@ export function render({model}) {
       button("button.quiet", "›", "Next photograph (→)", () => turn(1), {ariaLabel: "Next photograph"}),
       name, overlaySwitch, opacity, button("button", "Fit", "Show the whole photograph (R)", () => stage.fit())),
     make("div.line.album", {}, strip.element,
-      make("div.stack", {}, !isDense && button("button.chip", "Next to label", "An unpainted photograph (N)", suggest), filter)),
+      make("div.stack", {}, !isDense && next, filter)),
   )
 
   function choose(changes) {
@@ -194,6 +195,8 @@ export function render({model}) {
     classes.show(about.classes)
     strip.mark(about.painted)
     filter.textContent = `${about.painted.length.toLocaleString("en")} ${isDense ? "edited" : "painted"}`
+    next.disabled = about.painted.length === names.length
+    next.textContent = next.disabled ? "All are painted" : "Next to label"
     outbox.confirm(about.done)
     const isTurning = outbox.waiting.some(({edit}) => edit.kind === "open")
     if (!isTurning && strip.current !== about.photo) strip.turnTo(about.photo)
