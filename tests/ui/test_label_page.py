@@ -103,6 +103,17 @@ def test_a_stroke_finds_its_class_after_the_list_has_changed(tab, tmp_path):
     assert tab.canvas.stored["failure"] == "The class above is no longer there."
 
 
+def test_a_closed_tab_draws_nothing_and_leaves_its_edits_to_the_others(tab, tmp_path):
+    tab.paint()
+    other, drawn = open_project(tmp_path / "project"), []
+    assert not other.can_undo("other")
+    for part in tab.app.__panel__().select():
+        part.param.watch(drawn.append, list(part.param))
+    tab.state.close()
+    assert not drawn  # Bokeh has destroyed the page's models by now
+    assert other.can_undo("other")
+
+
 def test_strokes_neither_wait_for_a_fit_nor_starve_it(tab, monkeypatch, tmp_path):
     tab.paint()
     fit, may_end, revisions = LiveStudy.fit, threading.Event(), []

@@ -149,7 +149,7 @@ class Settings:
         False,
         "items",
         "The training labels are a few strokes, so any region that one touches takes its class. A "
-        "study sets this where under 30% of the training pixels are labelled.",
+        "study sets this where under 30% of the pixels have a label, and those are strokes or few.",
         task="localize",
     )
     n_automatic: int = _setting(

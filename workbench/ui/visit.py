@@ -27,7 +27,7 @@ class Visit(Focus):
         self.access = Access.of_visitor()
         """Every path, upload and data set that the visitor names goes through it."""
         self.at_close: list[Callable[[], object]] = []
-        """What views must do when the visitor leaves."""
+        """What views must do when the visitor leaves. By then, drawing anything would fail."""
         self._jobs: list[Job] = []
         self._scheduler = current_scheduler()
 

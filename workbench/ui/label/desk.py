@@ -51,10 +51,13 @@ class Desk(View):
         if self.editor and name in names:
             self.editor.open(names.index(name))
 
-    def leave(self) -> None:
-        """Let go of the last fit, and let other tabs undo this one's edits."""
+    def forget_fit(self) -> None:
+        """Let go of the last result, since the state's watchers keep these views alive."""
         if isinstance(self.work, Painting):
             self.work.learner.result = None
+
+    def leave(self) -> None:
+        """Let other tabs undo this one's edits."""
         self._project.leave(self._author)
         if self.editor is not None:
             self._project.leave(self.editor.author)

@@ -62,7 +62,7 @@ class LabelPage(View):
         state.param.watch(lambda *_: self._follow_request(), "labelling")
         state.param.watch(lambda *_: self._follow_data(), "study")
         state.param.watch(lambda *_: self._follow_page(), "page")
-        state.at_close.append(self._drop)
+        state.at_close.append(self._leave)
         self._follow_request()
 
     def __panel__(self) -> pn.Column:
@@ -163,9 +163,15 @@ class LabelPage(View):
             self._hand_over(current)
 
     def _drop(self) -> None:
+        current = self._open
+        self._leave()
+        if current is not None:
+            current.holder.content.forget_fit()
+            current.holder.show(False)
+
+    def _leave(self) -> None:
         current, self._open = self._open, None
         if current is not None:
             current.is_on_show, current.has_left = False, True
             current.holder.content.pause()
             current.holder.content.leave()
-            current.holder.show(False)
