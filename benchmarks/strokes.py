@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from workbench.vision import network
 
 SETS = ("camvid", "pennfudan")
 _TARGETS = {"camvid": ("≥ 0.35", "≥ 0.52"), "pennfudan": ("≥ 0.62", "≥ 0.81")}
+_PEERS = {"forest": FOREST, "probe": PROBE}
 _RADIUS = 0.015  # of the longer side
 _CUES = "app,pi,ri,oi"
 
@@ -56,28 +58,40 @@ def with_dabs(dataset: SceneSet, train: np.ndarray, test: np.ndarray, seed: int)
     return replace(dataset, photos=photos, given_split=GivenSplit(*sides))
 
 
-def dabs(names: tuple[str, ...] = SETS, seeds: tuple[int, ...] = (0, 1, 2)) -> Iterator[dict]:
-    """Ten training photographs with three dabs a class, scored on the whole test masks."""
+def dabs(names: tuple[str, ...] = SETS, n_draws: int = 10) -> Iterator[dict]:
+    """The default beside the plain baselines. Where the dabs fall moves a score by some points."""
     for name in names:
-        dataset = load_dataset(name)
-        split, given = split_dataset(dataset), dataset.given_split
-        train = evenly_spaced(given.train if given else split.train, 10)
-        studies = [Study(with_dabs(dataset, train, split.test, seed)) for seed in seeds]
-        cases = [(_CUES, "forest", FOREST), (f"{_CUES},deep", "probe", PROBE)]
-        cases = cases[: 1 if network.unavailable() else None]
-        for (kernels, title, peer), target in zip(cases, _TARGETS.get(name, "  "), strict=False):
-            for model in ("ridge", "mklmnn", "skm"):
-                scores = [
-                    each.run(kernels=kernels, model=model).metrics["miou"] for each in studies
-                ]
-                aim = target.strip() * (model == "ridge")
-                yield row(
-                    name, f"{model} on {kernels}", np.mean(scores), "miou", aim, _each(scores)
-                )
+        studies = _dabbed_studies(name, n_draws)
+        for kernels, (title, peer), target in zip(
+            _kernel_sets(), _PEERS.items(), _TARGETS.get(name, ("", "")), strict=False
+        ):
+            ours = [each.run(kernels=kernels).metrics["miou"] for each in studies]
+            yield row(name, f"default on {kernels}", np.mean(ours), "miou", target, _each(ours))
             peer = replace(peer, features=_remembered(peer.features))
             sets = [each.dataset for each in studies]
             scores = [pixel_scores(peer, each, split_dataset(each))["miou"] for each in sets]
             yield row(name, title, np.mean(scores), "miou", note=_each(scores))
+
+
+def learners(names: tuple[str, ...] = SETS, n_draws: int = 3) -> Iterator[dict]:
+    """The papers' learners beside ridge regression, on the same dabs."""
+    for name in names:
+        studies = _dabbed_studies(name, n_draws)
+        for kernels, model in product(_kernel_sets(), ("ridge", "mklmnn", "skm")):
+            scores = [each.run(kernels=kernels, model=model).metrics["miou"] for each in studies]
+            yield row(name, f"{model} on {kernels}", np.mean(scores), "miou", note=_each(scores))
+
+
+def _dabbed_studies(name: str, n_draws: int) -> list[Study]:
+    """Ten training photographs with three dabs a class, scored on the whole test masks."""
+    dataset = load_dataset(name)
+    split, given = split_dataset(dataset), dataset.given_split
+    train = evenly_spaced(given.train if given else split.train, 10)
+    return [Study(with_dabs(dataset, train, split.test, seed)) for seed in range(n_draws)]
+
+
+def _kernel_sets() -> tuple[str, ...]:
+    return (_CUES,) if network.unavailable() else (_CUES, f"{_CUES},deep")
 
 
 def order(names: tuple[str, ...] = SETS, n_starts: int = 8) -> Iterator[dict]:
@@ -86,7 +100,7 @@ def order(names: tuple[str, ...] = SETS, n_starts: int = 8) -> Iterator[dict]:
         dataset = load_dataset(name)
         split = split_dataset(dataset)
         pool, test = evenly_spaced(split.train, 40), evenly_spaced(split.test, 20)
-        for kernels in (_CUES, f"{_CUES},deep")[: 1 if network.unavailable() else None]:
+        for kernels in _kernel_sets():
             suggested, random = (
                 np.array([_painting(dataset, pool, test, kernels, s, way) for s in range(n_starts)])
                 for way in (True, False)
@@ -156,7 +170,7 @@ def _each(scores: list[float]) -> str:
     return " ".join(f"{each:.3f}" for each in scores)
 
 
-PARTS = {part.__name__: part for part in (dabs, order)}
+PARTS = {part.__name__: part for part in (dabs, learners, order)}
 
 
 def measure() -> Iterator[dict]:
