@@ -94,7 +94,7 @@ def _kernel_sets() -> tuple[str, ...]:
     return (_CUES,) if network.unavailable() else (_CUES, f"{_CUES},deep")
 
 
-def order(names: tuple[str, ...] = SETS, n_starts: int = 8) -> Iterator[dict]:
+def order(names: tuple[str, ...] = SETS, n_starts: int = 24) -> Iterator[dict]:
     """From two photographs to eight of forty, as suggested or at random. The mean of all sizes."""
     for name in names:
         dataset = load_dataset(name)
