@@ -36,6 +36,7 @@ class Labelling:
         self.revision, self.position = 0, Position()
         self.labels_revision = 0
         self._warnings: tuple[str, ...] | None = None
+        self._kept: frozenset[Kept] | None = None
         self._painting: PaintedScenes | None = None
         if isinstance(source.dataset, SceneSet):
             self._painting = PaintedScenes(source.dataset, source.unlabelled)
@@ -210,7 +211,7 @@ class Labelling:
             edits = [e for e in edits if e.op != "remove" or used.isdisjoint(e.classes)]
         self.classes = Classes.of(data.classes, getattr(data, "has_background", False), edits)
         self._steps.clear()
-        self._kept: frozenset[Kept] | None = None
+        self._kept = None
         self._warnings = None
         if self._painting:
             self._painting.renumber(self.classes)
