@@ -132,8 +132,8 @@ def _boxes(truth: Truth, labels: Array) -> Iterator[_Candidate]:
     boxes = (each for each in boxes_in(truth) if not each.difficult)
     scale = np.tile(np.divide(labels.shape, truth.labels.shape)[::-1], 2)
     for label, box in dict.fromkeys((each.label, each.box) for each in boxes):
-        left, top, right, bottom = box * scale
-        mask = _filled((left, top, right, bottom), labels.shape) & (labels == label)
+        x, y, width, height = box * scale
+        mask = _filled((x, y, width, height), labels.shape) & (labels == label)
         if np.count_nonzero(mask) >= _LEAST_PIXELS:
             yield label, mask, True, box
 
