@@ -118,8 +118,8 @@ def test_the_kernel_is_cached_on_disk_under_its_version(monkeypatch):
 
 
 def test_the_learner_has_flags_and_is_saved(command):
-    command("classify views --model ridge --ridge-penalty 0.1 --out runs/ridge")
-    result = Study("views").run(model="ridge", ridge_penalty=0.1)
+    command("classify views --model ridge-vote --ridge-penalty 0.1 --out runs/ridge")
+    result = Study("views").run(model="ridge-vote", ridge_penalty=0.1)
     assert metrics_in("runs/ridge")["settings"]["ridge_penalty"] == 0.1
     assert metrics_in("runs/ridge")["accuracy"] == result.metrics["accuracy"] > 0.6
     saved, rows = load_run("runs/ridge"), result.samples.split.test
@@ -130,22 +130,22 @@ def test_the_learner_has_flags_and_is_saved(command):
 
 def test_the_learner_is_cached_under_the_settings_that_it_reads():
     study = Study("views")
-    model = study.run(model="ridge").model
-    assert study.run(model="ridge", C=0.5).model is model
-    stiffer = study.run(model="ridge", ridge_penalty=100).model
+    model = study.run(model="ridge-vote").model
+    assert study.run(model="ridge-vote", C=0.5).model is model
+    stiffer = study.run(model="ridge-vote", ridge_penalty=100).model
     assert np.linalg.norm(stiffer.voters) < np.linalg.norm(model.voters)
     assert study.run(model="svm", ridge_penalty=100).model is study.run(model="svm").model
 
 
 def test_the_learner_has_controls_tuning_and_explanations():
-    own, other = (markup(LearnerForm, "views", model=name) for name in ("ridge", "svm"))
+    own, other = (markup(LearnerForm, "views", model=name) for name in ("ridge-vote", "svm"))
     assert "Kernel ridge vote" in other
     assert 'name="ridge_penalty"' in own
     assert 'name="ridge_penalty"' not in other
     study = Study("views")
-    tuned = tune(study, study.settings(model="ridge"), ["ridge_penalty"])
+    tuned = tune(study, study.settings(model="ridge-vote"), ["ridge_penalty"])
     assert sorted(tuned.table["ridge_penalty"]) == [0.1, 1, 10]
-    why = explain(study.run(model="ridge"), 59)
+    why = explain(study.run(model="ridge-vote"), 59)
     np.testing.assert_allclose(why.distances.sum(axis=1), why.neighbours["distance"], atol=1e-4)
 
 
@@ -193,9 +193,10 @@ def test_the_score_has_intervals_comparisons_ablations_and_reports():
 
 
 def test_a_sweep_has_the_reader_the_learner_and_the_score():
-    Path("sweep.yaml").write_text("{data: views, models: ridge, settings: {ridge_penalty: [1, 9]}}")
+    plan = "{data: views, models: ridge-vote, settings: {ridge_penalty: [1, 9]}}"
+    Path("sweep.yaml").write_text(plan)
     run_sweep("sweep.yaml", "runs/sweep")
     table, study = read_sweep("runs/sweep"), Study("views")
     assert "kappa" in metrics_of(table)
-    runs = (study.run(model="ridge", ridge_penalty=penalty) for penalty in (1, 9))
+    runs = (study.run(model="ridge-vote", ridge_penalty=penalty) for penalty in (1, 9))
     assert list(table["kappa"]) == pytest.approx([kappa_of(run.predictions()) for run in runs])

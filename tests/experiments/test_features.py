@@ -37,7 +37,12 @@ def study():
 def test_the_planted_columns_come_first_under_their_own_names(study, changes):
     table = feature_importance(study.run(**changes))
     assert set(table.loc["genes"].index[:2]) == {"gene7", "gene31"}
-    assert (table.loc["clinic"].index[0], table.loc["words"].index[0]) == ("smokes", "column 5")
+    assert table.loc["clinic"].index[0] == "smokes"
+    if "model" in changes:  # beside the genes, MKLMNN gives the words no weight
+        assert table.loc["words", "importance"].abs().max() < 1e-3
+        table = feature_importance(study.run(kernels="words", **changes))
+    assert table.loc["words"].index[0] == "column 5"
+    assert table.loc["words", "importance"].iloc[0] > 0.01
 
 
 def test_an_own_learner_can_be_looked_into(study):

@@ -75,6 +75,14 @@ def test_what_needs_whole_masks_is_refused(study, result, name):
         study.run(result.settings, **{name: name == "smoothing"})
 
 
+@pytest.mark.parametrize("name", ["compress", "smoothing"])
+def test_asking_for_it_from_the_start_takes_the_dabs_for_objects(study, name):
+    settings = study.settings(**{name: name == "smoothing"})
+    assert (settings.sparse, settings.model) == (False, "mklmnn")
+    preset, changes = study.nearest_preset(settings)
+    assert study.settings(preset=preset, **changes) == settings
+
+
 def regions_of(labels):
     segmentation = segment_image(street(0)[0], "fine")
     truth = segment_truth(segmentation, Truth(labels, tuple(connected_objects(labels))), 3)

@@ -157,15 +157,17 @@ class StudyDesign:
         dataset = self.dataset
         if preset != "default" or not isinstance(dataset, SceneSet):
             return preset_values(dataset, preset)
-        detail = self._detail(dataset, seed)
+        detail = self._detail(dataset, seed, not given.get("segmenter"))
         with_network = not given.get("segmenter") and self._frees_the_network(given.get("kernels"))
         segmenter = given.get("segmenter") or detail.segmenter(with_network)
-        sparse = option_named("sparse").checked(given.get("sparse", detail.is_sparse))
+        needs_masks = given.get("smoothing") or not given.get("compress", True)
+        is_sparse = detail.is_sparse and not needs_masks
+        sparse = option_named("sparse").checked(given.get("sparse", is_sparse))
         values = preset_values(dataset, preset, segmenter in FINE, detail.has_instances, sparse)
         return values | {"segmenter": segmenter}
 
-    def _detail(self, dataset: SceneSet, seed: int) -> Detail:
-        return detail_of(dataset, seed)
+    def _detail(self, dataset: SceneSet, seed: int, with_segments: bool) -> Detail:
+        return detail_of(dataset, seed, with_segments)
 
     def _frees_the_network(self, kernels: Any) -> bool:
         """Whether `deep` is asked for, and no kernel by a name that ties it to large segments."""

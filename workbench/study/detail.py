@@ -1,6 +1,6 @@
 """How fine a data set's regions have to be, judged from a few of its training photographs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from workbench.base.progress import silent
 from workbench.base.threads import parallel_map
 from workbench.cache import MEMORY
 from workbench.data import SceneSet, split_dataset
-from workbench.data.dataset import Scene
+from workbench.data.dataset import VOID, Scene
 from workbench.data.strokes import are_strokes
 from workbench.data.truths import connected_objects
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
@@ -79,28 +79,36 @@ class Detail:
         return "finer" if is_affordable and not self.has_instances else "fine"
 
 
-def detail_of(dataset: SceneSet, seed: int) -> Detail:
-    """Measure up to 24 photographs, all from the training side of this seed's split."""
+def detail_of(dataset: SceneSet, seed: int, with_segments: bool = True) -> Detail:
+    """Measure up to 24 photographs, all from the training side of this seed's split.
 
-    def measure() -> Detail:
+    Only the choice of a segmenter needs `large_iou`, which is measured `with_segments`.
+    """
+    key = dataset.fingerprint, dataset.has_background, "detail", seed
+
+    def scenes() -> list[Scene]:
         train = split_dataset(dataset, seed=seed).train
         chosen = np.random.default_rng(seed).permutation(train)[:_PHOTOGRAPHS]
-        scenes = [dataset.photos[photo] for photo in np.sort(chosen)]
-        n_classes = len(dataset.classes) + dataset.has_background
-        segmented = segmented_scenes(scenes, n_classes, "varied", silent)
-        labelled = [each.truth.counts.sum() / each.segmentation.size.prod() for each in segmented]
-        merged, objects = np.sum(parallel_map(_merged_objects, scenes), axis=0)
+        return [dataset.photos[photo] for photo in np.sort(chosen)]
+
+    def of_labels() -> Detail:
+        labelled, sides, merged, objects = np.transpose(parallel_map(_label_measures, scenes()))
         return Detail(
-            large_iou=_best_iou(segmented),
-            labelled=float(np.mean(labelled)),
-            merged=float(merged / max(objects, 1)),
-            side=float(np.median([each.segmentation.size.max() for each in segmented])),
+            labelled=float(labelled.mean()),
+            merged=float(merged.sum() / max(objects.sum(), 1)),
+            side=float(np.median(sides)),
             n_photos=len(dataset),
-            strokes=bool(np.mean(labelled) < _MOSTLY_LABELLED) and are_strokes(scenes),
+            strokes=bool(labelled.mean() < _MOSTLY_LABELLED) and are_strokes(scenes()),
         )
 
+    def of_segments() -> Detail:
+        n_classes = len(dataset.classes) + dataset.has_background
+        segmented = segmented_scenes(scenes(), n_classes, "varied", silent)
+        return replace(detail, large_iou=_best_iou(segmented))
+
     try:
-        return MEMORY.get((dataset.fingerprint, dataset.has_background, "detail", seed), measure)
+        detail = MEMORY.get(key, of_labels)
+        return MEMORY.get((*key, "segmented"), of_segments) if with_segments else detail
     except WorkbenchError:  # the run meets the same fault, and reports all such files at once
         return Detail()
 
@@ -114,9 +122,10 @@ def _best_iou(scenes: list[SegmentedScene]) -> float:
     return float(np.mean(right[seen] / (true + given - right)[seen])) if seen.any() else 1.0
 
 
-def _merged_objects(scene: Scene) -> tuple[int, int]:
-    """How many of a scene's objects are not regions of its label map, and how many it has."""
+def _label_measures(scene: Scene) -> tuple[float, int, int, int]:
+    """The labelled share, the longer side, the objects that are no region, and all objects."""
     truth = scene.truth()
     count = len(truth.objects)
     regions = 0 if truth.boxes_only else sum(1 for _ in connected_objects(truth.labels))
-    return max(count - regions, 0), count
+    labelled = float(np.mean(truth.labels != VOID))
+    return labelled, max(truth.labels.shape), max(count - regions, 0), count

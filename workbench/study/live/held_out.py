@@ -28,6 +28,16 @@ class StrokeScores:
         Each class's IoU. It is NaN if no other photograph could teach the class.
     note : str
         What the scores rest on, in words to show beside them.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> from workbench import LiveStudy, load_dataset
+    >>> scenes = load_dataset("scenes")
+    >>> live = LiveStudy(replace(scenes, photos=scenes.photos[:3], given_split=None))
+    >>> settings = live.settings(kernels="fine-color,fine-position")
+    >>> print(live.held_out(settings).note)
+    On the strokes only, of 3 photographs held out in turn...
     """
 
     metrics: dict[str, float]

@@ -37,6 +37,17 @@ class Picture:
         The class of each pixel.
     uncertainty : ndarray of shape (rows, columns)
         1 where the two likeliest classes tie, and 0 where one is certain.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> from workbench import LiveStudy, load_dataset
+    >>> scenes = load_dataset("scenes")
+    >>> live = LiveStudy(replace(scenes, photos=scenes.photos[:3], given_split=None))
+    >>> settings = live.settings(kernels="fine-color,fine-position")
+    >>> picture = live.picture(live.fit(settings, photo=0))
+    >>> picture.labels[picture.uncertainty < 0.5].size > picture.labels.size / 2
+    True
     """
 
     labels: Array
@@ -257,10 +268,11 @@ class LiveStudy(Study):
         features = FolderFeatures(self.dataset, settings, progress)
         return fit_strokes(features, painted_photos(features), progress)
 
-    def _detail(self, dataset: SceneSet, seed: int) -> Detail:
+    def _detail(self, dataset: SceneSet, seed: int, with_segments: bool) -> Detail:
         """Nothing may be painted yet, and the settings mustn't change as more is."""
         return Detail(labelled=0.0)
 
-    def _start(self, preset: str, *others: Any) -> dict[str, Any]:
+    def _start(self, preset: str, seed: int, given: dict[str, Any]) -> dict[str, Any]:
         """The paper's preset needs whole masks, so every preset is the default here."""
-        return super()._start("default" if preset == "paper" else preset, *others)
+        preset = "default" if preset == "paper" else preset
+        return super()._start(preset, seed, {"sparse": True} | given)
