@@ -194,21 +194,7 @@ def as_boxes(truth):
     )
 
 
-@pytest.mark.parametrize(
-    ("settings", "annotate"),
-    [
-        ({"segmenter": "varied"}, None),
-        # MKLMNN errs on a few fine regions, by a margin that varies with the processor's rounding.
-        ({"segmenter": "fine", "model": "skm"}, None),
-        ({"segmenter": "fine"}, as_strokes),
-        ({"segmenter": "varied"}, as_boxes),
-    ],
-)
-def test_wrong_objects_come_first_on_both_sides(scenes, settings, annotate):
-    if annotate:
-        photos = (with_truth(s, annotate(s.truth()), annotate.__name__) for s in scenes.photos)
-        scenes = replace(scenes, photos=tuple(photos))
-    found = doubted_labels(scenes, kernels="color", n_fitted=400, **settings)
+def assert_wrong_objects_lead(found, scenes):
     assert set(found.table()["side"][:2]) == {"training", "test"}
     for region in found.regions[:2]:
         place = spoiled.WRONG_SCENES[region.photo]
@@ -220,7 +206,30 @@ def test_wrong_objects_come_first_on_both_sides(scenes, settings, annotate):
         assert region.mask()[spoiled.PLACES[place]].any()
         assert (truth.labels[region.mask()] == region.label).all()
         assert true in found.predicted(region.photo)
+
+
+@pytest.mark.parametrize(
+    ("settings", "annotate"),
+    [
+        ({"segmenter": "varied"}, None),
+        ({"segmenter": "fine", "model": "skm"}, None),
+        ({"segmenter": "fine"}, as_strokes),
+        ({"segmenter": "varied"}, as_boxes),
+    ],
+)
+def test_wrong_objects_come_first_on_both_sides(scenes, settings, annotate):
+    if annotate:
+        photos = (with_truth(s, annotate(s.truth()), annotate.__name__) for s in scenes.photos)
+        scenes = replace(scenes, photos=tuple(photos))
+    found = doubted_labels(scenes, kernels="color", n_fitted=400, **settings)
+    assert_wrong_objects_lead(found, scenes)
     assert (found.doubt[2:] < found.doubt[1] / 2).all()
+
+
+def test_they_come_before_mklmnns_own_errors_on_fine_regions(scenes):
+    """How far before varies with the processor's rounding."""
+    found = doubted_labels(scenes, segmenter="fine", model="mklmnn", kernels="color", n_fitted=400)
+    assert_wrong_objects_lead(found, scenes)
 
 
 def test_a_mask_does_not_reach_its_own_prediction(scenes):
