@@ -104,8 +104,14 @@ class FigurePane(_Pane):
         super().__init__(asks_on_hover=on_hover is not None, **defaults | params)
         self._actions = {"click": on_click, "select": on_select, "hover": on_hover}
 
-    def show(self, figure: go.Figure | str, **facts: Any) -> None:  # type: ignore[override]
-        """Show a figure, or its `to_json()`, which a background job can make beforehand."""
+    def show(  # type: ignore[override]
+        self, figure: go.Figure | str, full: Callable[[], go.Figure] | None = None, **facts: Any
+    ) -> None:
+        """Show a figure, or its `to_json()`, which a background job can make beforehand.
+
+        `full` makes the figure to download, if that holds more than the screen needs.
+        """
+        self._full = full
         text = figure if isinstance(figure, str) else figure.to_json(validate=False)
         self.content = {"figure": text, "facts": facts}
 
