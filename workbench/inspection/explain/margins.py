@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.base.arrays import Array
 from workbench.cache import MEMORY
 from workbench.inspection.explain.naming import item_table
-from workbench.study.kernel_features import KernelFeatures
+from workbench.study.kernel_features import KernelFeatures, features_of
 from workbench.study.learners import MarginModel
 from workbench.study.results import Result
 
@@ -58,6 +58,16 @@ def decision_for(result: Result, model: MarginModel, item: int, label: int) -> D
     )
     vectors = vectors.sort_values("contribution", ascending=False, kind="stable")
     return Decision(result.classes[label], baseline, terms.loc[vectors.index], vectors)
+
+
+def decision_parts(result: Result, model: MarginModel, items: Array) -> Array:
+    """(n_items, n_classes, n_kernels): `Decision.by_kernel`, for many items and every class."""
+    fitted, columns = result.samples.items.fitted, []
+    parts = model.encoder.parts(features_of(result.kernels, items))
+    for (name, part), mixing in zip(parts.items(), model.mixing.T, strict=True):
+        columns.append(part - mixing * (model.dual_coef @ _mean_row(result.kernels[name], fitted)))
+    terms = np.stack(columns, axis=2)
+    return np.concatenate([-terms, terms], axis=1) if len(model.intercept) == 1 else terms
 
 
 def _row(kernel: KernelFeatures, fitted: Array, item: int) -> Array:

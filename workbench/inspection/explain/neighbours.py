@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.base.arrays import Array
+from workbench.base.threads import blocks
 from workbench.inspection.explain.naming import item_table
 from workbench.learn.vote import nearest, soft_vote
 from workbench.study.kernel_features import features_of
@@ -13,6 +14,7 @@ from workbench.study.learners import VoteModel
 from workbench.study.results import Result
 
 _COMPARED = 10  # a single pair of neighbours often blames a kernel for a chance likeness
+_PAIRS_AT_ONCE = 256
 
 
 class NeighbourVote:
@@ -61,19 +63,9 @@ class NeighbourVote:
         )
 
     def split(self, others: Array) -> pd.DataFrame:
-        """Squared distances to other items, one column a kernel.
-
-        With Δ the difference in the learned space and Δₖ kernel k's term of it, the part is Δₖ·Δ.
-        Where the terms lie side by side, that is ‖Δₖ‖²; where they are summed it may be negative.
-        """
-        encoder = self._model.encoder
-        parts = encoder.parts(features_of(self._result.kernels, np.append(self._item, others)))
-        steps = {name: each[1:].astype(np.float64) - each[0] for name, each in parts.items()}
-        whole = np.add.reduce(list(steps.values())) if encoder.summed else None
-        columns = {
-            name: np.vecdot(step, step if whole is None else whole) for name, step in steps.items()
-        }
-        return pd.DataFrame(columns, pd.Index(others, name="item"))
+        """Squared distances to other items, one column a kernel."""
+        parts = split_distances(self._result, np.full(len(others), self._item), others)
+        return pd.DataFrame(parts, pd.Index(others, name="item"), list(self._model.encoder.maps))
 
     def contrast(self, label: int, rival: int) -> pd.Series:
         """By kernel, how much farther the rival's nearest few are than as many of `label`."""
@@ -107,6 +99,53 @@ class NeighbourVote:
             floor=floor,
             class_weights=weights,
         )[0]
+
+
+class ClassNeighbours:
+    """Many test items at once, each with its nearest few voters of every class."""
+
+    def __init__(self, result: Result, model: VoteModel, items: Array) -> None:
+        self._result, self._items = result, items
+        places, count = result.outputs(items), min(_COMPARED, model.n_votes)
+        self._nearest = np.full((len(items), len(model.class_weights), count), -1)
+        self.distances = np.full(self._nearest.shape[:2], np.inf)
+        """(n_items, n_classes): how far each class's nearest item is."""
+        for label in np.unique(model.voter_labels):
+            members = np.flatnonzero(model.voter_labels == label)
+            found, distances = nearest(places, model.voters[members], min(count, len(members)))
+            self._nearest[:, label, : found.shape[1]] = members[found]
+            self.distances[:, label] = distances[:, 0]
+
+    def contrasts(self, rows: Array, labels: Array, rivals: Array) -> Array:
+        """(len(rows), n_kernels): `NeighbourVote.contrast`, or zeros if a class has no voter."""
+        near, far = self._nearest[rows, labels], self._nearest[rows, rivals]
+        paired = (near >= 0) & (far >= 0)
+        owners = np.nonzero(paired)[0]
+        items = np.tile(self._items[rows][owners], 2)
+        to_far, to_near = np.split(
+            split_distances(self._result, items, np.r_[far[paired], near[paired]]), 2
+        )
+        sums = np.zeros((len(rows), to_far.shape[1]))
+        np.add.at(sums, owners, to_far - to_near)
+        return sums / paired.sum(axis=1, keepdims=True).clip(1)
+
+
+def split_distances(result: Result, items: Array, others: Array) -> Array:
+    """(n_pairs, n_kernels): the squared distance from each item to its other, split by kernel.
+
+    With Δ the difference in the learned space and Δₖ kernel k's term of it, the part is Δₖ·Δ.
+    Where the terms lie side by side, that is ‖Δₖ‖²; where they are summed it may be negative.
+    """
+    encoder = result.model.encoder
+    distinct, places = np.unique(np.r_[items, others], return_inverse=True)
+    parts = encoder.parts(features_of(result.kernels, distinct, encoder.axes)).values()
+    starts, ends = np.split(places, 2)
+    split = np.empty((len(items), len(parts)))
+    for block in blocks(len(items), _PAIRS_AT_ONCE):
+        steps = [np.subtract(p[ends[block]], p[starts[block]], dtype=np.float64) for p in parts]
+        whole = sum(steps) if encoder.summed else None
+        split[block] = np.transpose([np.vecdot(s, s if whole is None else whole) for s in steps])
+    return split
 
 
 def _own_group(result: Result, item: int) -> Array:

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.study.localize.labelling import BALANCED, POOLED, REFINED, belief_steps
+from workbench.study.localize.labelling import BALANCED, POOLED, REFINED, belief_steps, label_map
 from workbench.study.localize.objects import SMALLEST_SHARE
 from workbench.study.results import LocalizeResult
 
@@ -38,7 +38,14 @@ class SceneSteps:
         self.steps = {name: self._prediction.steps[name] for name in taken}
         self.final = self.steps[taken[-1]]
         self._before_crf = self.steps.get("smoothing", self.steps["vote"])
-        self.labels = self._prediction.labelled(taken[-1])[0].labels
+        self.labels = label_map(self.beliefs(taken[-1])).labels
+
+    def beliefs(self, step: str) -> dict[str, Array]:
+        """The superpixels' beliefs on the way from one of `steps` to its label map."""
+        after = self._result.postprocessor
+        return belief_steps(
+            self._prediction.batch, self.steps[step], after.balancing_shares, after.settings
+        )
 
     def say(self, superpixel: int) -> Array:
         """(n_segments,): each segment's weight in the label map there."""
@@ -46,10 +53,7 @@ class SceneSteps:
 
     def distributions(self, segment: int, superpixel: int | None) -> dict[str, Array]:
         """The segment's own after each step; then the map's, at a superpixel or over it all."""
-        batch, postprocessor = self._prediction.batch, self._result.postprocessor
-        beliefs = belief_steps(
-            batch, self.final, postprocessor.balancing_shares, postprocessor.settings
-        )
+        beliefs = self.beliefs(list(self.steps)[-1])
         cells = np.flatnonzero(self.members[segment]) if superpixel is None else [superpixel]
         areas = self.segmentation.areas[cells]
         shown = [POOLED] if superpixel is None else beliefs
