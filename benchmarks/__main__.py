@@ -10,7 +10,7 @@ from workbench.base.threads import thread_count
 NAMES = (
     *("similarity", "mklmnn", "skm", "reading", "plumbing"),
     *("pipeline", "predict", "ablation", "app", "accuracy", "baselines", "paper_controls"),
-    *("scenes", "strokes", "labelling", "doubts", "tables"),
+    *("scenes", "strokes", "labelling", "doubts", "tables", "formats", "cache", "defaults"),
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

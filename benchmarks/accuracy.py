@@ -1,13 +1,12 @@
 """The figures of docs/results.md. `python -m benchmarks.accuracy [PART ...]` runs some of them."""
 
-import sys
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.figures import row, show
+from benchmarks.figures import row, run_parts
 from benchmarks.skm import msrc_kernels
 from workbench import MKLMNN, SKM, Study, compare
 from workbench.study import Result
@@ -124,5 +123,4 @@ def measure() -> list[dict]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        show(PARTS[name]())
+    run_parts(PARTS)

@@ -4,8 +4,8 @@ Needs the folder `tables` in $WORKBENCH_DATA.
 """
 
 import os
-import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.io import loadmat
 from sklearn.model_selection import train_test_split
 
-from benchmarks.figures import row, show
+from benchmarks.figures import row, run_parts
 from workbench import Study, dataset_from_arrays
 from workbench.study import Result
 from workbench.study.settings import FOLDS
@@ -71,23 +71,34 @@ def _score(result: Result) -> float:
     return 100 * result.metrics[result.primary_metric]
 
 
+def _with_means(rows: Iterable[dict]) -> Iterator[dict]:
+    """The rows, and then each figure's mean over the sets. A miss counts either way."""
+    values = defaultdict(list)
+    for each in rows:
+        values[each["figure"], each["unit"]].append(abs(each["value"]))
+        yield each
+    for (figure, unit), found in values.items():
+        yield row("mean over the sets", figure, np.mean(found), unit, note=f"{np.mean(found):.2f}")
+
+
 def lam() -> Iterator[dict]:
     """How EasyMKL's default λ was chosen."""
     cases = [{"model": "easymkl", "lam": each} for each in LAMS]
-    rows = [each for name in _studies() for each in _on_folds(name, cases)]
-    yield from rows
-    for case, mean in pd.DataFrame(rows).groupby("figure", sort=False)["value"].mean().items():
-        yield row("mean over the sets", str(case), mean, "%", note=f"{mean:.2f}")
+    yield from _with_means(each for name in _studies() for each in _on_folds(name, cases))
 
 
 def folds() -> Iterator[dict]:
     """Each learner's defaults, on folds of the training items."""
-    for name in _studies():
-        yield from _on_folds(name, [{"model": each} for each in MODELS])
+    cases = [{"model": each} for each in MODELS]
+    yield from _with_means(each for name in _studies() for each in _on_folds(name, cases))
 
 
 def test_split() -> Iterator[dict]:
     """The same on the test items, with how far the winning probability overstates the accuracy."""
+    yield from _with_means(_on_test_items())
+
+
+def _on_test_items() -> Iterator[dict]:
     for name, study in _studies().items():
         for model in MODELS:
             result = study.run(model=model)
@@ -119,5 +130,4 @@ def measure() -> list[dict]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        show(PARTS[name]())
+    run_parts(PARTS)

@@ -1,7 +1,8 @@
-"""What benchmarks share: a timer, and the rows that they report."""
+"""What benchmarks share: a timer, the rows that they report, and the choice of parts."""
 
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 Value = TypeVar("Value")
@@ -35,3 +36,11 @@ def show(rows: Iterable[dict]) -> None:
         print(
             "{work} | {figure} | {value:.3g} {unit} | {target} | {note}".format(**entry), flush=True
         )
+
+
+def run_parts(parts: Mapping[str, Callable[[], Iterable[dict]]]) -> None:
+    """Show the parts that the command line names, or all of them."""
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(parts)}.")
+    for name in sys.argv[1:] or parts:
+        show(parts[name]())

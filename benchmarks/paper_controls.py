@@ -3,14 +3,13 @@
 `python -m benchmarks.paper_controls [PART ...]` runs some of them.
 """
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from benchmarks.figures import row, show
+from benchmarks.figures import row, run_parts
 from workbench import Study, compare
 from workbench.base.progress import silent
 from workbench.learn.crf.maximise import likeliest_labels
@@ -167,5 +166,4 @@ def measure() -> list[dict]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        show(PARTS[name]())
+    run_parts(PARTS)

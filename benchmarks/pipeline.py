@@ -21,16 +21,25 @@ CASES = {
 }
 
 
+def in_new_process(arguments: list[str], **environment: str) -> tuple[float, float]:
+    """Python's wall seconds and peak gigabytes. A child's peak starts at its parent's size."""
+    command, began = [sys.executable, *arguments], time.perf_counter()
+    with subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.DEVNULL
+    ) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - began, peak / 1e9
+
+
 def from_empty_cache(arguments: str) -> tuple[float, float, dict]:
-    with TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "workbench.cli", *arguments.split(), "--out", scratch]
-        environment = os.environ | {"WORKBENCH_CACHE": str(Path(scratch, "cache"))}
-        began = time.perf_counter()
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-            usage = os.wait4(process.pid, 0)[2]
-        seconds = time.perf_counter() - began
-        metrics = json.loads(Path(scratch, "metrics.json").read_text(encoding="utf-8"))
-    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, metrics
+    with TemporaryDirectory() as out, TemporaryDirectory() as cache:
+        command = ["-m", "workbench.cli", *arguments.split(), "--out", out]
+        seconds, gigabytes = in_new_process(command, WORKBENCH_CACHE=cache)
+        metrics = json.loads(Path(out, "metrics.json").read_text(encoding="utf-8"))
+    return seconds, gigabytes, metrics
 
 
 def _tenth_of(name: str, folder: Path) -> Path:

@@ -89,10 +89,12 @@ def items() -> Iterator[dict]:
             training = Training(*problem, len(samples.classes), most.settings)
             tracemalloc.start()
             began = time.perf_counter()
-            gap = fit_model(training).convergence.gap
+            convergence = fit_model(training).convergence
             costs.append((time.perf_counter() - began, tracemalloc.get_traced_memory()[1] / 1e9))
             tracemalloc.stop()
-            note = f"{costs[-1][1]:.2f} GB, gap {gap:.3f}"
+            note = (
+                f"{costs[-1][1]:.2f} GB, gap {convergence.gap:.3f}, {len(convergence.gaps)} steps"
+            )
             yield row("camvid", f"{model} on {len(fitted):,} items", costs[-1][0], "s", note=note)
         yield row(
             "camvid", f"{model}, ten times the items", costs[1][0] / costs[0][0], "× the time"

@@ -42,9 +42,8 @@ def dabbed(scene: Scene, seed: int, n_dabs: int = 3) -> Scene:
         for label in np.setdiff1d(whole, VOID):
             inside = whole == label
             for y, x in rng.choice(np.argwhere(inside), n_dabs):
-                kept[inside & (np.hypot(rows - y, columns - x) <= _RADIUS * max(whole.shape))] = (
-                    label
-                )
+                disc = np.hypot(rows - y, columns - x) <= _RADIUS * max(whole.shape)
+                kept[inside & disc] = label
         return Truth(kept, tuple(connected_objects(kept)))
 
     changed = replace(scene, truth=truth, fingerprint=f"dabs {n_dabs} {seed} {scene.fingerprint}")
@@ -133,10 +132,8 @@ def _test_iou(live: LiveStudy, settings, scenes: list, painted: list, test: list
     """The test photographs join the folder only after its words and axes have been made."""
     features = FolderFeatures(replace(live.dataset, photos=(*scenes, *test)), settings)
     features.references = FolderFeatures(live.dataset, settings).references
-    fitted, count = (
-        fit_strokes(features, sorted(painted), silent),
-        len(classes_of(live.dataset)),
-    )
+    fitted = fit_strokes(features, sorted(painted), silent)
+    count = len(classes_of(live.dataset))
     counts = np.zeros((count, count))
     for photo in range(len(scenes), len(scenes) + len(test)):
         np.add.at(

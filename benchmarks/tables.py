@@ -5,16 +5,17 @@ Arguments are parts, or the paths of further tables. `$BENCH_SPLITS` sets the nu
 
 import os
 import sys
-import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import balanced_accuracy_score
 
-from benchmarks.figures import row, show
+from benchmarks.figures import row, show, timed
 from benchmarks.pipeline import from_empty_cache
 from workbench import Study, dataset_from_arrays, load_dataset
 from workbench.experiments.plain_baselines import logistic_regression, rows_of, tuned_svc
@@ -31,18 +32,12 @@ def _peer_score(peer, result) -> float:
     return balanced_accuracy_score(y[split.test], peer.predict(X[split.test]))
 
 
-def _timed_run(study: Study, **changes) -> tuple[float, object]:
-    began = time.perf_counter()
-    result = study.run(**changes)
-    return time.perf_counter() - began, result
-
-
 def _on_splits(study: Study, seeds) -> tuple[float, str]:
     """The lead in points, and a note. A toggle switches each view off in turn."""
     scores, firsts, toggles, chosen = [], [], [0.0], []
     views = list(study.dataset.views)
     for seed in seeds:
-        seconds, result = _timed_run(study, seed=seed)
+        seconds, result = timed(partial(study.run, seed=seed), repeats=1)
         plain = study.run(seed=seed, view_kernels="plain", C=10, p=1, balance_classes=False)
         peer = _peer_score(tuned_svc(None, None), result)
         scores.append([result.metrics["accuracy"], peer, plain.metrics["accuracy"]])
@@ -50,7 +45,7 @@ def _on_splits(study: Study, seeds) -> tuple[float, str]:
         chosen.append(f"{result.settings.view_kernels} {result.settings.C:g} {result.settings.p:g}")
         for off in views if len(views) > 1 and seed == 0 else ():
             on = [view for view in views if view != off]
-            toggles.append(_timed_run(study, seed=seed, kernels=on)[0])
+            toggles.append(timed(partial(study.run, seed=seed, kernels=on), repeats=1)[0])
     ours, peer, plain = np.mean(scores, axis=0)
     note = f"ours {ours:.3f}, SVC {peer:.3f}, plain kernels {plain:.3f}; first run "
     note += f"{np.median(firsts):.1f} s, slowest toggle {max(toggles):.2f} s; {' / '.join(chosen)}"
@@ -116,14 +111,11 @@ PARTS = {"large": large, "peers": peers, "rare": rare}
 
 
 def measure(arguments: tuple[str, ...] = tuple(PARTS)) -> list[dict]:
-    with TemporaryDirectory() as cache:  # the first runs are timed, so nothing may be cached
-        before, os.environ["WORKBENCH_CACHE"] = os.environ.get("WORKBENCH_CACHE", ""), cache
-        try:
-            rows = [each for name in arguments if name in PARTS for each in PARTS[name]()]
-            paths = [Path(each) for each in arguments if each not in PARTS]
-            return rows + (peers(paths) if paths else [])
-        finally:
-            os.environ["WORKBENCH_CACHE"] = before
+    # The first runs are timed, so nothing may be cached.
+    with TemporaryDirectory() as cache, patch.dict(os.environ, WORKBENCH_CACHE=cache):
+        rows = [each for name in arguments if name in PARTS for each in PARTS[name]()]
+        paths = [Path(each) for each in arguments if each not in PARTS]
+        return rows + (peers(paths) if paths else [])
 
 
 if __name__ == "__main__":
