@@ -339,7 +339,7 @@ def test_inspect_gives_each_columns_role(tmp_path, run_command):
         "feature  a, c, d, e",
         "unused  b, note",
         "8  cat\n",
-        "#3b82c4  cat",
+        "#0f87f0  cat",
     ):
         assert line in output
 

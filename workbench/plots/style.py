@@ -12,11 +12,17 @@ from PIL import Image
 from plotly.basedatatypes import BaseTraceType
 
 from workbench.base.arrays import Array
-from workbench.base.palette import class_colours
+from workbench.base.palette import PALETTE, class_colours
 
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 INK, MUTED, LINE = "#1c2430", "#667085", "#e4e7ec"
-ACCENT, GOOD, BAD = "#2f63d8", "#14804a", "#c9372c"
+ACCENT, GOOD, BAD = "#2f63d8", "#008068", "#b42408"
+"""GOOD is a bluish green and BAD a darker red, which colour-blind readers can tell apart."""
+COLORWAY = (
+    ACCENT,
+    *(PALETTE[name] for name in ("orange", "plum", "sky", "green", "yellow", "pink")),
+)
+"""For series that aren't classes."""
 
 SEQUENTIAL = [[0, "#f6f8fc"], [0.25, "#c5d6f6"], [0.6, "#5b8be6"], [1, "#16357f"]]
 DIVERGING = [[0, "#b5471b"], [0.3, "#f2bd9b"], [0.5, "#f8f8f8"], [0.7, "#a9c3f2"], [1, "#1d469f"]]
@@ -37,7 +43,7 @@ _TEMPLATE = {
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "colorway": [ACCENT, "#e8743b", "#1f9d6b", "#9b59b6", "#d6b21f", "#d93f4c", "#6b7f99"],
+        "colorway": list(COLORWAY),
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "bordercolor": LINE, "font": {"color": INK, "size": 12}},
         "legend": {"font": {"size": 11}},
