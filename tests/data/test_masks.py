@@ -149,3 +149,11 @@ def test_split_folders_with_the_same_names_in_each(tmp_path, layout):
     assert dataset.warnings == (
         "No test items are given, so the validation items serve as the test set.",
     )
+
+
+def test_another_threshold_gives_another_fingerprint(tmp_path):
+    folder = masked_folder(tmp_path, [np.arange(256, dtype=np.uint8).reshape(16, 16)])
+    low, high = (load_dataset(folder, ReadOptions(threshold=n)).photos[0] for n in (64, 192))
+    assert [(each.truth().labels == 0).sum() for each in (low, high)] == [192, 64]
+    assert low.fingerprint != high.fingerprint
+    assert low.pixel_fingerprint == high.pixel_fingerprint

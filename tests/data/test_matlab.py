@@ -138,3 +138,13 @@ def test_a_link_to_another_file_is_not_followed(tmp_path):
     with h5py.File(tmp_path / "set.mat", "a") as file:
         file["link"] = h5py.ExternalLink(tmp_path / "other.mat", "secret")
     assert list(load_dataset(tmp_path / "set.mat").views) == ["X"]
+
+
+def test_the_limit_on_bytes_is_for_all_the_compressed_arrays_together(tmp_path, monkeypatch):
+    views = {name: np.ones((ROWS, 1000)) for name in "abc"}
+    savemat(tmp_path / "set.mat", views | {"y": Y}, do_compression=True)
+    monkeypatch.setenv("WORKBENCH_MAX_BYTES", str(2 * views["a"].nbytes))
+    with pytest.raises(WorkbenchError, match="WORKBENCH_MAX_BYTES"):
+        load_dataset(tmp_path)
+    monkeypatch.setenv("WORKBENCH_MAX_BYTES", str(4 * views["a"].nbytes))
+    assert list(load_dataset(tmp_path).views) == list(views)

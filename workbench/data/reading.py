@@ -493,7 +493,8 @@ class Reading:
         Scene
             Its truth is turned upright with the photograph, and checked against its size.
         """
-        content = HashedContent(image, *depends_on)
+        level = self.options.threshold  # it decides what any reader's masks hold
+        content = HashedContent(image, *depends_on, *[f"threshold {level}"] * (level is not None))
         truth = partial(aligned_truth, image, annotation, read_truth, self.options)
         return Scene(
             name=name or plain(image.stem),

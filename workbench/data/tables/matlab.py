@@ -45,9 +45,10 @@ def read_matlab(path: Path, options: ReadOptions) -> Arrays:
             with h5py.File(path, "r") as file:
                 variables = _from_hdf5(file, budget, _DEEPEST + 1)
         else:
+            listed = _Budget(path, options)  # apart, as sparse ones are counted again once loaded
             for _, shape, kind in io.whosmat(path):
                 may_be_sparse = kind in ("sparse", "logical")
-                _Budget(path, options).spend((sum(shape),) if may_be_sparse else shape)
+                listed.spend((sum(shape),) if may_be_sparse else shape)
             loaded = io.loadmat(path, chars_as_strings=True)
             variables = {k: _from_scipy(v, budget) for k, v in loaded.items() if k[:2] != "__"}
     except WorkbenchError:
