@@ -98,6 +98,11 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def holds_words(cells: list[str]) -> bool:
+    """Whether fewer than half of the cells that aren't empty are numbers."""
+    return 2 * sum(map(is_number, cells)) < sum(map(bool, cells))
+
+
 def _precision(dtype: np.dtype) -> type:
     if dtype.kind not in "biuf":
         raise TypeError(f"its type is {dtype}")
@@ -119,7 +124,7 @@ def _coded_by_column(table: Any, known: Categories | None) -> tuple[Values, Cate
             values[:, place] = column.astype(float)
             continue
         cells = category_names(column)
-        if known is None and (column.dtype.name == "category" or _holds_words(cells)):
+        if known is None and (column.dtype.name == "category" or holds_words(cells)):
             found[place] = tuple(sorted(set(cells) - {""}))
         if place in found:
             values[:, place] = _codes(cells, found[place], column.dtype.kind in "iuf")
@@ -129,10 +134,6 @@ def _coded_by_column(table: Any, known: Categories | None) -> tuple[Values, Cate
         else:
             values[:, place] = list(map(_number, cells, column.tolist()))
     return values, found
-
-
-def _holds_words(cells: list[str]) -> bool:
-    return 2 * sum(map(is_number, cells)) < sum(map(bool, cells))
 
 
 def _codes(cells: list[str], names: tuple[str, ...], is_numeric: bool) -> list[float]:

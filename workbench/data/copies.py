@@ -11,7 +11,7 @@ from PIL import Image
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import Photo
-from workbench.data.images import IMAGE_SUFFIXES
+from workbench.data.images import without_image_suffix
 from workbench.data.names import some
 from workbench.data.reading import Reading
 from workbench.data.sides import SIDES
@@ -110,7 +110,7 @@ def _outline(photo: Photo) -> Array:
 
 
 def _families(names: Sequence[str]) -> dict[str, list[int]]:
-    stems = [_COPIES_FOLDER.sub("", _stem(name)) for name in names]
+    stems = [_COPIES_FOLDER.sub("", without_image_suffix(name)) for name in names]
     known = set(stems)
     sources = [_extended(stem, known) or _source(stem) for stem in stems]
     # Each side may number its photographs from 1, so a copy looks for its original nearby first.
@@ -143,11 +143,6 @@ def _are_copies(family: list[tuple[str, str]]) -> bool:
     is_numbered = any(map(str.isdigit, family[0][1].rpartition("/")[2]))
     is_telling = is_numbered and (len(ways) > 1 or any(way.startswith("aug") for way in ways))
     return 0 < len(altered) < len(family) or is_telling or any(map(_BY_A_TOOL.search, altered))
-
-
-def _stem(name: str) -> str:
-    stem, dot, suffix = name.rpartition(".")
-    return stem if dot + suffix.lower() in IMAGE_SUFFIXES else name
 
 
 def _source(stem: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.frames import category_names, is_number
+from workbench.base.frames import category_names, holds_words
 from workbench.data.categories import why_no_category
 from workbench.data.dataset import View
 from workbench.data.names import counted, some
@@ -103,8 +103,7 @@ def _without_notes(reading: Reading, name: object, frame: Any) -> Any:
                 cells = category_names(column)
             except TypeError:
                 continue  # such as a list in each cell, which is refused with the view
-            is_words = 2 * sum(map(is_number, cells)) < sum(map(bool, cells))
-            if is_words and (cause := why_no_category(cells)):
+            if holds_words(cells) and (cause := why_no_category(cells)):
                 causes[place] = f"{title} ({cause})"
     if not causes:
         return frame

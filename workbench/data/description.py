@@ -9,7 +9,7 @@ import yaml
 from workbench.base.errors import WorkbenchError
 from workbench.base.yaml_document import mapping
 from workbench.data.class_lists import YAML_SUFFIXES, read_yaml
-from workbench.data.options import DEFAULT_OPTIONS, PAIRED, ReadOptions, amended
+from workbench.data.options import DEFAULT_OPTIONS, LIMITS, PAIRED, ReadOptions, amended
 from workbench.data.reading import Reading
 from workbench.data.typed_options import TYPED_OPTIONS, typed_read_options, written_read_options
 
@@ -17,7 +17,6 @@ FORMAT = 1
 """Raise it when an earlier release would misread a new file, and keep reading the old ones."""
 
 _YOLO_KEYS = ("names", "nc", "train", "val")
-_LIMITS = ("max_pixels", "max_classes", "max_items")
 
 
 def description_text(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> str:
@@ -73,7 +72,7 @@ def described(reading: Reading, file: Path) -> tuple[Path, ReadOptions] | None:
         raise WorkbenchError(f"{file}: {error}") from None
     own = reading.options
     if own.confine_to:  # a visitor's file raises no limit
-        options = amended(options, dict.fromkeys(_LIMITS) | {"confine_to": own.confine_to})
+        options = amended(options, dict.fromkeys(LIMITS) | {"confine_to": own.confine_to})
     options = amended(options, {name: getattr(own, name) for name in typed_read_options(own)})
     return Path(os.path.normpath(file.parent / os.path.expanduser(place))), options  # noqa: PTH111
 

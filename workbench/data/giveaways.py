@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.data.dataset import View
+from workbench.data.gaps import titles
 from workbench.data.matrices import blocks, columns_of, dense
 from workbench.data.names import some
 from workbench.data.typed_options import flags
@@ -28,13 +29,14 @@ def giveaways(views: Mapping[str, View], labels: Array) -> list[str]:
             continue
         copies = [n for n in view.categories if _is_copy(view.values[:, n], labels)]
         if columns := sorted({*copies, *_sorting_columns(view, rows, labels[rows])}):
-            titles = [view.columns[n] if view.columns else f"column {n + 1}" for n in columns]
-            drop = flags({"columns": {f"{name}:{titles[0]}": "unused"}})
+            names = titles(view)
+            found = [names[n] for n in columns]
+            drop = flags({"columns": {f"{name}:{found[0]}": "unused"}})
             warnings.append(
-                f"In {name}, one column alone all but gives the label away: {some(titles)}. "
+                f"In {name}, one column alone all but gives the label away: {some(found)}. "
                 "If it was made from the label, the scores mean nothing."
                 + f" To leave it out: {drop}"
-                * bool(view.columns and titles[0])
+                * bool(view.columns and found[0])
             )
     return warnings
 

@@ -25,6 +25,12 @@ JPEG_SUFFIXES = (".jpg", ".jpeg", ".jfif")
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
 
 
+def without_image_suffix(name: str) -> str:
+    """`a.jpg` as `a`. Any other suffix stays, since it may be part of a stem."""
+    stem, dot, suffix = name.rpartition(".")
+    return stem if dot + suffix.lower() in IMAGE_SUFFIXES else name
+
+
 @contextmanager
 def opened_image(source: ImageSource, options: ReadOptions) -> Iterator[Image.Image]:
     """Open an image, so that a failure to decode it in the block names the file.

@@ -6,9 +6,7 @@ from pathlib import Path
 from workbench.data.class_list_forms import ClassList
 from workbench.data.class_lists import USUAL_LISTS
 from workbench.data.mask_values import Legend, MaskValues
-from workbench.data.masks import (
-    MaskSurvey,
-)
+from workbench.data.masks import MaskSurvey
 from workbench.data.reading import Reading
 from workbench.data.typed_options import flags
 

@@ -110,9 +110,8 @@ class MaskValues:
             if code not in labels:
                 reserved = reserved_label(name)
                 labels[code] = reserved or classes.setdefault(name, len(classes))
-        labels.setdefault(
-            0, VOID
-        )  # a list of colours or numbers may leave out the unpainted pixels
+        # A list of colours or numbers may leave out the unpainted pixels.
+        labels.setdefault(0, VOID)
         return Legend(tuple(classes), labels, self.by_colour)
 
     def refuse_if_unclear(self) -> None:

@@ -140,6 +140,11 @@ def distinct(codes: Array) -> Array:
     return np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[0]))
 
 
+def classes_in(labels: Array) -> tuple[int, ...]:
+    """The sorted classes in a label map, without VOID and BACKGROUND."""
+    return tuple(label for label in distinct(labels).tolist() if label >= 0)
+
+
 def relabel(codes: Array, labels: dict[int, int], otherwise: int) -> Array:
     """(height, width) int16: each code's label."""
     found = distinct(codes)

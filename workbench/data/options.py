@@ -11,6 +11,7 @@ from workbench.data.names import one_line
 
 PAIRED = ("rename", "columns", "views")
 """The options that map names to something."""
+LIMITS = ("max_pixels", "max_classes", "max_items")
 ROLE_NAMES = ("feature", "category", "label", "id", "group", "split", "unused")
 
 

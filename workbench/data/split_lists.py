@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.data.dataset import GivenSplit
-from workbench.data.images import IMAGE_SUFFIXES
+from workbench.data.images import without_image_suffix
 from workbench.data.names import plain, some
 from workbench.data.reading import Reading
 from workbench.data.sides import SHORT_SIDES, SIDES, side_of_folder
@@ -170,10 +170,7 @@ def _shortenings(path: str) -> Iterator[str]:
     parts = path.replace("\\", "/").split("/")
     for start in range(len(parts)):
         tail = "/".join(parts[start:])
-        yield tail
-        stem, dot, suffix = tail.rpartition(".")
-        if dot + suffix.lower() in IMAGE_SUFFIXES:
-            yield stem
+        yield from (tail, without_image_suffix(tail))
 
 
 def _meant(line: str, spellings: Mapping[str, str]) -> str | None:

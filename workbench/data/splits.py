@@ -9,7 +9,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import parallel_map
 from workbench.data.dataset import Dataset, ImageSet, Scene, SceneSet, ViewSet
-from workbench.data.masks import distinct
+from workbench.data.masks import classes_in
 from workbench.data.names import some
 
 HELD_OUT_SHARE = 0.3
@@ -233,4 +233,4 @@ def classes_shown(scene: Scene) -> tuple[int, ...]:
     """A scene's classes. Its mask is decoded only if its reader doesn't say."""
     if scene.present is not None:
         return scene.present
-    return tuple(label for label in distinct(scene.truth().labels).tolist() if label >= 0)
+    return classes_in(scene.truth().labels)

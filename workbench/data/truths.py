@@ -12,7 +12,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import BACKGROUND, VOID, Box, TrueObject, Truth
 from workbench.data.images import upright_shape
-from workbench.data.masks import distinct
+from workbench.data.masks import classes_in
 from workbench.data.options import ReadOptions
 
 Shape = tuple[int, int]
@@ -58,9 +58,7 @@ def moved(thing: TrueObject, place: Window) -> TrueObject:
 
 def connected_objects(labels: Array, min_area: int = 1) -> Iterator[TrueObject]:
     """Each 8-connected region of one class, by class and then from the top."""
-    for label in distinct(labels).tolist():
-        if label < 0:
-            continue
+    for label in classes_in(labels):
         regions, _ = ndimage.label(labels == label, np.ones((3, 3)))
         for number, place in enumerate(ndimage.find_objects(regions), 1):
             mask = regions[place] == number

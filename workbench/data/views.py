@@ -28,6 +28,8 @@ ROLES = {
 }
 """The names by which a table's column or an archive's array is known not to be a feature."""
 
+ROLE_OF = {"labels": "label", "groups": "group", "split": "split", "item_names": "id"}
+"""What the option `columns` calls each of those."""
 _FLAGS = {"true": "test", "1": "test", "false": "train", "0": "train"}
 
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.manifest import data_folder, manifest
-from workbench.data.options import DEFAULT_OPTIONS, ReadOptions
+from workbench.data.options import DEFAULT_OPTIONS, LIMITS, ReadOptions
 from workbench.data.project_folders import HEADER, is_project
 from workbench.data.reading import Reading, read_json
 
 FORMAT = 1
 _KIND = "mkl-workbench project"
-_CALLERS = ("confine_to", "max_pixels", "max_classes", "max_items")
+_CALLERS = ("confine_to", *LIMITS)
 
 
 @dataclass(frozen=True)

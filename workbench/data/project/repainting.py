@@ -9,7 +9,7 @@ from scipy import ndimage
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import VOID, TrueObject, Truth
-from workbench.data.masks import distinct
+from workbench.data.masks import classes_in, distinct
 from workbench.data.project.layers import UNPAINTED, Layer
 from workbench.data.truths import Window, connected_objects, masked_object, moved, window
 
@@ -50,9 +50,9 @@ def _trimmed(thing: TrueObject, labels: Array, is_changed: Array) -> Iterator[Tr
         yield from [thing] * (not lost.all())
         return
     parts = [(thing.label, thing.mask & ~lost)]
-    for label in distinct(labels[place][lost]).tolist():
+    for label in classes_in(labels[place][lost]):
         mask = lost & (labels[place] == label)
-        if label >= 0 and 2 * mask.sum() > thing.mask.sum():
+        if 2 * mask.sum() > thing.mask.sum():
             parts.append((label, mask))
     for label, mask in parts:
         if part := masked_object(label, mask, thing.difficult):

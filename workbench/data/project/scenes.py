@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.base.arrays import Array
 from workbench.data.dataset import BACKGROUND, VOID, Box, Scene, SceneSet, TrueObject, Truth
-from workbench.data.masks import distinct
+from workbench.data.masks import classes_in
 from workbench.data.project.boxes import boxes_in, reboxed
 from workbench.data.project.classes import SOURCE, Classes
 from workbench.data.project.history import Edit
@@ -123,7 +123,7 @@ class PaintedScenes:
             after = repainted_labels(before, layer)
             if np.array_equal(before, after):
                 return beneath
-            present = tuple(label for label in distinct(after).tolist() if label >= 0)
+            present = classes_in(after)
             truth = partial(_repainted, beneath, layer)
         runs = layer.starts.astype("<i8").tobytes() + layer.labels.astype("<i2").tobytes()
         fingerprint = sha256(beneath.fingerprint.encode() + runs).hexdigest()

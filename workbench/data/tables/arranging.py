@@ -16,12 +16,7 @@ from workbench.data.tables.files import is_named_as_feature_list
 from workbench.data.tables.labels import is_named_as_labels, label_columns
 from workbench.data.tables.libsvm import stacked_matrix
 from workbench.data.tables.orientation import holds_a_kernel, upright
-from workbench.data.tables.sheet import (
-    Cells,
-    Sheet,
-    as_texts,
-    whole_number,
-)
+from workbench.data.tables.sheet import Cells, Sheet, as_texts, whole_number
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|.")
 _JOINED_SIDE = re.compile(

@@ -14,9 +14,7 @@ from workbench.data.matrices import is_matrix, is_symmetric, is_vector, stored
 from workbench.data.reading import Reading
 from workbench.data.sides import SIDES, side_of_folder
 from workbench.data.tables.arranging import sides_by_name
-from workbench.data.tables.labels import (
-    is_named_as_labels,
-)
+from workbench.data.tables.labels import is_named_as_labels
 from workbench.data.views import ROLES
 
 _SIDE = "|".join(SIDES)

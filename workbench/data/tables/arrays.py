@@ -24,13 +24,12 @@ from workbench.data.tables.labels import (
     labelled_rows,
 )
 from workbench.data.typed_options import flags, question
-from workbench.data.views import ROLES, as_text, view_set
+from workbench.data.views import ROLE_OF, ROLES, as_text, view_set
 
 _ROLES = {role: names for role, names in ROLES.items() if role != "labels"}
 _ROLES["classes"] = ("classes", "class_names", "target_names", "classnames")
 _MAIN_CELL = re.compile(r"(x|data|fea|features?|views?)[0-9]+", re.IGNORECASE)
 _FEATURES = ("feature", "category")
-_ROLE_NAMES = {"labels": "label", "groups": "group", "split": "split", "item_names": "id"}
 
 
 def set_of_arrays(reading: Reading, path: Path, format: str, arrays: Arrays) -> ViewSet:
@@ -105,7 +104,7 @@ def _describing_arrays(arrays: Arrays, roles: dict[str, str]) -> Arrays:
     """The groups, the split and the names, by their arguments in `view_set`. They get roles."""
     described = {}
     for kind, names in _ROLES.items():
-        role = _ROLE_NAMES.get(kind, "unused")
+        role = ROLE_OF.get(kind, "unused")
         keys = [key for key in roles if roles[key] == role and kind != "classes"]
         keys += [k for name in names for k in arrays if k.lower() == name and k not in roles]
         # "image" or "name" may also be a view, which has more than one number an item.

@@ -161,9 +161,8 @@ def _workbook(reading: Reading, path: Path, known_columns: Collection[str]) -> d
         place = f"{path}, sheet {title}"
         is_prose = all(sum(map(bool, row)) < 2 for _, row in rows) and len(rows) < 10
         if len(frames) > 1 and is_prose and not is_named_as_labels(title):
-            reading.warnings += [f"{Path(place).name} holds no table, and is not used."] * bool(
-                rows
-            )
+            if rows:
+                reading.warnings.append(f"{Path(place).name} holds no table, and is not used.")
             continue
         margin = min((next(n for n, cell in enumerate(row) if cell) for _, row in rows), default=0)
         rows = [(line, row[margin:]) for line, row in rows]

@@ -11,15 +11,11 @@ from workbench.data.names import positional_names
 from workbench.data.reading import Reading
 from workbench.data.tables.identifiers import holds_measurements, loosely
 from workbench.data.tables.labels import is_named_as_labels, label_columns
-from workbench.data.tables.sheet import (
-    NUMBER,
-    Cells,
-    Sheet,
-)
+from workbench.data.tables.sheet import NUMBER, Cells, Sheet
 from workbench.data.views import ROLES
 
 
-def _transposed(sheet: Sheet, items: Collection[str] = ()) -> Sheet:
+def _transposed(sheet: Sheet, items: Collection[str]) -> Sheet:
     """With a row for each column, but for those that describe the features.
 
     Those are of words, or come before the first that is named as one of the `items`.
@@ -44,7 +40,7 @@ def _transposed(sheet: Sheet, items: Collection[str] = ()) -> Sheet:
     )
 
 
-def _has_label_row(sheet: Sheet, chosen: str | None = None) -> bool:
+def _has_label_row(sheet: Sheet, chosen: str | None) -> bool:
     """A row among numbers, unlike the others, is headed as labels are."""
     names = {*ROLES["labels"], (chosen or "y").lower()} - {"y"}
     return len(sheet.header) > 3 and sum(cell.lower() in names for cell in sheet.cells(0)) == 1

@@ -23,12 +23,12 @@ from workbench.data.tables.libsvm import with_sparse_features
 from workbench.data.tables.sheet import NUMBER, Sheet, whole_number
 from workbench.data.typed_options import flags
 from workbench.data.view_forms import as_view, guessed
-from workbench.data.views import ROLES
+from workbench.data.views import ROLE_OF, ROLES
 
 _INDEX_NAMES = ("", "unnamed: 0", "index")
 _FOLD = re.compile(r"(k|cv)?_?folds?(_?(id|no|number))?")
 _IS_TRAIN, _TRAINED = "is_train", {"true": "train", "1": "train", "false": "test", "0": "test"}
-_DESCRIBING = {"label": "labels", "group": "groups", "split": "split"}
+_DESCRIBING = {role: kind for kind, role in ROLE_OF.items() if role != "id"}
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,8 @@ def table_of(
 def _with_named_roles(sheet: Sheet, given: dict[int, str]) -> dict[int, str]:
     """The roles that columns have by their names, after those that were given."""
     roles, header = dict(given), [name.lower() for name in sheet.header]
-    for role, kind in (("group", "groups"), ("split", "split"), ("id", "item_names")):
+    for kind in ("groups", "split", "item_names"):
+        role = ROLE_OF[kind]
         columns = [n for name in ROLES[kind] for n, each in enumerate(header) if each == name]
         columns = [n for n in columns if n not in roles and not (sheet.is_turned and role == "id")]
         if role == "id" or role not in given.values():

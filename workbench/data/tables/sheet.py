@@ -233,7 +233,7 @@ def has_units(cells: Sequence[str]) -> bool:
     return any(cells) and all(map(_WITH_UNIT.fullmatch, filter(None, cells)))
 
 
-def as_texts(cells: Cells, decimal: str | None = None) -> list[str]:
+def as_texts(cells: Cells, decimal: str | None) -> list[str]:
     """A column as text, in which a missing number is empty."""
     if not isinstance(cells, np.ndarray):
         return list(cells)
