@@ -1,6 +1,7 @@
 """The Data page trains on nothing but what it shows, and keeps visitors where they may be."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -9,9 +10,11 @@ import pytest
 from tests.data.exports import LABELS, SHUFFLED, assert_reads_rightly, features, frame, write_pairs
 from tests.data.files import save
 from tests.ui.conftest import shown
-from workbench import State, WorkbenchError, load_dataset
+from workbench import ReadOptions, State, WorkbenchError, load_dataset
+from workbench.data.typed_options import TYPED_OPTIONS
 from workbench.ui import dropped
 from workbench.ui.data import DataPage
+from workbench.ui.data.options import options_form
 
 TABLE = features().assign(label=LABELS).to_csv().encode()
 
@@ -101,6 +104,14 @@ def test_the_label_column_is_chosen_and_corrections_stay_with_their_data(visitor
     assert "no labels" in visitor.read(tmp_path / "b")
     assert "must be" in visitor.act("option", "decimal", ";")
     assert "Classify 24 items" in visitor.act("option", "label_column", "kind")
+
+
+def test_reading_options_have_plain_titles_and_their_names_in_the_tooltip():
+    form = options_form(ReadOptions(threshold=0, as_first_release=True), is_confined=False)
+    fields = re.findall(r'<label[^>]* title="(\w+): [^>]*><span[^>]*>([^<]+)<', form)
+    assert [name for name, _ in fields] == list(TYPED_OPTIONS)
+    assert all(title[0].isupper() and "_" not in title for _, title in fields)
+    assert re.search(r'name="threshold"[^>]* value="0"', form)
 
 
 def test_what_is_still_being_read_cannot_be_trained(visitor, tmp_path):

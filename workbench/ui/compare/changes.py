@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from workbench.data.names import counted
 from workbench.experiments.comparison import Comparison
 from workbench.inspection.pictures import has_pictures
 from workbench.plots.changes import change_picture
@@ -64,13 +65,9 @@ class ChangeGallery:
         if self.kind not in self.rows:
             return images
         by_class = self.comparison.classes().filter(like=self.kind)
-        objects, classes = (
-            int(by_class[f"objects_{self.kind}"].sum()),
-            int(by_class.any(axis=1).sum()),
-        )
-        found = f"{objects:,} object{'s' * (objects != 1)}"
-        found += f", {classes:,} class{'es' * (classes != 1)}"
-        return f"{found}, in {images} images"
+        objects = counted(int(by_class[f"objects_{self.kind}"].sum()), "object")
+        classes = int(by_class.any(axis=1).sum())
+        return f"{objects}, {classes:,} class{'es' * (classes != 1)}, in {images} images"
 
     def _open(self, index: int) -> None:
         result, state = self._shown, self.state

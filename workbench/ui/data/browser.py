@@ -1,6 +1,5 @@
 """Finding data: a path, a walk through the folders, or a drop."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import panel as pn
@@ -8,11 +7,12 @@ from markupsafe import Markup
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.class_lists import YAML_SUFFIXES
-from workbench.data.names import natural_order, plain
+from workbench.data.names import plain
 from workbench.data.reading import Reading
 from workbench.ui import style
 from workbench.ui.data.draft import Draft
 from workbench.ui.dropped import ACCEPTED
+from workbench.ui.folders import MOST_LISTED, UNLISTABLE, by_name, folder_heading, place_chips
 from workbench.ui.markup import button, tag
 from workbench.ui.panes import HtmlPane
 from workbench.ui.state import State
@@ -21,7 +21,6 @@ from workbench.ui.view import View
 
 _HINT = "Path of a folder or a file"
 _OPENABLE = {*ACCEPTED, *YAML_SUFFIXES, ".json"} - {".txt"}
-_MOST_LISTED = 300
 
 
 class Browser(View):
@@ -84,42 +83,27 @@ class Browser(View):
         box = tag(
             "input", type="text", value=self._typed, data_change="type", data_enter="read", **hints
         )
-        places = [
-            button(title, "enter", str(path), "chip", title=plain(str(path)))
-            for path, title in self._places.items()
-        ]
         listing = self.folder is not None and self._listing(self.folder)
-        markup = tag("div.stack", box, tag("div.chips", places), listing)
+        markup = tag("div.stack", box, tag("div.chips", place_chips(self._places)), listing)
         self.pane.show(markup, view="browser", folder=self.folder and plain(self.folder.name))
 
     def _listing(self, folder: Path) -> list[Markup]:
         reading = Reading(folder.name, self._access.reading_options())
-        folders, files = (
-            sorted(paths, key=lambda path: natural_order(path.name.lower()))
-            for paths in (reading.folders(folder), reading.files(folder, _OPENABLE))
-        )
+        folders, files = by_name(reading.folders(folder)), by_name(reading.files(folder, _OPENABLE))
         rows = [
-            button(plain(path.name), "enter", str(path), "folder")
-            for path in folders[:_MOST_LISTED]
+            button(plain(path.name), "enter", str(path), "folder") for path in folders[:MOST_LISTED]
         ]
         rows += [
-            button(plain(path.name), "read", str(path), "file") for path in files[:_MOST_LISTED]
+            button(plain(path.name), "read", str(path), "file") for path in files[:MOST_LISTED]
         ]
         notes = {
             "more": len(folders) + len(files) - len(rows),
             "images": len(reading.images(folder)),
         }
         rows += [tag("p.muted", f"{count:,} {what}") for what, count in notes.items() if count]
-        may_go_up = False
-        with suppress(WorkbenchError):
-            may_go_up = self._access.to_read(folder.parent) != folder
-        up = button("↑", "enter", str(folder.parent), aria_label="Up", disabled=not may_go_up)
-        name = tag("b.clipped", plain(folder.name or str(folder)), title=plain(str(folder)))
-        empty = tag(
-            "p.muted", "This folder cannot be listed." if reading.problems else "No data here."
-        )
+        empty = tag("p.muted", UNLISTABLE if reading.problems else "No data here.")
         return [
-            tag("div.line", up, name),
+            tag("div.line", folder_heading(self._access, folder)),
             tag("div.listing", rows or empty),
             button("Read this folder", "read", str(folder)),
         ]

@@ -11,11 +11,11 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.palette import class_colours
 from workbench.data import Dataset, SceneSet, ViewSet
 from workbench.data.dataset import VOID, Photo, Scene
+from workbench.plots.photograph import stretched, tinted
 from workbench.plots.style import data_uri
 
 _SCENES, _PHOTOS = 4, 8
 _SIDE = 360
-_TINT = 0.5
 
 
 class Preview(NamedTuple):
@@ -42,7 +42,7 @@ def previews_of(dataset: Dataset, turn: int) -> list[Preview]:
             photo.name if isinstance(dataset, SceneSet) else dataset.classes[dataset.labels[item]]
         )
         with suppress(WorkbenchError):
-            picture = _picture(photo, class_colours(dataset.classes))
+            picture = _picture(photo, class_colours(dataset.classes or ("",)))
             previews.append(Preview(data_uri(picture), caption, photo.name))
     return previews
 
@@ -54,12 +54,7 @@ def _picture(photo: Photo, colours: Array) -> Array:
     picture = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     if not isinstance(photo, Scene):
         return picture
-    labels: Array = cv2.resize(photo.truth().labels, size, interpolation=cv2.INTER_NEAREST_EXACT)
-    shown = labels >= 0
-    picture[shown] = (1 - _TINT) * picture[shown] + _TINT * colours[labels[shown]]
-    stripes = np.add(*np.indices(labels.shape)) % 10 < 4
-    picture[(labels == VOID) & stripes] //= 3
-    picture[(labels == VOID) & stripes] += 90
-    picture[:-1][labels[:-1] != labels[1:]] = 255
-    picture[:, :-1][labels[:, :-1] != labels[:, 1:]] = 255
-    return picture
+    labels = stretched(photo.truth().labels, picture)
+    is_hatched = (labels == VOID) & (np.add(*np.indices(labels.shape)) % 10 < 4)
+    picture[is_hatched] = picture[is_hatched] // 3 + 90
+    return tinted(picture, np.maximum(labels, -1), colours, outlined=labels)

@@ -12,14 +12,13 @@ from workbench.base.errors import WorkbenchError
 from workbench.data import ReadOptions, Report, description_text
 from workbench.data.description import keep_description
 from workbench.data.names import plain
-from workbench.data.typed_options import TYPED_OPTIONS, given_read_options, typed_read_options
 from workbench.ui import style
 from workbench.ui.data.draft import Draft, Look
 from workbench.ui.data.groups import Groups, group_form, patterns_in, suggested_groups
 from workbench.ui.data.legend import class_table, column_key, column_tables
+from workbench.ui.data.options import options_form, with_option
 from workbench.ui.markup import button, heading, select, tag
 from workbench.ui.panes import HtmlPane
-from workbench.ui.sidebar.fields import field
 from workbench.ui.sidebar.status import progress_of
 from workbench.ui.state import State
 from workbench.ui.view import View
@@ -131,11 +130,8 @@ class Understood(View):
         return not self._draft.complaint
 
     def _set_option(self, name: str, value: Any) -> None:
-        typed = typed_read_options(self._draft.options) | {name: value or None}
         try:
-            self._draft.read_with(
-                given_read_options(typed | {name: None} if value == "auto" else typed)
-            )
+            self._draft.read_with(with_option(self._draft.options, name, value))
         except WorkbenchError as error:
             self._draft.complaint = str(error)
 
@@ -216,7 +212,7 @@ class Understood(View):
             bool(report.columns) and self._columns(report),
             bool(report.views or self._draft.options.views)
             and group_form(report, self._draft.options, self._new_view),
-            self._options(),
+            options_form(self._draft.options, self._access.confined),
             not report.problems and self._keeping(seen),
         )
         return [tag("section.stack", section, hidden=not section) for section in sections]
@@ -267,27 +263,6 @@ class Understood(View):
             "div.line", tag("h3", f"Columns ({len(report.columns):,})"), tag("div.tools", seek)
         )
         return [title, tag("div.columns", column_tables(report, self._sought))]
-
-    def _options(self) -> Markup:
-        typed = typed_read_options(self._draft.options)
-        fields = [
-            field(
-                "option",
-                name,
-                name,
-                help,
-                str(typed.get(name, "auto")).lower(),
-                ("auto", "true", "false"),
-            )
-            if name == "header"
-            else field("option", name, name, help, typed.get(name) or (None, False)[kind is bool])
-            for name, (kind, help) in TYPED_OPTIONS.items()
-            if name in typed
-            or (name != "as_first_release" and not (name[:4] == "max_" and self._access.confined))
-        ]
-        summary = tag("summary", "Reading options", f" ({len(typed)} set)" * bool(typed))
-        reset = button("Undo all corrections", "reset", disabled=not typed)
-        return tag("details", summary, tag("div.options", fields), tag("div.line", reset))
 
     def _keeping(self, seen: Look) -> list[Any]:
         is_off = not self._draft.can_train

@@ -6,15 +6,14 @@ from markupsafe import Markup
 from workbench.base.arrays import Array
 from workbench.base.palette import class_colours
 from workbench.persistence.saved import SavedRun
+from workbench.plots.photograph import tinted
 from workbench.plots.style import css_colours, data_uri
 from workbench.study.localize.objects import Detections
-from workbench.study.samples.segmentation import resize_labels
 from workbench.ui.markup import swatch, tag
 from workbench.vision.resize import to_working_size
 
 _SIDE = 640
 _MOST_LISTED = 8
-_TINT = 0.5
 _TALLEST = 330  # pixels on the page
 
 
@@ -29,8 +28,9 @@ def verdict(run: SavedRun, image: Array, name: str) -> Markup:
     else:
         scene = run.label_scene(image)
         found = scene.detections.where(np.argsort(-scene.detections.scores)[:_MOST_LISTED])
-        tinted = _tinted(small, resize_labels(scene.labels, small.shape[:2]), run.classes)
-        picture = _picture(tinted, name, _boxes(found, image.shape, run.classes, colours))
+        labels = np.where(scene.labels < len(run.classes), scene.labels, -1)  # background is bare
+        painted = tinted(small, labels, class_colours(run.classes))
+        picture = _picture(painted, name, _boxes(found, image.shape, run.classes, colours))
         columns = ("Object", "Score")
         listed = [(a, f"{b:.2f}") for a, b in zip(found.labels, found.scores, strict=True)]
     rows = [
@@ -40,12 +40,6 @@ def verdict(run: SavedRun, image: Array, name: str) -> Markup:
     table = tag("table", tag("tr", (tag("th", column) for column in columns)), rows)
     side = tag("div", tag("p.muted.clipped", name), table, style="flex:1;min-width:170px")
     return tag("div", picture, side, style="display:flex;gap:14px;align-items:start")
-
-
-def _tinted(image: Array, labels: Array, classes: tuple[str, ...]) -> Array:
-    """Background keeps its own colours."""
-    mixed = _TINT * class_colours([*classes, ""])[labels] + (1 - _TINT) * image
-    return np.where((labels < len(classes))[..., None], mixed, image).astype(np.uint8)
 
 
 def _picture(image: Array, name: str, marks: list[Markup] | None = None) -> Markup:

@@ -1,9 +1,10 @@
-"""The four lessons. tests/study/test_playground.py holds each one's words to the numbers."""
+"""The four lessons. tests/teaching/test_playground.py holds each one's words to the numbers."""
 
 from typing import Any
 
 import numpy as np
 
+from workbench.data.names import counted
 from workbench.plots import playground as plots
 from workbench.teaching import (
     SolverTrace,
@@ -108,7 +109,7 @@ class NoiseLesson(Lesson):
 
     def readout(self, position: int) -> str:
         """The number of noise kernels."""
-        return f"{position} noise kernel{'s' * (position != 1)}"
+        return counted(position, "noise kernel")
 
     def drawings(self, position: int) -> dict[str, Drawing]:
         """The two spaces and the weights, with this many noise kernels."""
