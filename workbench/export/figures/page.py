@@ -1,0 +1,283 @@
+"""A whole figure on a page of a given width: fit the text around the panels, and then draw."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.base.errors import WorkbenchError
+from workbench.export.figures.axes import Axis, axes_of, panels_of, reference
+from workbench.export.figures.canvas import Canvas, print_settings
+from workbench.export.figures.colours import rgba
+from workbench.export.figures.frame import Frame, least_height, natural_height
+from workbench.export.figures.geometry import can_turn, resolved, turned
+from workbench.export.figures.keys import Keys
+from workbench.export.figures.lettering import (
+    LARGE,
+    Label,
+    boxes_of,
+    missing_letters,
+    overlaps,
+)
+from workbench.export.figures.markup import Run, parsed
+from workbench.export.figures.notes import Notes
+from workbench.export.figures.spec import Part, Spec, is_seen, title_of
+from workbench.export.figures.ticks import TICK, edge_of, has_room_for_names, ticks_of
+from workbench.export.figures.traces import draw_trace, panel_box, trace_labels
+from workbench.export.figures.vocabulary import check
+from workbench.plots.style import LINE, MUTED
+
+_MARGIN = 3.0
+_NAMES_SHARE = 0.4  # of the width, at most
+_SMALLEST_FRAME = 20
+_TALLEST_PAGE = 14400  # the most that PDF allows
+_ROUNDS = 12
+_MILLIMETRE = 72 / 25.4
+
+
+def printed(spec: Spec, kind: str, width: float, height: float | None) -> bytes:
+    """A figure as SVG or PDF. The sizes are points."""
+    check(spec)
+    spec = resolved(spec)
+    with print_settings():
+        page = _Page(spec, width, height)
+        if page.counted and not page.has_numbered_rows and can_turn(spec):
+            other = _Page(turned(spec), width, height)
+            page = page if other.counted else other
+        page.check_room()
+        if kind == "pdf" and (letters := missing_letters(page.labels)):
+            raise WorkbenchError(
+                f"The PDF's font, DejaVu Sans, lacks these characters: {letters[:20]}. "
+                "Save the figure as SVG, which is shown with the fonts of your computer."
+            )
+        return page.drawn().file(kind)
+
+
+class _Page:
+    """Making one lays it out. `counted` has the level axes whose names had to become numbers."""
+
+    def __init__(self, spec: Spec, width: float, height: float | None) -> None:
+        self.spec, self.width, self.height = spec, width, height
+        self.axes = axes_of(spec)
+        self.panels = panels_of(spec, self.axes)
+        self.frame = Frame(_MARGIN, width - _MARGIN)
+        self.notes = Notes(self.frame, self.axes)
+        self.counted: list[str] = []
+        self.has_numbered_rows = False
+        self.names = {name: list(axis.names.values()) for name, axis in self.axes.items()}
+        for axis in self.axes.values():
+            self._name_rows(axis, self.names[axis.name])
+        self.frame.height = 100
+        for _ in range(_ROUNDS):
+            if height is None:
+                natural = natural_height(spec, self.axes, self.frame.width)
+                self.frame.height = max(natural, least_height(self.axes))
+            if min(self.frame.width, self.frame.height) < _SMALLEST_FRAME:
+                raise self._refusal("The figure's text leaves no room for its data")
+            if self.frame.height > _TALLEST_PAGE:
+                raise WorkbenchError("The figure has too many rows to name on a page of 5 metres.")
+            self._arrange()
+            if not self._make_room():
+                break
+        else:
+            raise self._refusal("The figure's text doesn't fit")
+
+    def check_room(self) -> None:
+        """Refuse a page on which any two texts would run into each other."""
+        if self.frame.height < least_height(self.axes) - 0.01:
+            needed = self.bottom - self.top + least_height(self.axes) - self.frame.height
+            raise WorkbenchError(
+                f"To name every row, the figure must be {np.ceil(needed / _MILLIMETRE):.0f} mm "
+                "high. Leave the height out, and it grows to that."
+            )
+        boxes = boxes_of(self.labels)
+        for index, label in enumerate(self.labels):
+            if len(hit := np.flatnonzero(overlaps(boxes[index], boxes[:index]))):
+                other = self.labels[hit[0]]
+                raise self._refusal(f'"{other.text}" and "{label.text}" would overlap')
+
+    def drawn(self) -> Canvas:
+        """Everything, from the back to the front."""
+        layout = self.spec.layout
+        canvas = Canvas(self.width, self.top, self.bottom, layout.get("paper_bgcolor", "white"))
+        for x, y in self.panels:
+            if "plot_bgcolor" in layout:
+                canvas.boxes(panel_box(x, y), [rgba(layout["plot_bgcolor"])])
+        self._draw_layer(canvas, is_below=True)
+        for x, y in self.panels:
+            self._draw_grid(canvas, x, y)
+            self._draw_grid(canvas, y, x)
+        # Plotly's order, whatever the order of the traces.
+        order = ["heatmap", "contour", "bar", "scatter"]
+        for trace in sorted(self._traces(), key=lambda trace: order.index(trace["type"])):
+            draw_trace(canvas, self.spec, trace, *self._axes_of(trace))
+        for axis in self.axes.values():
+            self._draw_axis(canvas, axis)
+        self._draw_layer(canvas, is_below=False)
+        for mark in self.keys.marks:
+            mark(canvas)
+        for label in self.labels:
+            canvas.write(label)
+        return canvas
+
+    def _refusal(self, cause: str) -> WorkbenchError:
+        way = 'Use width="page"' if self.width < 180 * _MILLIMETRE else "Give a greater width"
+        taller = ", or a greater height" * (self.height is not None)
+        return WorkbenchError(f"{cause} at {self.width / _MILLIMETRE:.0f} mm. {way}{taller}.")
+
+    def _traces(self) -> list[Part]:
+        return [trace for trace in self.spec.traces if is_seen(trace)]
+
+    def _axes_of(self, trace: Part) -> tuple[Axis, Axis]:
+        return self.axes[trace["xaxis"]], self.axes[trace["yaxis"]]
+
+    def _name_rows(self, axis: Axis, labels: list[Label]) -> None:
+        if axis.letter == "y":
+            wrapped = [label.wrapped(_NAMES_SHARE * self.width) for label in labels]
+            axis.names = dict(zip(axis.names, wrapped, strict=True))
+
+    def _count_crowded_columns(self) -> bool:
+        """Number the columns that can't be named, and the rows too if they are the same things."""
+        crowded = [
+            axis
+            for axis in self.axes.values()
+            if axis.letter == "x" and axis.name not in self.counted and not has_room_for_names(axis)
+        ]
+        for axis in crowded:
+            self.counted.append(axis.name)
+            if self.names[axis.name] == self.names[axis.anchor]:
+                self._name_rows(self.axes[axis.anchor], _numbered(self.names[axis.name], True))
+                self.has_numbered_rows = True
+        return bool(crowded)
+
+    def _arrange(self) -> None:
+        """Place every text for the frame as it is."""
+        self.frame.hold(self.axes)
+        self.ticks = {
+            name: ticks_of(axis, self.axes[axis.anchor], name in self.counted)
+            for name, axis in self.axes.items()
+        }
+        labels = [label for ticks in self.ticks.values() for label in ticks.labels]
+        for trace in self._traces():
+            labels += trace_labels(self.spec, trace, *self._axes_of(trace))
+        room, self.annotations = self.width - 2 * _MARGIN, []
+        for note in self.spec.layout["annotations"]:
+            self.annotations.append(self.notes.label(note, labels + self.annotations, room))
+        labels = [label for label in labels + self.annotations if label.text.strip()]
+        self.around = boxes = boxes_of(labels)
+        top = boxes[:, 1].min(initial=0)
+        if title := title_of(self.spec.layout):
+            heading = Label(parsed(title), LARGE, align=0).wrapped(room)
+            labels.append(heading.at(_MARGIN, top - 4, 0, 1))
+            top = labels[-1].box[1]
+        bottom = boxes[:, 3].max(initial=self.frame.place("y", 0))
+        self.keys = Keys(_MARGIN, self.width - _MARGIN, bottom)
+        if not self.has_numbered_rows:
+            for names in dict.fromkeys(tuple(self.names[name]) for name in self.counted):
+                self.keys.add_list("", [(each, None) for each in _numbered(list(names))], 0)
+        self.keys.add_colour_bars(self.spec)
+        self.keys.add_legend(self.spec)
+        self.labels = labels + self.keys.labels
+        self.top, self.bottom = top - _MARGIN, self.keys.bottom + _MARGIN
+
+    def _make_room(self) -> bool:
+        """Change the frame for whatever doesn't fit, and say whether anything had to change."""
+        frame = self.frame
+        left = _MARGIN - self.around[:, 0].min(initial=_MARGIN)
+        right = self.around[:, 2].max(initial=0) - (self.width - _MARGIN)
+        # A little more than is needed, since what sticks out may move with the frame.
+        frame.left += left + 0.5 if left > 0.01 else 0
+        frame.right -= right + 0.5 if right > 0.01 else 0
+        changes = [left > 0.01, right > 0.01, self._widen_gutters()]
+        if self.height is not None and abs(spare := self.height - self.bottom + self.top) > 0.05:
+            frame.height += spare
+            changes.append(True)
+        elif self.height is not None:
+            self.bottom = self.top + self.height
+        return any(changes) or self._count_crowded_columns()
+
+    def _widen_gutters(self) -> bool:
+        """Part the panels whose labels meet."""
+        reach = []
+        for x, y in self.panels:
+            own = [
+                label
+                for axis, other in ((x, y), (y, x))
+                if axis.anchor == other.name
+                for label in self.ticks[axis.name].labels
+            ]
+            notes = zip(self.spec.layout["annotations"], self.annotations, strict=True)
+            own += [label for note, label in notes if _is_title_of(note, x, y)]
+            boxes = np.vstack([boxes_of(own), panel_box(x, y)])
+            reach.append(np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+        needs: dict[tuple[str, float], float] = {}
+        for (x, y), box in zip(self.panels, reach, strict=True):
+            for (other_x, other_y), other in zip(self.panels, reach, strict=True):
+                if other_x.domain[1] <= x.domain[0] and other_y.domain == y.domain:
+                    key, need = ("x", x.domain[0]), other[2] + _MARGIN - box[0]
+                elif other_y.domain[1] <= y.domain[0] and other_x.domain == x.domain:
+                    key, need = ("y", y.domain[0]), box[3] + _MARGIN - other[1]
+                else:
+                    continue
+                needs[key] = max(needs.get(key, 0), need)
+        for (letter, before), need in needs.items():
+            if need > 0.01:
+                gutters = self.frame.gutters[letter]
+                gutters[before] = gutters.get(before, 0) + need + 0.5
+        return max(needs.values(), default=0) > 0.01
+
+    def _draw_layer(self, canvas: Canvas, is_below: bool) -> None:
+        for key, draw in (("images", self.notes.draw_image), ("shapes", self.notes.draw_shape)):
+            for part in self.spec.layout[key]:
+                if (part.get("layer") == "below") == is_below:
+                    draw(canvas, part)
+
+    def _draw_grid(self, canvas: Canvas, axis: Axis, other: Axis) -> None:
+        if not axis.is_visible or axis.has_cells:
+            return
+        rules = [(place, LINE, 0.4) for place in self.ticks[axis.name].places]
+        rules *= bool(axis.layout.get("showgrid", True))
+        if (
+            axis.layout.get("zeroline")
+            and not axis.is_log
+            and min(axis.ends) <= 0 <= max(axis.ends)
+        ):
+            rules.append((float(axis(0)), axis.layout.get("zerolinecolor", MUTED), 0.6))
+        for place, colour, width in rules:
+            _rule(canvas, axis, [place] * 2, [other.start, other.stop], colour, width)
+
+    def _draw_axis(self, canvas: Canvas, axis: Axis) -> None:
+        ticks = self.ticks[axis.name]
+        for leader in ticks.leaders:
+            canvas.line(*leader.T, MUTED, 0.3)
+        is_bare = not axis.is_visible or not axis.layout.get("showticklabels", True)
+        if axis.name not in self.counted and (is_bare or axis.names):
+            return
+        edge, outwards = edge_of(axis, self.axes[axis.anchor])
+        if not axis.has_cells:
+            _rule(canvas, axis, [axis.start, axis.stop], [edge] * 2, MUTED, 0.5)
+        for place in ticks.places:
+            _rule(canvas, axis, [place] * 2, [edge, edge + outwards * TICK], MUTED, 0.5)
+
+
+def _rule(
+    canvas: Canvas, axis: Axis, along: list[float], across: list[float], colour: str, width: float
+) -> None:
+    x, y = (along, across) if axis.letter == "x" else (across, along)
+    canvas.line(x, y, rgba(colour), width)
+
+
+def _numbered(labels: list[Label], behind: bool = False) -> list[Label]:
+    """Names with their numbers from 1, which go `behind` those that are flush right."""
+    numbered = []
+    for number, label in enumerate(labels, start=1):
+        text = f"{label.text}  {number}" if behind else f"{number}  {label.text}"
+        numbered.append(replace(label, lines=((Run(text),),)))
+    return numbered
+
+
+def _is_title_of(note: Part, x: Axis, y: Axis) -> bool:
+    """Whether an annotation goes with a panel, by its axes or by standing on its top edge."""
+    across, up = reference(note, "x").split()[0], reference(note, "y").split()[0]
+    is_over = across == "paper" and x.domain[0] <= note.get("x", 0.5) < x.domain[1]
+    is_on = up == "paper" and abs(note.get("y", 0.5) - y.domain[1]) < 0.02
+    return (across == x.name or is_over) and (up == y.name or is_on)
