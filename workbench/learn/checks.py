@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigvalsh
-from sklearn.utils import column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
@@ -99,6 +97,8 @@ def encode_labels(y: Any) -> tuple[Array, Array]:
     if labels.dtype.kind == "c":
         raise WorkbenchError("Complex data not supported: the labels must be classes.")
     if labels.ndim == 2 and labels.shape[1] == 1:
+        from sklearn.utils import column_or_1d  # slow to import
+
         labels = column_or_1d(labels, warn=True)
     if labels.ndim != 1:
         raise WorkbenchError(f"Expected one label for each item, got shape {labels.shape}.")
@@ -110,6 +110,8 @@ def encode_labels(y: Any) -> tuple[Array, Array]:
         raise WorkbenchError("The labels are of mixed types, or some are missing.") from error
     values = np.array(classes.tolist())  # which finds the numbers in an array of objects
     if values.dtype.kind in "fiu" and values.ndim == 1:
+        from sklearn.utils.multiclass import check_classification_targets  # slow to import
+
         try:
             with np.errstate(invalid="ignore"):
                 check_classification_targets(values[indices])

@@ -24,8 +24,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import norm
-from scipy.stats import t as student
+from scipy.special import ndtri, stdtrit
 
 from workbench.base.arrays import Array, Arrays
 from workbench.base.threads import blocks
@@ -183,10 +182,10 @@ def corrected_interval(
     """
     count, mean, tail = (~np.isnan(scores)).sum(axis=0), _mean(scores), (1 - level) / 2
     variance = (1 / np.maximum(count, 1) + test_ratio) * _variance(scores) + extra_variance
-    reach = student.isf(tail, np.maximum(count - 1, 1)) * np.sqrt(variance)
+    reach = -stdtrit(np.maximum(count - 1, 1), tail) * np.sqrt(variance)
     if is_share:
         binomial = np.sqrt(np.clip(mean * (1 - mean), 0, None) / np.maximum(size, 1))
-        reach = np.maximum(reach, norm.isf(tail) * binomial)
+        reach = np.maximum(reach, -ndtri(tail) * binomial)
     unseen, (worst, best) = 1 - tail ** (1 / np.maximum(size, 1)), bounds
     low = mean - np.maximum(reach, unseen * (mean - worst))
     high = mean + np.maximum(reach, unseen * (best - mean))

@@ -4,7 +4,6 @@ import sys
 from typing import Any
 
 import panel as pn
-from IPython import get_ipython
 from panel.viewable import Viewer
 
 from workbench.ui import canvas, uploads  # noqa: F401  (see `component`)
@@ -33,7 +32,8 @@ def load_extension() -> None:
     A notebook gets them inline, once a cell at most, and so needs no network. Colab loads them anew
     for every output, and fetches them instead.
     """
-    shell, document = get_ipython(), pn.state.curdoc
+    ipython = sys.modules.get("IPython")  # a notebook has imported it, and a server needn't
+    shell, document = ipython and ipython.get_ipython(), pn.state.curdoc
     if shell is None or (document is not None and document.session_context is not None):
         pn.extension("plotly")
     elif shell.execution_count not in _loaded_in:

@@ -1,6 +1,8 @@
 """Support Kernel Machines: the estimator, and the array functions that it wraps."""
 
-from workbench.learn.skm.estimator import SKM
+from typing import TYPE_CHECKING
+
+from workbench.base.late_names import import_on_use
 from workbench.learn.skm.one_vs_rest import DEFAULT_C, SOLVERS, SvmProgress, solve_one_vs_rest
 from workbench.learn.skm.solution import (
     History,
@@ -10,6 +12,11 @@ from workbench.learn.skm.solution import (
     learned_coordinates,
     point_weights,
 )
+
+if TYPE_CHECKING:
+    from workbench.learn.skm.estimator import SKM
+
+import_on_use(__name__, SKM="estimator")
 
 __all__ = [
     "DEFAULT_C",
