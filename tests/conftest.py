@@ -37,6 +37,14 @@ def cache_folder(tmp_path_factory):
         yield folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_training_ahead():
+    """It would take the cores from the next test. Its own tests switch it on."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORKBENCH_TRAIN_AHEAD", "0")
+        yield
+
+
 @pytest.fixture(scope="session")
 def symlink(tmp_path_factory):
     """Makes a symbolic link: `symlink(link, target)`. Windows allows few users to."""

@@ -19,6 +19,7 @@ from workbench.ui.event_loop import UPDATING, Scheduler, current_scheduler
 Listener = Callable[[Any], object]
 
 _REPORT_EVERY = 0.15  # seconds
+_working: set[threading.Thread] = set()
 _log = logging.getLogger(__name__)
 
 
@@ -98,9 +99,13 @@ class Job(param.Parameterized):
                 else:
                     message = plain_message(error)
                     ending = partial(self._end, on_error, message, message)
+            finally:
+                _working.discard(thread)
             self._post(ticket, ending)
 
-        threading.Thread(target=run, name="workbench-job", daemon=True).start()
+        thread = threading.Thread(target=run, name="workbench-job", daemon=True)
+        _working.add(thread)
+        thread.start()
 
     def cancel(self) -> None:
         """The job is idle at once. Its thread ends at the work's next report of progress."""
@@ -140,6 +145,11 @@ class Job(param.Parameterized):
                 ticket, action = self._inbox.get_nowait()
                 if ticket is self._ticket:
                     action()
+
+
+def is_anyone_waiting() -> bool:
+    """Whether any visitor's work is under way."""
+    return bool(_working)
 
 
 def _is_abandoned(error: Exception) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import panel as pn
 
-from workbench.ui import style
+from workbench.ui import anticipation, style
 from workbench.ui.choices import Data
 from workbench.ui.lazy import Lazy
 from workbench.ui.markup import button, segmented, tag
@@ -98,6 +98,8 @@ class Workbench(View):
         state.param.watch(lambda *_: self._hide_scores(), ["page", "labelling"], precedence=1)
         self._turn_page()
         self._hide_scores()
+        if anticipation.is_wanted():
+            state.param.watch(lambda _: self._train_ahead(), "settled")
         state.follow(self._show_message, "message", "remedies", "notice", "page")
 
     def __panel__(self) -> pn.Row:
@@ -123,6 +125,11 @@ class Workbench(View):
         """They are not of the labels that are being edited. Their width keeps the tabs in place."""
         is_editing = self.state.page == "Label" and self.state.labelling is not None
         self.scores.pane.css_classes = ["folded"] * is_editing
+
+    def _train_ahead(self) -> None:
+        state = self.state
+        if state.settled is not None and not state.is_live:
+            anticipation.train_ahead(state.settled, state.history)
 
     def _show_message(self) -> None:
         words = self.state.message
