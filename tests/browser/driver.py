@@ -26,7 +26,8 @@ expect.set_options(timeout=60_000)
 
 _PLACE_OF_DATA = """(root, [x, y]) => {
   const {xaxis, yaxis} = root.querySelector(".plot")._fullLayout, box = root.getBoundingClientRect()
-  return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)]
+  const along = (axis, value) => (axis._offset + axis.l2p(value)) * box.width / root.offsetWidth
+  return [box.left + along(xaxis, x), box.top + along(yaxis, y)]
 }"""
 _NOTIFICATIONS = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
 _ONE_FILE = """([name, bytes]) => {
@@ -198,6 +199,20 @@ class App:
             self.page.get_by_text(label).locator("visible=true").click()
         download.value.save_as(path)
         return path
+
+    def enlarge(self, view):
+        """Enlarges the card that holds a view, and gives the card."""
+        card = self.page.locator(".card", has=self.page.locator(f"[data-view={view}]")).last
+        card.get_by_role("button", name="Enlarge", exact=True).click()
+        self.page.wait_for_timeout(400)  # figures follow their cards
+        return card
+
+    def figure_file(self, view, kind, folder):
+        self.view(view).get_by_label("Download this figure").click()
+        with self.page.expect_download() as download:
+            self.view(view).get_by_role("button", name=kind).click()
+        download.value.save_as(folder / download.value.suggested_filename)
+        return folder / download.value.suggested_filename
 
     def traces(self, view, *keys):
         """Some arrays of each of a figure's traces, as the browser holds them."""

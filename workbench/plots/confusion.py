@@ -59,7 +59,10 @@ def confusion_figure(
     for true, called in np.argwhere(counts):
         verdict = "right" if true == called else f"called {names[called]}"
         text[true, called] = f"{names[true]}: {counts[true, called]:,}{counted} {verdict}"
-    right = np.eye(len(names), dtype=bool)
+    right, classes = np.eye(len(names), dtype=bool), list(result.classes)
+    true, called = np.nonzero(counts)
+    listed = {"true": [classes[i] for i in true], "predicted": [classes[i] for i in called]}
+    listed |= {unit: counts[true, called].tolist(), "share of true": shares[true, called].tolist()}
     traces = [
         heatmap(
             np.where(cells & (counts > 0), shares, np.nan),
@@ -69,14 +72,19 @@ def confusion_figure(
             zmin=0,
             zmax=top,
             hoverongaps=False,
+            meta={"rows": classes, "columns": classes, "value": meaning},
         )
-        for cells, scale, top in ((right, SEQUENTIAL, 1), (~right, _MISTAKES, 0.5))
+        for meaning, cells, scale, top in (
+            ("share right", right, SEQUENTIAL, 1),
+            ("share mistaken", ~right, _MISTAKES, 0.5),
+        )
     ]
     return figure(
         traces,
         xaxis=named_axis(result.classes) | {"title": {"text": "predicted"}},
         yaxis=named_axis(result.classes, rows=True) | {"title": {"text": f"true{counted}"}},
         shapes=cell_frames(pair),
+        meta={"table": listed},
         plot_bgcolor="#f8f9fb",
         margin={"l": 2, "r": 2, "t": 2, "b": 2},
     )

@@ -49,7 +49,7 @@ def counts_figure(result: Result, pair: Pair | None = None) -> go.Figure:
     counts = _context(result).counts
     # On a square-root scale, a pair seen once still differs from one never seen.
     scale = [[place**2, colour] for place, colour in SEQUENTIAL]  # type: ignore[operator]
-    return _matrix(result, counts, " with ", "%{z} training objects", scale, pair, zmin=0)
+    return _matrix(result, counts, " with ", "training objects", scale, pair, zmin=0)
 
 
 def potentials_figure(result: Result, pair: Pair | None = None, names: bool = True) -> go.Figure:
@@ -85,7 +85,7 @@ def potentials_figure(result: Result, pair: Pair | None = None, names: bool = Tr
     True
     """
     potentials = _context(result).potentials.pair
-    return _signed(result, potentials, " with ", "ψ = %{z:+.2f}", pair, names)
+    return _signed(result, potentials, " with ", "ψ", pair, names)
 
 
 def relations_figure(
@@ -130,7 +130,7 @@ def relations_figure(
         raise WorkbenchError(f"relation must be one of {', '.join(RELATIONS)}, not {relation!r}.")
     potentials = _context(result).relations.potentials[RELATIONS.index(relation)]
     between = potentials * (1 - np.eye(len(potentials)))
-    return _signed(result, between, f" {relation} ", "%{z:+.2f}", pair, names)
+    return _signed(result, between, f" {relation} ", "log ratio", pair, names)
 
 
 def _context(result: Result) -> Context:
@@ -140,17 +140,17 @@ def _context(result: Result) -> Context:
 
 
 def _signed(
-    result: Result, values: Array, joint: str, hover: str, pair: Pair | None, names: bool
+    result: Result, values: Array, joint: str, meaning: str, pair: Pair | None, names: bool
 ) -> go.Figure:
     reach = float(np.abs(values).max()) or 1.0
-    return _matrix(result, values, joint, hover, DIVERGING, pair, names, zmin=-reach, zmax=reach)
+    return _matrix(result, values, joint, meaning, DIVERGING, pair, names, zmin=-reach, zmax=reach)
 
 
 def _matrix(
     result: Result,
     values: Array,
     joint: str,
-    hover: str,
+    meaning: str,
     scale: list,
     pair: Pair | None,
     names: bool = True,
@@ -158,8 +158,10 @@ def _matrix(
 ) -> go.Figure:
     classes = result.classes
     text = cell_names(classes, classes, joint)
+    hover = f"{meaning} = %{{z:+.2f}}" if scale is DIVERGING else f"%{{z}} {meaning}"
+    meta = {"rows": list(classes), "columns": list(classes), "value": meaning}
     return figure(
-        [heatmap(values, "%{text}<br>" + hover, scale, text=text, **limits)],
+        [heatmap(values, "%{text}<br>" + hover, scale, text=text, meta=meta, **limits)],
         xaxis=named_axis(classes),
         yaxis=named_axis(classes, rows=True, shown=names),
         shapes=cell_frames(pair),

@@ -60,3 +60,9 @@ def frame(rows: tuple[int, int], columns: tuple[int, int]) -> dict[str, Any]:
 def cell_frames(cell: tuple[int, int] | None) -> list[dict[str, Any]]:
     """The shapes that frame one cell, given its row and column. None has no frame."""
     return [] if cell is None else [frame((cell[0], cell[0]), (cell[1], cell[1]))]
+
+
+def band_edges(sizes: Sequence[int] | Array) -> Array:
+    """The edges of rows that fill one unit for each class."""
+    starts = [band + np.arange(size) / size for band, size in enumerate(sizes)]
+    return np.concatenate([*starts, [len(sizes)]]) - 0.5

@@ -1,10 +1,11 @@
-"""A photograph under its true or predicted labels, or under one of its segmentations."""
+"""A photograph under its true or predicted labels, its errors, or one of its segmentations."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import cv2
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
@@ -12,15 +13,14 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.palette import class_colours
 from workbench.inspection.explain.naming import index_among
 from workbench.inspection.explain.pixel_lookup import PixelLookup
-from workbench.inspection.pictures import item_mask, photograph, true_labels
-from workbench.plots.style import css_colours, data_uri, escape, figure, short
+from workbench.inspection.pictures import item_mask, true_labels
+from workbench.plots.photograph import OPACITY, backdrop, photo_figure, stretched, tinted
+from workbench.plots.style import css_colours, escape, short
 from workbench.study import LocalizeResult, Result
 
-VIEWS = ("prediction", "truth", "segments")
+VIEWS = ("prediction", "truth", "segments", "errors")
 
-_TINT = 0.45
-_ENLARGED = 2  # for thin, smooth outlines
-_HOVER_STRIDE = 4
+_FADED = 0.45  # how much of a right pixel's grey is left beside the errors
 _MOST_BOXES = 12
 _LEAST_SCORE = 0.2
 _TAG_HEIGHT, _LETTER_WIDTH = 0.052, 0.021  # of the photograph's width
@@ -35,6 +35,8 @@ class _Layer:
     notes: list[str]
     objects: list[tuple[int, Array, str]]
     """Class, box in the original's pixels, and the words on its tag."""
+    kinds: list[str] | None = None
+    """The notes without their confidences, if they have any."""
 
 
 def overlay_figure(
@@ -47,8 +49,10 @@ def overlay_figure(
     item: int | None = None,
     boxes: bool = True,
     hover: bool = True,
+    opacity: float = OPACITY,
+    sharp: bool = False,
 ) -> go.Figure:
-    """Draw a photograph under its predicted labels, its true labels or its segments.
+    """Draw a photograph under its predicted labels, its true labels, its errors or its segments.
 
     Parameters
     ----------
@@ -56,9 +60,10 @@ def overlay_figure(
         A run of the localize task.
     photo : int or str
         The photograph's index in the data set, or its name.
-    view : {"prediction", "truth", "segments"}, default="prediction"
+    view : {"prediction", "truth", "segments", "errors"}, default="prediction"
         "prediction" is the label map of a test photograph. "segments" is one candidate
-        segmentation, with each segment in the colour of its own label.
+        segmentation, with each segment in the colour of its own label. "errors" colours only the
+        labelled pixels that are wrong, by the class that they were given, and fades the rest.
     step : {"vote", "smoothing", "crf"}, optional
         Show the labels as they were after this step. By default, after the last.
     partition : int, default=0
@@ -68,7 +73,12 @@ def overlay_figure(
     boxes : bool, default=True
         Whether the objects' boxes are drawn, up to twelve of them.
     hover : bool, default=True
-        Whether pointing tells the label, on a coarse grid. `overlay_note` is exact.
+        Whether pointing tells the label, on a coarse grid, and the figure carries its table of
+        each class's share of the pixels. `overlay_note` is exact.
+    opacity : float, default=0.45
+        Of the colours, from 0 to 1.
+    sharp : bool, default=False
+        Draw the photograph large enough for print.
 
     Returns
     -------
@@ -93,22 +103,23 @@ def overlay_figure(
     """
     index, layer = _layer(result, photo, view, step, partition)
     assert isinstance(result, LocalizeResult)
-    picture = _tinted(result, index, layer, outline_regions=view == "segments")
+    image, labels = backdrop(result.samples, index, sharp), layer.labels[layer.regions]
+    if view == "errors":
+        image = _faded(image, labels >= 0, opacity)
+    outlined = layer.regions if view == "segments" else None
+    picture = tinted(image, labels, class_colours(result.classes), opacity, outlined)
     if item is not None and result.samples.items.origins[item] == index:
         _outline(picture, item_mask(result.samples, item))
-    height, width = result.samples.segmentations[index].size.tolist()
-    objects = layer.objects if boxes else []
-    colours = css_colours(result.classes)
-    axis = {"visible": False, "fixedrange": True, "constrain": "domain"}
-    placed = {"xref": "x", "yref": "y", "x": 0, "y": 0, "sizex": width, "sizey": height}
-    return figure(
-        [_hover_grid(layer, width, height, hover)],
-        images=[placed | {"source": data_uri(picture), "sizing": "stretch", "layer": "below"}],
+    size = result.samples.segmentations[index].size
+    objects, colours = layer.objects if boxes else [], css_colours(result.classes)
+    return photo_figure(
+        picture,
+        size,
+        layer.regions,
+        layer.notes if hover else None,
         shapes=[_box(box, colours[label]) for label, box, _ in objects],
-        annotations=_tags(objects, colours, width, height),
-        xaxis=axis | {"range": [0, width]},
-        yaxis=axis | {"range": [height, 0], "scaleanchor": "x"},
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        annotations=_tags(objects, colours, *size[::-1].tolist()),
+        meta={"table": _shares(layer)} if hover else None,
     )
 
 
@@ -155,6 +166,8 @@ def _layer(
         return index, _truth(result, index)
     if view == "prediction":
         return index, _prediction(result, index, step)
+    if view == "errors":
+        return index, _errors(result, index, step)
     return index, _segments(result, index, step, partition)
 
 
@@ -176,7 +189,28 @@ def _prediction(result: LocalizeResult, photo: int, step: str | None) -> _Layer:
     ]
     notes = _notes(result, painted.labels, painted.confidences)
     superpixels = scene.segmentation.working.superpixels
-    return _Layer(superpixels, _tintable(result, painted.labels), notes, objects)
+    kinds = [names[label] for label in painted.labels]
+    return _Layer(superpixels, _tintable(result, painted.labels), notes, objects, kinds)
+
+
+def _errors(result: LocalizeResult, photo: int, step: str | None) -> _Layer:
+    """A region for each pair of a true and a predicted class."""
+    scene, names = result.scene(photo), result.classes
+    if result.samples.truths[photo].boxes_only:
+        raise WorkbenchError("This photograph has boxes alone, so no pixel is right or wrong.")
+    painted = scene.labelled(step if step in scene.steps else None)[0]
+    called = painted.labels[scene.segmentation.working.superpixels]
+    true = true_labels(result.samples, photo)
+    codes, regions = np.unique(
+        np.where(true < 0, -1, true * len(names) + called), return_inverse=True
+    )
+    pairs = [divmod(code, len(names)) for code in codes.tolist()]
+    notes = [
+        "unlabelled" if a < 0 else f"{names[a]}, " + ("right" if a == b else f"called {names[b]}")
+        for a, b in pairs
+    ]
+    labels = np.array([-1 if a < 0 or a == b else b for a, b in pairs])
+    return _Layer(regions.reshape(true.shape), labels, notes, [])
 
 
 def _segments(result: LocalizeResult, photo: int, step: str | None, partition: int) -> _Layer:
@@ -189,9 +223,8 @@ def _segments(result: LocalizeResult, photo: int, step: str | None, partition: i
     steps = result.scene(photo).steps
     chances = steps[step] if step in steps else list(steps.values())[-1]
     labels = chances.argmax(axis=1)
-    return _Layer(
-        regions, _tintable(result, labels), _notes(result, labels, chances.max(axis=1)), []
-    )
+    notes, kinds = _notes(result, labels, chances.max(axis=1)), [result.classes[i] for i in labels]
+    return _Layer(regions, _tintable(result, labels), notes, [], kinds)
 
 
 def _notes(result: Result, labels: Array, confidences: Array) -> list[str]:
@@ -203,46 +236,28 @@ def _tintable(result: LocalizeResult, labels: Array) -> Array:
     return np.where(labels == result.postprocessor.background, -1, labels)
 
 
-def _tinted(result: Result, photo: int, layer: _Layer, outline_regions: bool) -> Array:
-    image = cv2.resize(photograph(result.samples, photo), None, fx=_ENLARGED, fy=_ENLARGED)
-    regions = _enlarged(layer.regions)
-    labels = layer.labels.astype(np.int16)[regions]
-    colours = np.take(class_colours(result.classes), labels, axis=0)
-    picture = cv2.addWeighted(image, 1 - _TINT, colours, _TINT, 0)
-    picture[labels < 0] = image[labels < 0]
-    parted = regions if outline_regions else labels
-    picture[:-1][parted[:-1] != parted[1:]] = 255
-    picture[:, :-1][parted[:, :-1] != parted[:, 1:]] = 255
-    return picture
+def _faded(image: Array, kept: Array, opacity: float) -> Array:
+    """Pale grey, except where `kept`. Like the tint, it is gone at an opacity of 0."""
+    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    share = min(1, opacity / OPACITY)
+    pale = cv2.addWeighted(image, 1 - share, grey, share * _FADED, share * (1 - _FADED) * 255)
+    return cv2.copyTo(image, stretched(kept, image).astype(np.uint8), pale)
 
 
-def _enlarged(values: Array) -> Array:
-    return values.repeat(_ENLARGED, axis=0).repeat(_ENLARGED, axis=1)
+def _shares(layer: _Layer) -> dict[str, list[Any]]:
+    """The share of the pixels that has each note, at working size."""
+    counts = np.bincount(layer.regions.ravel() % len(layer.notes), minlength=len(layer.notes))
+    shares = pd.Series(counts / counts.sum()).groupby(np.array(layer.kinds or layer.notes)).sum()
+    shares = shares[shares > 0].sort_values(ascending=False, kind="stable")
+    return {"label": shares.index.tolist(), "share of pixels": shares.tolist()}
 
 
 def _outline(picture: Array, mask: Array) -> None:
     rims = cv2.findContours(
-        _enlarged(mask).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+        stretched(mask, picture).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
     )
     for colour, thickness in (((20, 24, 32), 7), ((255, 226, 64), 3)):
         cv2.drawContours(picture, rims[0], -1, colour, thickness, cv2.LINE_AA)
-
-
-def _hover_grid(layer: _Layer, width: int, height: int, hover: bool) -> dict[str, Any]:
-    """An invisible heatmap, since a layout's image takes neither hovers nor clicks."""
-    stride = max(1, max(layer.regions.shape) * _HOVER_STRIDE // 320)
-    coarse = layer.regions[stride // 2 :: stride, stride // 2 :: stride]
-    notes = np.array([escape(note) for note in layer.notes], object)
-    dy, dx = height / len(coarse), width / coarse.shape[1]
-    return {
-        "type": "heatmap",
-        "z": np.zeros(coarse.shape, np.int8),
-        "text": notes[coarse].tolist() if hover else None,
-        **{"x0": dx / 2, "dx": dx, "y0": dy / 2, "dy": dy},
-        "opacity": 0,
-        "showscale": False,
-        "hoverinfo": "text" if hover else "none",
-    }
 
 
 def _box(box: Array, colour: str) -> dict[str, Any]:

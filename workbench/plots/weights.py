@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from workbench.base.arrays import Array
+from workbench.inspection.explain.naming import item_name
 from workbench.inspection.levels import Level, checked_level, groups_of, has_views
 from workbench.inspection.selection import EVERYTHING, Selection, selected_weights
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights, why_no_weights
 from workbench.plots.kernel_names import tick_names
-from workbench.plots.matrix import MOST_NAMED, cell_names, frame, heatmap, named_axis
+from workbench.plots.matrix import MOST_NAMED, band_edges, cell_names, frame, heatmap, named_axis
 from workbench.plots.style import ACCENT, MUTED, SEQUENTIAL, escape, figure, notice, short
 from workbench.plots.view_bands import banded_columns, needs_bands, stacked_totals
 from workbench.study import Result
@@ -42,7 +43,7 @@ def point_weights_figure(
     selection : Selection, optional
         The items or the class to show. By default, everything.
     hover : bool, default=True
-        Whether pointing at a cell tells its weight.
+        Whether pointing at a cell tells its weight, and the figure carries its table of items.
     spread : bool, default=False
         For a learned metric, weigh each item by its squared distance from the centre of the learned
         space, in place of the diagonal of W.
@@ -77,11 +78,13 @@ def point_weights_figure(
     order = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_ROWS)).round().astype(int)]
     values, items = table.to_numpy()[order], table.index.to_numpy(np.int32)[order]
     classes, sizes = np.unique(labels[order], return_counts=True)
+    names = [result.classes[label] for label in classes]
     trace = heatmap(
         values,
         "weight %{z:.3g}",
         SEQUENTIAL,
-        y=_band_edges(sizes),
+        y=band_edges(sizes),
+        meta={"rows": names, "columns": list(table.columns), "value": "weight"},
         customdata=np.repeat(items[:, None], values.shape[1], axis=1),
         zmin=0,
         zmax=float(np.percentile(values[values > 0], _SATURATES_AT)),
@@ -97,8 +100,9 @@ def point_weights_figure(
     return figure(
         [trace],
         xaxis=across,
-        yaxis=named_axis([result.classes[label] for label in classes], rows=True),
+        yaxis=named_axis(names, rows=True),
         shapes=rules + bands,
+        meta={"table": _by_item(result, table)} if hover else None,
         margin=_MARGIN,
     )
 
@@ -157,6 +161,7 @@ def class_weights_figure(
         "%{text}<br>" + ("%{z:.0%} of the class's weight" if shares else "weight %{z:.3g}"),
         SEQUENTIAL,
         text=cell_names(rows, columns, " · "),
+        meta={"rows": rows, "columns": columns, "value": "share" if shares else "weight"},
         customdata=np.repeat(classes.astype(np.int32)[:, None], len(columns), axis=1),
         zmin=0,
         zmax=float(table.to_numpy().max()) or 1.0,  # Plotly ignores one end alone
@@ -232,6 +237,15 @@ def kernel_totals_figure(result: Result, *, level: Level | None = None) -> go.Fi
     )
 
 
+def _by_item(result: Result, weights: pd.DataFrame) -> dict[str, list[Any]]:
+    labels = result.samples.items.labels[weights.index]
+    named = {
+        "item": [item_name(result.samples, item) for item in weights.index],
+        "class": [result.classes[label] for label in labels],
+    }
+    return named | {f"weight in {name}": each.tolist() for name, each in weights.items()}
+
+
 def _columns(result: Result, level: Level) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """A heatmap's horizontal axis, and any shapes that go with it."""
     axis, shapes = named_axis(_labels(result, level), most=None), list[dict[str, Any]]()
@@ -248,9 +262,3 @@ def _labels(result: Result, level: Level) -> list[str]:
     if level == "kernels" and not has_views(result) and all(n.startswith("fine-") for n in names):
         return [short(name.removeprefix("fine-"), _LETTERS) for name in names]
     return list(tick_names(result, level, _LETTERS).values())
-
-
-def _band_edges(sizes: Array) -> Array:
-    """The edges of rows that fill one unit for each class."""
-    starts = [band + np.arange(size) / size for band, size in enumerate(sizes)]
-    return np.concatenate([*starts, [len(sizes)]]) - 0.5

@@ -15,7 +15,7 @@ from workbench.ui.panes import Action
 from workbench.ui.style import ASSETS, CSS
 
 _FOLDER = ASSETS / "canvas"
-_PARTS = ("outbox", "stage", "pointers", "classes", "strip", "keys", "editor")
+_PARTS = ("elements", "outbox", "stage", "pointers", "classes", "strip", "keys", "editor")
 
 
 class Canvas(Component):
@@ -33,9 +33,7 @@ class Canvas(Component):
     marks = param.Dict({}, doc="A `box` to close in on, or a `pixel` to circle.")
     hint = param.String("")
 
-    _esm = "\n".join(
-        [script("canvas/elements.js"), *((_FOLDER / f"{n}.js").read_text("utf-8") for n in _PARTS)]
-    )
+    _esm = script("card.js", *(f"canvas/{name}.js" for name in _PARTS))
     _stylesheets: ClassVar = [CSS, (_FOLDER / "editor.css").read_text("utf-8")]
 
     def __init__(

@@ -4,6 +4,7 @@ A page knows only the components that existed when it was loaded. So they are al
 `workbench.ui.view`, and none may be defined by a page's own module.
 """
 
+import zlib
 from typing import Any, ClassVar
 
 import panel as pn
@@ -16,9 +17,9 @@ from workbench.ui.event_loop import UPDATING
 from workbench.ui.style import ASSETS, CSS
 
 
-def script(name: str) -> str:
-    """A file of `assets`, after the helpers that every script may use."""
-    return "\n".join((ASSETS / each).read_text("utf-8") for each in ("shared.js", name))
+def script(*names: str) -> str:
+    """Files of `assets` as one module, after the helpers that every script may use."""
+    return "\n".join((ASSETS / each).read_text("utf-8") for each in ("shared.js", *names))
 
 
 class Component(JSComponent):
@@ -31,6 +32,11 @@ class Component(JSComponent):
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)
         self._held: list[Any] = []
+
+    def _get_properties(self, doc: Any) -> dict[str, Any]:
+        # Plain JavaScript, which the browser would otherwise transpile anew for every pane.
+        bundle = f"{type(self).__name__}-{zlib.crc32(str(self._esm).encode())}"
+        return super()._get_properties(doc) | {"bundle": bundle}
 
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
         if comm is not None and comms.hold(comm):

@@ -19,6 +19,8 @@ def tag(element: str, /, *children: Any, **attributes: Any) -> Markup:
     """
     name, *classes = filter(None, element.split("."))
     written = {"class": " ".join(classes) or None} | attributes
+    if written.get("data_click") and name != "button":
+        written["tabindex"] = 0  # whatever can be clicked can be reached with the keyboard
     pairs = "".join(
         f' {key.replace("_", "-")}="{"" if value is True else escape(value)}"'
         for key, value in written.items()
@@ -59,6 +61,12 @@ def select(change: str, choices: Mapping[Any, str], chosen: Any, **attributes: A
         for value, label in choices.items()
     )
     return tag("select", options, data_change=change, **attributes)
+
+
+def slider(change: str, percent: int, title: str) -> Markup:
+    """A slider from 0 to 100. The action receives its place as text, also while it moves."""
+    limits = {"type": "range", "min": 0, "max": 100, "step": 5}
+    return tag("input", **limits, value=percent, data_change=change, title=title, aria_label=title)
 
 
 def heading(title: str, caption: str = "", *tools: Any) -> Markup:

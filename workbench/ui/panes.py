@@ -6,18 +6,24 @@ in a `workbench-painted` event. Tests and benchmarks wait on those.
 
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar, cast
 
 import param
 import plotly.graph_objects as go
 
+from workbench.plots.arranging import arranged, heatmap_orders
 from workbench.ui.component import Component, script
+from workbench.ui.figure_files import figure_download
+from workbench.ui.jobs import Job
 from workbench.ui.markup import join
+from workbench.ui.style import ASSETS, CSS
 
 Action = Callable[..., object]
 Guard = Callable[[Mapping[str, Any]], bool]
 
 _BLANK = "{}"
+_FIGURE_PARTS = ("plots", "viewport", "names", "cursor", "tools", "pane")
+_POINTING = ("click", "select", "hover")
 
 
 class _Pane(Component):
@@ -30,6 +36,10 @@ class _Pane(Component):
         guard = params.pop("guard", self._has_source_of)
         super().__init__(**params)
         self._guard: Guard = guard
+
+    def download(self, name: str, content: bytes) -> None:
+        """Have the browser save a file, in answer to a click on the action "download"."""
+        self._send_msg({"file": name, "content": b64encode(content).decode()})
 
     def _has_source_of(self, facts: Mapping[str, Any]) -> bool:
         return bool(facts.get("source") == self.content["facts"].get("source"))
@@ -54,7 +64,7 @@ class HtmlPane(_Pane):
 
     content = param.Dict({"html": "", "facts": {}})
 
-    _esm = script("html.js")
+    _esm = script("card.js", "html.js")
 
     def __init__(self, actions: Mapping[str, Action] | None = None, **params: Any) -> None:
         super().__init__(**{"margin": 0, "sizing_mode": "stretch_width"} | params)
@@ -68,10 +78,6 @@ class HtmlPane(_Pane):
         """Do what a click or a change in the browser does."""
         self._actions[action](*values)
 
-    def download(self, name: str, content: bytes) -> None:
-        """Have the browser save a file, in answer to a click on the action "download"."""
-        self._send_msg({"file": name, "content": b64encode(content).decode()})
-
     def _answer(self, data: dict[str, Any]) -> None:
         if self._guard(data["facts"]):
             self.act(data["action"], *data["values"])
@@ -84,25 +90,37 @@ class FigurePane(_Pane):
     which on a heatmap is [row, column], and the `pointer`'s own x and y.
     `on_hover` returns markup for a tooltip, or None.
     `on_select` receives the `customdata` of the points in a lasso, or None when it is cleared.
+
+    Every figure can be downloaded, and pointed at from the keyboard. In an enlarged card, a heatmap
+    of names can be sorted and searched, and its clicks still tell the cells as they were given.
     """
 
     content = param.Dict({"figure": _BLANK, "facts": {}})
     ring = param.List([], doc="The x and y of a point to circle, which costs no redrawing.")
     asks_on_hover = param.Boolean(False)
+    zooms = param.Boolean(False, doc="Whether it is a photograph, to zoom with those in its row.")
 
-    _esm = script("figure.js")
+    _esm = script("card.js", *(f"figure/{name}.js" for name in _FIGURE_PARTS))
+    _stylesheets: ClassVar = [CSS, (ASSETS / "figure/figure.css").read_text("utf-8")]
 
     def __init__(
         self,
         on_click: Action | None = None,
         on_select: Action | None = None,
         on_hover: Action | None = None,
+        on_close_up: Callable[[bool], object] | None = None,
         **params: Any,
     ) -> None:
         sizing = "stretch_width" if "height" in params else "stretch_both"
         defaults = {"margin": 0, "sizing_mode": sizing, "styles": {"min-height": "0"}}
+        defaults |= {"css_classes": ["holds-figure"]}
         super().__init__(asks_on_hover=on_hover is not None, **defaults | params)
         self._actions = {"click": on_click, "select": on_select, "hover": on_hover}
+        self._actions |= {"approach": self._approach, "arrange": self._arrange}
+        self._actions |= {"download": self._download}
+        self._on_close_up, self._job = on_close_up, Job()
+        self._given, self._full = _BLANK, cast(Callable[[], go.Figure] | None, None)
+        self._arrangement: dict[str, str] | None = None  # None unless the card is enlarged
 
     def show(  # type: ignore[override]
         self, figure: go.Figure | str, full: Callable[[], go.Figure] | None = None, **facts: Any
@@ -111,21 +129,60 @@ class FigurePane(_Pane):
 
         `full` makes the figure to download, if that holds more than the screen needs.
         """
+        self._given = figure if isinstance(figure, str) else figure.to_json(validate=False)
         self._full = full
-        text = figure if isinstance(figure, str) else figure.to_json(validate=False)
-        self.content = {"figure": text, "facts": facts}
+        self._present(facts)
 
     def clear(self) -> None:
         """Show nothing."""
+        self._given, self._full = _BLANK, None
         self.param.update(content={"figure": _BLANK, "facts": {}}, ring=[])
 
     def act(self, action: str, value: Any) -> Any:
-        """Do what a "click", "select" or "hover" in the browser does."""
+        """Do what a "click", "select", "hover", "arrange" or "download" in the browser does."""
         listener = self._actions[action]
         return None if listener is None else listener(value)
 
+    def _present(self, facts: dict[str, Any]) -> None:
+        content = {"figure": self._given, "facts": facts}
+        if self._arrangement is not None and (orders := heatmap_orders(self._given)):
+            if self._arrangement.get("order") not in orders:  # as after a kernel is switched off
+                self._arrangement["order"] = "listed"
+            drawn = arranged(self._given, **self._arrangement).to_json(validate=False)
+            content |= {"figure": drawn, "orders": orders}
+        self.content = content
+
+    def _approach(self, closeness: list[bool]) -> None:
+        is_enlarged, is_zoomed = closeness
+        if is_enlarged != (self._arrangement is not None):
+            self._arrangement = {} if is_enlarged else None
+            self._present(self.content["facts"])
+        if self._on_close_up is not None:
+            self._on_close_up(is_enlarged or is_zoomed)
+
+    def _arrange(self, asked: dict[str, str]) -> None:
+        if self._arrangement is not None:
+            self._arrangement = {"order": asked["order"], "search": asked["search"]}
+            self._present(self.content["facts"])
+
+    def _download(self, asked: dict[str, str]) -> None:
+        given, full, facts = self._given, self._full, self.content["facts"]
+        arrangement = dict(self._arrangement or {}) if "orders" in self.content else None
+
+        def make(_: object) -> tuple[str, bytes]:
+            figure = given if full is None else full()
+            if arrangement:
+                figure = arranged(figure, **arrangement)
+            return figure_download(figure, facts, asked["kind"], asked["width"])
+
+        self._job.submit(
+            make,
+            lambda file: self.download(*file),
+            on_error=lambda words: self._send_msg({"refusal": words}),
+        )
+
     def _answer(self, data: dict[str, Any]) -> None:
-        if not self._guard(data["facts"]):
+        if data["action"] in _POINTING and not self._guard(data["facts"]):
             return
         answer = self.act(data["action"], data["value"])
         if data["action"] == "hover" and answer is not None:

@@ -24,6 +24,10 @@ WIDGET_CSS = _VARIABLES + (ASSETS / "widgets.css").read_text("utf-8")
 
 # A column ends in an unused scroll button, which would get a gap of its own.
 _BARE: dict[str, Any] = {"margin": 0, "stylesheets": [".scroll-button { display: none; }"]}
+_ENLARGEABLE = {
+    "css_classes": ["card"],
+    "stylesheets": [*_BARE["stylesheets"], _VARIABLES + (ASSETS / "card.css").read_text("utf-8")],
+}
 _CARD = {
     "background": "white",
     "border": f"1px solid {LINE}",
@@ -35,11 +39,14 @@ _CARD = {
 
 
 def card(*contents: Any, title: str = "", caption: str = "", **layout: Any) -> pn.Column:
-    """A white box, as wide as its room unless `layout` says otherwise. `title` is plain text."""
+    """A white box, as wide as its room unless `layout` says otherwise. `title` is plain text.
+
+    The panes in it give it the button that enlarges it, unless `css_classes` leaves "card" out.
+    """
     top = [html(heading(title, caption))] if title else []
     styles = _CARD | layout.pop("styles", {})
     sizing = {} if "width" in layout else {"sizing_mode": "stretch_width"}
-    return pn.Column(*top, *contents, styles=styles, **_BARE | sizing | layout)
+    return pn.Column(*top, *contents, styles=styles, **_BARE | _ENLARGEABLE | sizing | layout)
 
 
 def share(weight: float, least_height: int = 0, **styles: str) -> dict[str, Any]:

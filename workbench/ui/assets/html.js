@@ -30,13 +30,6 @@ function valueOf(field) {
   return field.type === "checkbox" ? field.checked : field.value
 }
 
-function save(name, base64) {
-  const text = atob(base64), bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))
-  const href = URL.createObjectURL(new Blob([bytes]))
-  Object.assign(document.createElement("a"), {href, download: name}).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
-}
-
 // A class's server may have no TLS, and then the page has no `navigator.clipboard`.
 function copy(text) {
   const box = Object.assign(document.createElement("textarea"), {value: text, style: "position:fixed"})
@@ -46,9 +39,9 @@ function copy(text) {
   box.remove()
 }
 
-export function render({model}) {
-  const root = document.createElement("div")
-  root.className = "pane"
+export function render({model, view}) {
+  const root = make("div.pane")
+  enlargeable(view)
   // A field keeps what the visitor put in until Python has answered, and then shows Python's value.
   const unanswered = new Set()
   let typing = null, wantsFiles = false // a notebook may show this pane twice
@@ -75,7 +68,11 @@ export function render({model}) {
     wantsFiles ||= source?.dataset.click === "download"
     if (source) send(source.dataset.click, JSON.parse(source.dataset.value ?? "null"))
   })
-  root.addEventListener("input", ({target}) => { typing = target })
+  root.addEventListener("input", ({target}) => {
+    typing = target
+    // A slider is followed while it moves, as fast as Python answers.
+    if (target.type === "range" && !root.ariaBusy) send(target.dataset.change, target.value)
+  })
   root.addEventListener("focusout", () => { typing = null })
   root.addEventListener("change", ({target}) => {
     submit(target, target.dataset.change, ...(target.name ? [target.name] : []), valueOf(target))
@@ -83,8 +80,11 @@ export function render({model}) {
   root.addEventListener("keydown", (event) => {
     const {target} = event
     if (event.key === "Enter" && target.dataset.enter) submit(target, target.dataset.enter, target.value)
-    // JupyterLab can't see into a shadow root, and would take typing for its shortcuts.
-    if (target.matches("input, select")) event.stopPropagation()
+    if (["Enter", " "].includes(event.key) && target.matches("[data-click]:not(button)")) {
+      event.preventDefault()
+      target.click()
+    }
+    keepFromNotebook(event)
   })
   model.on("content", show)
   model.on("msg:custom", ({file, content}) => file && wantsFiles && save(file, content))

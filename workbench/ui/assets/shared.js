@@ -1,3 +1,24 @@
+// `make("button.quiet", {onclick}, "Fit")`. Strings become text, never markup.
+function make(kind, properties = {}, ...children) {
+  const [name, ...classes] = kind.split(".")
+  const element = Object.assign(document.createElement(name), properties)
+  element.classList.add(...classes)
+  element.append(...children.filter((each) => each || each === 0))
+  return element
+}
+
+function save(name, base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))
+  const href = URL.createObjectURL(new Blob([bytes]))
+  Object.assign(document.createElement("a"), {href, download: name}).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+// JupyterLab can't see into a shadow root, and would take a control's keys for its own shortcuts.
+function keepFromNotebook(event) {
+  if (!event.ctrlKey && !event.metaKey || event.target.matches("input")) event.stopPropagation()
+}
+
 function tell(element, name, detail) {
   element.dispatchEvent(new CustomEvent(`workbench-${name}`, {detail, bubbles: true, composed: true}))
 }

@@ -20,7 +20,7 @@ from workbench.ui.state import State
 from workbench.ui.view import View
 
 _COLUMNS, _ROWS = 8, {"localize": 2, "classify": 4}
-_SCENE_STRIP_HEIGHT = "clamp(108px, 31%, 160px)"
+_SCENE_STRIP_HEIGHT = "var(--strip-height, clamp(108px, 31%, 160px))"
 _FILTERS = {"all": "All", "errors": "Errors", "low confidence": "Unsure"}
 _FILTER_HELP = (
     f"Errors: a wrong label, or less than {FAULTY:.0%} of a photograph's pixels right; with a "

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import panel as pn
+import plotly.graph_objects as go
 
 from workbench.learn.crf import RELATIONS
 from workbench.plots import context as plots
@@ -102,18 +103,21 @@ class ContextView(View):
             heading("Co-occurrence", caption, tools, self._swap), tag("div.titles", titles)
         )
 
-        def draw() -> list[str]:
+        def potentials(names: bool = True) -> go.Figure:
             if relation is None:
-                potentials = plots.potentials_figure(result, pair, names=False)
-            else:
-                potentials = plots.relations_figure(result, relation, pair, names=False)
-            figures = plots.counts_figure(result, pair), potentials
+                return plots.potentials_figure(result, pair, names)
+            return plots.relations_figure(result, relation, pair, names)
+
+        def draw() -> list[str]:
+            figures = plots.counts_figure(result, pair), potentials(names=False)
             return [each.to_json(validate=False) for each in figures]
 
         def show(drawn: list[str]) -> None:
             facts = {"source": result.samples.key, "data": result.dataset.name}
             self.counts.show(drawn[0], view="counts", **facts)
-            self.potentials.show(drawn[1], view="potentials", relation=relation, **facts)
+            self.potentials.show(
+                drawn[1], potentials, view="potentials", relation=relation, **facts
+            )
 
         self._redraw(result.postprocessor.context, (pair, relation), draw, show)
 

@@ -2,28 +2,46 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import panel as pn
+import plotly.graph_objects as go
 
+from workbench.base.errors import WorkbenchError
 from workbench.inspection.explain.pixel_lookup import PixelLookup
+from workbench.plots.cues import cue_map_figure, cue_note
 from workbench.plots.overlay import overlay_figure, overlay_note
+from workbench.plots.photograph import OPACITY
 from workbench.plots.style import notice
 from workbench.study import LocalizeResult
 from workbench.ui import style
-from workbench.ui.markup import button, heading, select, tag
+from workbench.ui.markup import button, heading, select, slider, tag
 from workbench.ui.panes import FigurePane, HtmlPane
 from workbench.ui.redraw import Redraw, facts_of
 from workbench.ui.state import State
 from workbench.ui.view import View
 
 _STEPS = {"vote": "Vote only", "smoothing": "Smoothed"}
+_OTHER_VIEWS = {"errors": "Errors", "cues": "Cues", "segments": "Segments"}
+_HEADINGS = {
+    "errors": ("Errors", "As they were called"),
+    "cues": ("Cues", "Which one decided"),
+    "segments": ("Prediction", ""),
+}
+
+
+class _Look(NamedTuple):
+    item: int | None
+    boxes: bool
+    opacity: float
+    sharp: bool
 
 
 class PhotoView(View):
     """The open photograph of a run on scenes, under its truth and under the prediction.
 
-    A click on either picture selects that pixel, for the "Why?" panel to explain.
+    A click on either picture selects that pixel, for the "Why?" panel to explain. The two zoom and
+    pan together.
 
     Parameters
     ----------
@@ -36,10 +54,14 @@ class PhotoView(View):
     ----------
     truth, prediction : FigurePane
         The two pictures.
+    view : {"prediction", "errors", "cues"}
+        What the right picture shows.
     partition : int or None
         The candidate segmentation that is on show in place of the prediction.
     boxes : bool
         Whether the objects' boxes are drawn.
+    opacity : float
+        Of the colours, from 0 to 1.
 
     Examples
     --------
@@ -56,13 +78,18 @@ class PhotoView(View):
         super().__init__()
         self._state = state
         self._redraw_truth, self._redraw_prediction = Redraw(state), Redraw(state)
-        self.partition: int | None = None
-        """The candidate segmentation on show instead of the prediction."""
-        self.boxes = True
+        self.view, self.partition = "prediction", cast(int | None, None)
+        self.boxes, self.opacity, self._is_close = True, OPACITY, False
         actions: dict[str, Any] = {"view": self._set_view, "partition": self._set_partition}
-        self.top = HtmlPane(actions | {"boxes": self._set_boxes})
+        self.top = HtmlPane(actions | {"boxes": self._set_boxes, "opacity": self._set_opacity})
         self.truth, self.prediction = (
-            FigurePane(self._click, on_hover=partial(self._hover, side), guard=self._is_showing)
+            FigurePane(
+                self._click,
+                on_hover=partial(self._hover, side),
+                on_close_up=self._set_close,
+                guard=self._is_showing,
+                zooms=True,
+            )
             for side in ("truth", "prediction")
         )
         pair = style.row(self.truth, self.prediction, **style.share(1))
@@ -81,43 +108,37 @@ class PhotoView(View):
             self._redraw_truth.clear(self.truth)
             self._redraw_prediction.clear(self.prediction)
             return
-        step, partition, boxes = state.step, self.partition, self.boxes
-        look: dict[str, Any] = {"item": item, "boxes": boxes, "hover": False}
+        step, partition = state.step, self.partition
+        view = self.view if partition is None else "segments"
+        look = _Look(item, self.boxes, self.opacity, self._is_close)
         self._show_heading(result, photo)
-
-        def truth() -> str:
-            drawn = overlay_figure(result, photo, "truth", **look)
-            return drawn.to_json(validate=False)
-
-        def prediction() -> str:
-            if partition is None and photo not in result.samples.split.test:
-                return notice("A training image: nothing is predicted.").to_json(validate=False)
-            view = "prediction" if partition is None else "segments"
-            drawn = overlay_figure(result, photo, view, step, partition=partition or 0, **look)
-            return drawn.to_json(validate=False)
-
+        truth = partial(_figure, result, photo, "truth", None, None, look)
+        prediction = partial(_figure, result, photo, view, step, partition, look)
         name = result.dataset.photos[photo].name
         where = {"source": result.samples.key, "photo": name, "item": item}
-        facts = facts_of(result, "prediction") | where | {"step": step, "partition": partition}
+        where |= {"opacity": look.opacity, "sharp": look.sharp}
+        facts = facts_of(result, "prediction") | where
+        facts |= {"step": step, "partition": partition, "shows": view}
         self._redraw_truth(
             result.samples,
-            (photo, item, boxes),
-            truth,
-            lambda drawn: self.truth.show(drawn, view="truth", **where),
+            (photo, look),
+            lambda: truth().to_json(validate=False),
+            lambda drawn: self.truth.show(drawn, partial(truth, True), view="truth", **where),
         )
         self._redraw_prediction(
             result.model,
-            (result.settings, photo, item, step, partition, boxes),
-            prediction,
-            lambda drawn: self.prediction.show(drawn, **facts),
+            (result.settings, photo, view, step, partition, look),
+            lambda: prediction().to_json(validate=False),
+            lambda drawn: self.prediction.show(drawn, partial(prediction, True), **facts),
         )
 
     def _show_heading(self, result: LocalizeResult, photo: int) -> None:
         taken = {"vote": True, "smoothing": result.merged is not None, "crf": result.settings.oi}
         *earlier, _ = (step for step, is_taken in taken.items() if is_taken)
         views = {None: "Final"} | {step: _STEPS[step] for step in earlier}
-        views |= {"segments": "Segments"}
+        views |= _OTHER_VIEWS
         chosen = self._state.step if self._state.step in earlier else None
+        chosen = self.view if self.view in _OTHER_VIEWS else chosen
         stepper = None
         if self.partition is not None:
             partitions = result.samples.segmentations[photo].working.partitions
@@ -130,14 +151,16 @@ class PhotoView(View):
         name, pressed = result.dataset.photos[photo].name, str(self.boxes).lower()
         boxes = button("Boxes", "boxes", not self.boxes, "toggle", aria_pressed=pressed)
         view = select("view", views, chosen, aria_label="What the right picture shows")
-        hint = "Click it: why?" if stepper is None else ""
-        halves = heading("Truth", name, boxes), heading("Prediction", hint, stepper, view)
+        opacity = slider("opacity", round(100 * self.opacity), "Opacity of the colours")
+        title, hint = _HEADINGS.get(chosen or "", ("Prediction", "Click it: why?"))
+        halves = heading("Truth", name, opacity, boxes), heading(title, hint, stepper, view)
         self.top.show(tag("div.halves", halves))
 
     def _set_view(self, view: str | None) -> None:
         is_fine = self._state.result is not None and self._state.result.settings.is_fine
         self.partition = (1 if is_fine else 3) if view == "segments" else None
-        self._state.step = None if view == "segments" else view
+        self.view = view if view in ("errors", "cues") else "prediction"
+        self._state.step = None if view in _OTHER_VIEWS else view
         self._refresh()
 
     def _set_partition(self, partition: int) -> None:
@@ -146,6 +169,14 @@ class PhotoView(View):
 
     def _set_boxes(self, boxes: bool) -> None:
         self.boxes = boxes
+        self._refresh()
+
+    def _set_opacity(self, percent: str) -> None:
+        self.opacity = min(max(int(percent), 0), 100) / 100
+        self._refresh()
+
+    def _set_close(self, is_close: bool) -> None:
+        self._is_close = is_close
         self._refresh()
 
     def _ring(self) -> None:
@@ -162,8 +193,10 @@ class PhotoView(View):
     def _hover(self, side: str, point: dict[str, Any]) -> str:
         state, partition, (x, y) = self._state, self.partition, point["pointer"]
         assert state.photo is not None
-        view = "segments" if side == "prediction" and partition is not None else side
+        view = side if side == "truth" else self.view if partition is None else "segments"
         step = state.step
+        if view == "cues":
+            return cue_note(state.result, state.photo, x, y, step=step)
         return overlay_note(state.result, state.photo, x, y, view, step, partition=partition or 0)
 
     def _click(self, point: dict[str, Any]) -> None:
@@ -176,3 +209,25 @@ class PhotoView(View):
         superpixel = PixelLookup.of(result, photo, x, y).superpixel
         segment = partitions[self.partition % len(partitions), superpixel]
         self._state.select_item(result.samples.span(photo).start + segment)
+
+
+def _figure(
+    result: LocalizeResult,
+    photo: int,
+    view: str,
+    step: str | None,
+    partition: int | None,
+    look: _Look,
+    for_print: bool = False,
+) -> go.Figure:
+    if view not in ("truth", "segments") and photo not in result.samples.split.test:
+        return notice("A training image: nothing is predicted.")
+    common: dict[str, Any] = {"opacity": look.opacity, "sharp": look.sharp or for_print}
+    common |= {"step": step, "hover": for_print}
+    try:
+        if view == "cues":
+            return cue_map_figure(result, photo, **common)
+        marks: dict[str, Any] = {"item": look.item, "boxes": look.boxes}
+        return overlay_figure(result, photo, view, partition=partition or 0, **marks | common)
+    except WorkbenchError as reason:  # this learner has no cues, or this photograph no masks
+        return notice(str(reason), 36)

@@ -1,5 +1,6 @@
 """The kernels' weights."""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -109,11 +110,11 @@ class WeightsView(View):
         level = shown_level(result, self.level)
         self.levels.show(tag("div.line", tag("div.tools", segmented("level", levels, level))))
 
+        points = partial(plots.point_weights_figure, result, selection, spread=spread, level=level)
+
         def draw() -> list[str]:
             figures = (
-                plots.point_weights_figure(
-                    result, selection, hover=False, spread=spread, level=level
-                ),
+                points(hover=False),
                 plots.class_weights_figure(result, shares, selection, spread, level=level),
                 plots.kernel_totals_figure(result, level=level),
             )
@@ -123,7 +124,8 @@ class WeightsView(View):
             groups = groups_of(result)
             self._columns = list(groups if level == "kernels" else dict.fromkeys(groups.values()))
             for (name, pane), each in zip(self.figures.items(), drawn, strict=True):
-                pane.show(each, level=level, **facts_of(result, name, False))
+                full = points if name == "points" else None
+                pane.show(each, full, level=level, **facts_of(result, name, False))
 
         self._redraw(result.model, (shares, spread, level, selection), draw, show)
 

@@ -52,9 +52,8 @@ class Sidebar(View):
         controls = style.column(self.data, self.kernels, self.learner, **scrolling)
         padding = {"padding": "12px 10px"}
         account = [account_line(state.access.user)] if state.access.user else []
-        self._card = style.card(
-            *account, controls, self.status, width=256, sizing_mode="stretch_height", styles=padding
-        )
+        room = {"width": 256, "sizing_mode": "stretch_height", "styles": padding}
+        self._card = style.card(*account, controls, self.status, css_classes=[], **room)
 
     def __panel__(self) -> pn.Column:
         return self._card

@@ -21,7 +21,7 @@ _LEARNERS = ("mklmnn", "skm")
 _FIXED_BY_STROKES = ("sparse", "compress", "smoothing")
 _PRESET_HELP = "default: what works best. paper: the papers' literal settings."
 _CHOSEN = "By cross-validation, with every view on. Type a value, or click a chip, to overrule it."
-_TUNING_HELP = "Try a few values on three folds of the training images, and keep the best."
+_TUNING_HELP = "Try a few values on three folds of the training items, and keep the best."
 
 
 class LearnerForm(View):
@@ -106,11 +106,14 @@ class LearnerForm(View):
             [_setting(name, name, settings) for name in more],
             not is_live and self._tuner(tunable),
         )
+        titles = {name: OPTIONS[name].title for name in main}
+        if isinstance(study.dataset, ViewSet):
+            titles = {name: title.replace("Images", "Items") for name, title in titles.items()}
         markup = tag(
             "div.stack",
             tag("h3", "Learner"),
             tag("div.line", choice),
-            tag("div.stack", [_setting(name, OPTIONS[name].title, settings) for name in main]),
+            tag("div.stack", [_setting(name, title, settings) for name, title in titles.items()]),
             _chosen(self._state.chosen),
             tag("details", tag("summary", "More settings"), tag("div.stack", folded)),
         )

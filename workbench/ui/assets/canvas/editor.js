@@ -25,7 +25,8 @@ function nameOfTab() {
   return window.workbenchTab ?? fresh
 }
 
-export function render({model}) {
+export function render({model, view}) {
+  enlargeable(view, false) // painting needs room, and no larger type
   const {names, isDense} = model.album
   const root = make("div.pane.editor", {tabIndex: -1}), ended = new AbortController(), {signal} = ended
   const without = (choices, name) => Object.fromEntries(Object.entries(choices).filter(([key]) => !isDense || key !== name))

@@ -1,12 +1,3 @@
-// `make("button.quiet", {onclick}, "Fit")`. Strings become text, never markup.
-function make(kind, properties = {}, ...children) {
-  const [name, ...classes] = kind.split(".")
-  const element = Object.assign(document.createElement(name), properties)
-  element.classList.add(...classes)
-  element.append(...children.filter((each) => each || each === 0))
-  return element
-}
-
 // A row of buttons for value → [label, tooltip], of which `choose` presses one.
 function switcher(choices, onChoose) {
   const buttons = Object.entries(choices).map(([value, [label, title]]) =>
