@@ -52,7 +52,7 @@ class DenseBins:
         lengths = np.zeros(len(rows), np.int64)
         _pack(self._encode(rows), self._empty, bins, values, lengths)
         sums = np.zeros((len(tiles), len(rows), _WIDTH), np.float32)
-        _add_tiles(bins, values, lengths, tiles, self._harmonic, sums)
+        _add_tiles(bins, values, lengths, tiles, self._harmonic, np.empty_like(lengths), sums)
         sums *= np.float32(self._unit)
         return sums.transpose(1, 0, 2).reshape(len(rows), -1)[:, :count]
 
@@ -100,14 +100,18 @@ def _pack(rows: Array, empty: np.float32, bins: Array, values: Array, lengths: A
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 def _add_tiles(
-    bins: Array, values: Array, lengths: Array, tiles: Array, harmonic: bool, sums: Array
+    bins: Array,
+    values: Array,
+    lengths: Array,
+    tiles: Array,
+    harmonic: bool,
+    done: Array,
+    sums: Array,
 ) -> None:
-    done = np.empty_like(lengths)
     for tile in range(tiles.shape[0]):
-        done[:] = 0
         for band_end in range(_BAND, tiles.shape[1] + _BAND, _BAND):
             for row in range(len(lengths)):
-                at = done[row]
+                at = done[row] if band_end > _BAND else 0
                 while at < lengths[row] and bins[row, at] < band_end:
                     i, j = bins[row, at], bins[row, at + 1]
                     k, m = bins[row, at + 2], bins[row, at + 3]

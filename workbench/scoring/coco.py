@@ -75,7 +75,10 @@ def coco_outcomes(
         shared, own, true = overlaps(detections, objects)
     ious = shared / np.maximum(np.where(crowds[objects], own, own + true - shared), 1e-12)
     outcomes = np.full((len(scores), len(IOUS)), IGNORED, np.int8)
-    outcomes[ranked] = _claim(starts, objects, ious.astype(float), np.array(crowds, bool), IOUS)
+    claims = np.full((len(ranked), len(IOUS)), WRONG, np.int8)
+    claimed = np.zeros((len(IOUS), len(crowds)), bool)
+    _claim(starts, objects, ious.astype(float), np.array(crowds, bool), IOUS, claimed, claims)
+    outcomes[ranked] = claims
     return outcomes
 
 
@@ -101,39 +104,53 @@ def coco_average_precisions(
         From 0 to 1, or NaN for a draw with no object.
     """
     by_iou, by_draw = np.array(outcomes.T, order="C"), np.array(weights.T, float, order="C")
-    counts = np.array(n_objects, float)
-    return _average_precisions(by_iou, np.array(images, np.int64), by_draw, counts, _RECALL_LEVELS)
+    counts, sums = np.array(n_objects, float), np.zeros(len(by_draw))
+    curve = np.empty((2, len(images)))
+    _sum_precisions(
+        by_iou, np.array(images, np.int64), by_draw, counts, _RECALL_LEVELS, curve, sums
+    )
+    return sums / (len(by_iou) * len(_RECALL_LEVELS))
 
 
 @njit(cache=True, nogil=True)
-def _claim(starts: Array, objects: Array, ious: Array, crowds: Array, least: Array) -> Array:
+def _claim(
+    starts: Array,
+    objects: Array,
+    ious: Array,
+    crowds: Array,
+    least: Array,
+    is_claimed: Array,
+    outcomes: Array,
+) -> None:
     """Each detection has a stretch of pairs, in which the crowds come last."""
-    outcomes = np.full((len(starts) - 1, len(least)), WRONG, np.int8)
     for level in range(len(least)):
-        is_claimed = np.zeros(len(crowds), np.bool_)
         for detection in range(len(outcomes)):
             best, bar = -1, least[level]
             for pair in range(starts[detection], starts[detection + 1]):
                 candidate = objects[pair]
                 if best >= 0 and crowds[candidate] and not crowds[best]:
                     break
-                if ious[pair] >= bar and (crowds[candidate] or not is_claimed[candidate]):
+                if ious[pair] >= bar and (crowds[candidate] or not is_claimed[level, candidate]):
                     best, bar = candidate, ious[pair]
             if best >= 0:
-                is_claimed[best] = True
+                is_claimed[level, best] = True
                 outcomes[detection, level] = IGNORED if crowds[best] else RIGHT
-    return outcomes
 
 
 @njit(cache=True, nogil=True)
-def _average_precisions(
-    outcomes: Array, images: Array, weights: Array, n_objects: Array, levels: Array
-) -> Array:
-    means = np.zeros(len(weights))
-    recalls, precisions = np.empty(len(images)), np.empty(len(images))
+def _sum_precisions(
+    outcomes: Array,
+    images: Array,
+    weights: Array,
+    n_objects: Array,
+    levels: Array,
+    curve: Array,
+    sums: Array,
+) -> None:
+    recalls, precisions = curve[0], curve[1]
     for draw in range(len(weights)):
         if n_objects[draw] == 0:
-            means[draw] = np.nan
+            sums[draw] = np.nan
             continue
         for verdicts in outcomes:
             hits, right, made = 0, 0.0, 0.0
@@ -149,5 +166,4 @@ def _average_precisions(
                 while hits and recalls[hits - 1] >= levels[level]:
                     hits -= 1
                     best = max(best, precisions[hits])
-                means[draw] += best
-    return means / (len(outcomes) * len(levels))
+                sums[draw] += best

@@ -114,8 +114,9 @@ class Regions:
         ndarray of shape (n_regions, n_cells)
             Like `members`, with the cells added whose centres lie in the box of `neighbourhoods`.
         """
-        boxes, centres = self.neighbourhoods()[:, None], self._cell_centres
-        return self.members | ((boxes[..., :2] <= centres) & (centres <= boxes[..., 2:])).all(2)
+        left, top, right, bottom = self.neighbourhoods().T[..., None]
+        x, y = self._cell_centres.T
+        return self.members | ((left <= x) & (x <= right) & (top <= y) & (y <= bottom))
 
     def rings(self, step: int = 1) -> Array:
         """Mark the pixels just outside each region, up to a sixteenth of the image's longer side.

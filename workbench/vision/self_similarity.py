@@ -60,7 +60,7 @@ def _log_polar_shifts() -> Array:
 def _compare_patches(planes: Array, ys: Array, xs: Array, shifts: Array, out: Array) -> None:
     """Keep each bin's smallest patch distance, but the extra bin's largest: the local variance."""
     width = planes.shape[2] - 2 * _RADIUS
-    columns = np.zeros(planes.shape[2], np.float32)
+    columns = np.empty(planes.shape[2], np.float32)
     inner = columns[_RADIUS:]
     one = np.uint64(1)
     for row in range(len(ys)):

@@ -7,7 +7,8 @@
 | horse, deer | whether a barn or a pine stands far across the picture | OI |
 """
 
-from functools import partial
+from copy import deepcopy
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from workbench.data.dataset import GivenSplit, Scene, SceneSet, Truth
 from workbench.data.scenes.composition import CLASSES, compose
 
 _VERSION = 6
+_REMEMBERED = 144  # the built-in set, whose first run reads each picture up to five times
+_drawn_picture = lru_cache(_REMEMBERED)(lambda seed, number: compose(seed, number).picture())
+_drawn_truth = lru_cache(_REMEMBERED)(lambda seed, number: compose(seed, number).truth())
 
 
 def generate_scenes(n_train: int = 96, n_test: int = 48, seed: int = 0) -> SceneSet:
@@ -66,8 +70,8 @@ def generate_scenes(n_train: int = 96, n_test: int = 48, seed: int = 0) -> Scene
 
 
 def _picture(seed: int, number: int) -> Array:
-    return compose(seed, number).picture()
+    return _drawn_picture(seed, number).copy()
 
 
 def _truth(seed: int, number: int) -> Truth:
-    return compose(seed, number).truth()
+    return deepcopy(_drawn_truth(seed, number))

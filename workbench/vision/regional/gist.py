@@ -22,6 +22,7 @@ _SIDE = 112  # the image is filtered at this size, with a margin that fills a fa
 _MARGIN = 8
 _SCALES = ((0.3, 8), (0.15, 8), (0.07, 4))  # cycles a pixel, and orientations
 _GRID = 4
+_NO_GAIN = 1e-24  # less is lost in rounding, and its subnormal products slow the FFT down
 _LOW_PASS_GAIN = 0.25  # gives the colour layout about a third of the descriptor's mass
 
 
@@ -60,7 +61,9 @@ def _gabor_bank(shape: tuple[int, int]) -> Array:
         for turn in np.arange(orientations) * np.pi / orientations:
             away = (angle - turn + np.pi) % (2 * np.pi) - np.pi
             bank.append(band * np.exp(-2 * (away * orientations / np.pi) ** 2))
-    return np.array(bank, np.float32)
+    gains = np.array(bank, np.float32)
+    gains[gains < _NO_GAIN] = 0
+    return gains
 
 
 GIST = Descriptor(

@@ -26,7 +26,9 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
         cv2.Sobel(lightness, cv2.CV_32F, 1, 0), cv2.Sobel(lightness, cv2.CV_32F, 0, 1)
     )
     bins = (angle * (_ORIENTATIONS / (2 * np.pi)) + 0.5).astype(np.int32) % _ORIENTATIONS
-    level = _finest_level(regions.cells, regions.members, regions.boxes, bins, strength)
+    level = np.zeros((len(regions), _FINEST, _FINEST, _ORIENTATIONS), np.float32)
+    columns = np.zeros(bins.shape[1], np.int32)
+    _count_edges(regions.cells, regions.members, regions.boxes, bins, strength, columns, level)
     levels = [level]
     while level.shape[1] > 1:
         side = level.shape[1] // 2
@@ -36,21 +38,28 @@ def describe(regions: Regions, fitted: Arrays, options: FeatureOptions) -> Array
 
 
 @njit(cache=True, nogil=True)
-def _finest_level(
-    cells: Array, members: Array, boxes: Array, bins: Array, strength: Array
-) -> Array:
-    counts = np.zeros((len(members), _FINEST, _FINEST, _ORIENTATIONS), np.float32)
-    columns = np.zeros(cells.shape[1], np.int32)
+def _count_edges(
+    cells: Array,
+    members: Array,
+    boxes: Array,
+    bins: Array,
+    strength: Array,
+    columns: Array,
+    counts: Array,
+) -> None:
+    """Indices are unsigned, which spares each look-up a check for a negative one."""
     for region in range(len(members)):
-        left, top, right, bottom = boxes[region]
+        left, top = boxes[region, 0], boxes[region, 1]
+        right, bottom = boxes[region, 2], boxes[region, 3]
         for x in range(left, right):
             columns[x] = (x - left) * _FINEST // (right - left)
         for y in range(top, bottom):
-            row = counts[region, (y - top) * _FINEST // (bottom - top)]
-            for x in range(left, right):
-                if members[region, cells[y, x]]:
-                    row[columns[x], bins[y, x]] += strength[y, x]
-    return counts
+            row = (y - top) * _FINEST // (bottom - top)
+            for place in range(left, right):
+                at = np.uint32(place)
+                if members[region, np.uint32(cells[y, at])]:
+                    column, direction = np.uint32(columns[at]), np.uint32(bins[y, at])
+                    counts[region, row, column, direction] += strength[y, at]
 
 
 PHOG = Descriptor(

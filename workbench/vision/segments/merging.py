@@ -11,6 +11,7 @@ from workbench.vision.segments.graph import SuperpixelGraph
 # Each tree's weights of colour, texture and border contrast.
 _BY_COLOUR, _BY_TEXTURE = (1.0, 0.3, 0.02), (0.4, 1.0, 0.05)
 _LEVEL_RATIO = 4
+_STALE, _GONE = -1.0, 1e30  # the cost of an edge that is to be measured, and of one that is no more
 _SIZE_POWER = 0.5  # small regions merge first, so that no part of the image stays in crumbs
 
 
@@ -33,12 +34,16 @@ def hierarchy(graph: SuperpixelGraph) -> list[Array]:
 
 def _cuts(graph: SuperpixelGraph, weights: Sequence[float], sizes: Sequence[int]) -> list[Array]:
     colour, texture, contrast = weights
-    merges = _merge_order(
+    merges = np.zeros((len(graph.areas) - 1, 2), np.int32)
+    _merge_all(
         np.hstack([graph.colours * (colour / 3), graph.textures * texture]),
         graph.areas.copy(),
         graph.edges.copy(),
         graph.lengths.copy(),
         graph.contrasts * graph.lengths * np.float32(contrast),
+        np.full(len(graph.edges), _STALE),
+        np.empty(len(graph.areas), np.int64),
+        merges,
     )
     return [_cut_tree(merges, len(graph.areas), size) for size in sizes]
 
@@ -53,17 +58,22 @@ def _cut_tree(merges: Array, n: int, size: int) -> Array:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _merge_order(
-    histograms: Array, areas: Array, edges: Array, lengths: Array, contrasts: Array
-) -> Array:
-    """(n − 1, 2): the surviving and the absorbed region of each merge. Consumes its arguments."""
+def _merge_all(
+    histograms: Array,
+    areas: Array,
+    edges: Array,
+    lengths: Array,
+    contrasts: Array,
+    costs: Array,
+    edge_to: Array,
+    merges: Array,
+) -> None:
+    """Note the surviving and the absorbed region of each merge. Consumes its other arguments."""
     n, n_bins = histograms.shape
-    merges = np.zeros((n - 1, 2), np.int32)
-    stale, gone = -1.0, 1e30
-    costs = np.full(len(edges), stale)
     for step in range(n - 1):
+        cheapest, lowest = 0, _GONE
         for e in range(len(edges)):
-            if costs[e] == stale:
+            if costs[e] == _STALE:
                 a, b = edges[e, 0], edges[e, 1]
                 unlikeness = contrasts[e] / lengths[e]
                 for k in range(n_bins):
@@ -71,25 +81,26 @@ def _merge_order(
                     unlikeness += (first - second) ** 2 / (first + second + np.float32(1e-9))
                 size = areas[a] * areas[b] / (areas[a] + areas[b])
                 costs[e] = (unlikeness + 1e-3) * size**_SIZE_POWER
-        cheapest = costs.argmin()
+            if costs[e] < lowest:
+                cheapest, lowest = e, costs[e]
         kept, absorbed = edges[cheapest, 0], edges[cheapest, 1]
         merges[step, 0], merges[step, 1] = kept, absorbed
-        costs[cheapest] = gone
+        costs[cheapest] = _GONE
         areas[kept] += areas[absorbed]
         for k in range(n_bins):
             histograms[kept, k] += histograms[absorbed, k]
-        edge_to = np.full(n, -1)
+        for region in range(n):
+            edge_to[region] = -1
         for e in range(len(edges)):
             a, b = edges[e, 0], edges[e, 1]
             a_joins, b_joins = a in (kept, absorbed), b in (kept, absorbed)
-            if costs[e] == gone or not (a_joins or b_joins):
+            if costs[e] == _GONE or not (a_joins or b_joins):
                 continue
             other = b if a_joins else a
             if edge_to[other] < 0:
-                edge_to[other], costs[e] = e, stale
+                edge_to[other], costs[e] = e, _STALE
                 edges[e, 0], edges[e, 1] = kept, other
             else:
                 lengths[edge_to[other]] += lengths[e]
                 contrasts[edge_to[other]] += contrasts[e]
-                costs[e] = gone
-    return merges
+                costs[e] = _GONE

@@ -23,6 +23,7 @@ SIZES = range(2, 11)
 _COLOUR_SHARES = (0.9, 0.65, 0.4)  # the rest of each mix is texture
 _REACH = 0.14  # of the image's longer side
 _SHARPNESS = 4.0
+_ROUNDS = 12
 _NOISE = 0.5
 _NOISY_REPEATS = 3
 
@@ -119,56 +120,57 @@ def _spectrum(affinity: Array) -> Array:
 def _cut(spectrum: Array, size: int) -> Array:
     directions = spectrum[:, :size].astype(np.float64, order="C")
     directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
-    return _group_directions(directions)
-
-
-@njit(cache=True, nogil=True)
-def _group_directions(directions: Array) -> Array:
-    """Spherical k-means, one group for each column, started from the most orthogonal rows."""
     n, size = directions.shape
-    centres = np.zeros((size, size))
-    alignment = np.zeros(n)
-    for k in range(size):
-        seed = alignment.argmin()
-        for column in range(size):
-            centres[k, column] = directions[seed, column]
-            for i in range(n):
-                alignment[i] += directions[i, column] * directions[seed, column]
-    groups, fits = np.zeros(n, np.int32), np.empty(n)
-    for _ in range(12):
-        for i in range(n):
-            fits[i] = -np.inf
-            for k in range(size):
-                cosine = 0.0
-                for column in range(size):
-                    cosine += directions[i, column] * centres[k, column]
-                if cosine > fits[i]:
-                    fits[i], groups[i] = cosine, k
-        _fill_empty_groups(groups, fits, size)
-        sums = np.zeros((size, size))
-        for i in range(n):
-            for column in range(size):
-                sums[groups[i], column] += directions[i, column]
-        for k in range(size):
-            length = 1e-24
-            for column in range(size):
-                length += sums[k, column] ** 2
-            for column in range(size):
-                centres[k, column] = sums[k, column] / np.sqrt(length)
+    groups, fits, counts = np.zeros(n, np.int32), np.zeros(n), np.zeros(size, np.int64)
+    _group_directions(directions, groups, fits, np.zeros((size, size)), counts)
     return groups
 
 
 @njit(cache=True, nogil=True)
-def _fill_empty_groups(groups: Array, fits: Array, size: int) -> None:
-    """Each takes the worst-fitting row that another group can spare."""
-    counts = np.zeros(size, np.int64)
-    for group in groups:
-        counts[group] += 1
+def _group_directions(
+    directions: Array, groups: Array, fits: Array, centres: Array, counts: Array
+) -> None:
+    """Spherical k-means, one group for each column, started from the most orthogonal rows.
+
+    The other arrays come as zeros. `fits` first sums each row's cosines with the seeds.
+    """
+    n, size = directions.shape
     for k in range(size):
-        if counts[k] == 0:
-            worst, lowest = 0, np.inf
-            for i in range(len(groups)):  # as an array expression, this takes seconds to compile
-                if counts[groups[i]] > 1 and fits[i] < lowest:
-                    worst, lowest = i, fits[i]
-            counts[groups[worst]] -= 1
-            groups[worst], counts[k] = k, 1
+        seed = 0
+        for i in range(n):
+            if fits[i] < fits[seed]:
+                seed = i
+        for column in range(size):
+            centres[k, column] = directions[seed, column]
+            for i in range(n):
+                fits[i] += directions[i, column] * directions[seed, column]
+    for _ in range(_ROUNDS):
+        for i in range(n):
+            best, group = -np.inf, 0
+            for k in range(size):
+                cosine = 0.0
+                for column in range(size):
+                    cosine += directions[i, column] * centres[k, column]
+                if cosine > best:
+                    best, group = cosine, k
+            fits[i], groups[i] = best, group
+            counts[group] += 1
+        for k in range(size):
+            if counts[k] == 0:  # it takes the worst-fitting row that another group can spare
+                worst, lowest = 0, np.inf
+                for i in range(n):
+                    if counts[groups[i]] > 1 and fits[i] < lowest:
+                        worst, lowest = i, fits[i]
+                counts[groups[worst]] -= 1
+                groups[worst], counts[k] = k, 1
+            for column in range(size):
+                centres[k, column] = 0
+        for i in range(n):
+            for column in range(size):
+                centres[groups[i], column] += directions[i, column]
+        for k in range(size):
+            length, counts[k] = 1e-24, 0
+            for column in range(size):
+                length += centres[k, column] ** 2
+            for column in range(size):
+                centres[k, column] /= np.sqrt(length)

@@ -40,52 +40,50 @@ def superpixels(lab: Array, count: int) -> Array:
     grid_columns = np.arange(width) * columns // width
     labels = (grid_rows[:, None] * columns + grid_columns).astype(np.int32)
     planes = np.ascontiguousarray(colours.transpose(2, 0, 1))
-    _cluster(planes, labels, rows * columns, float(spacing))
-    return _connect(colours, labels, int(spacing**2 / 5))
+    for _ in range(_ROUNDS):
+        sums = np.zeros((rows * columns, 6), np.float32)
+        _reassign(planes, labels, float(spacing), sums, np.full(labels.shape, 1e30, np.float32))
+    pieces, queue = np.full_like(labels, -1), np.empty((labels.size, 2), np.int32)
+    _connect(colours, labels, int(spacing**2 / 5), pieces, queue)
+    return pieces
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _cluster(planes: Array, labels: Array, count: int, spacing: float) -> None:
+def _reassign(planes: Array, labels: Array, spacing: float, sums: Array, nearest: Array) -> None:
+    """One round of k-means, in which a centre competes only for the pixels near it."""
     height, width = labels.shape
     pull = np.float32((_COMPACTNESS / spacing) ** 2)
-    for _ in range(_ROUNDS):
-        sums = np.zeros((count, 6), np.float32)
-        for y in range(height):
-            for x in range(width):
-                k = labels[y, x]
-                for channel in range(3):
-                    sums[k, channel] += planes[channel, y, x]
-                sums[k, 3] += y
-                sums[k, 4] += x
-                sums[k, 5] += 1
-        nearest = np.full((height, width), np.float32(1e30))
-        for k in range(count):
-            size = sums[k, 5]
-            if size == 0:
-                continue
-            light, red, yellow = sums[k, 0] / size, sums[k, 1] / size, sums[k, 2] / size
-            row, column = sums[k, 3] / size, sums[k, 4] / size
-            for y in range(max(0, int(row - spacing)), min(height, int(row + spacing) + 2)):
-                for x in range(
-                    max(0, int(column - spacing)), min(width, int(column + spacing) + 2)
-                ):
-                    distance = (
-                        (planes[0, y, x] - light) ** 2
-                        + (planes[1, y, x] - red) ** 2
-                        + (planes[2, y, x] - yellow) ** 2
-                        + pull * ((np.float32(y) - row) ** 2 + (np.float32(x) - column) ** 2)
-                    )
-                    if distance < nearest[y, x]:
-                        nearest[y, x] = distance
-                        labels[y, x] = k
+    for y in range(height):
+        for x in range(width):
+            k = labels[y, x]
+            for channel in range(3):
+                sums[k, channel] += planes[channel, y, x]
+            sums[k, 3] += y
+            sums[k, 4] += x
+            sums[k, 5] += 1
+    for k in range(len(sums)):
+        size = sums[k, 5]
+        if size == 0:
+            continue
+        light, red, yellow = sums[k, 0] / size, sums[k, 1] / size, sums[k, 2] / size
+        row, column = sums[k, 3] / size, sums[k, 4] / size
+        for y in range(max(0, int(row - spacing)), min(height, int(row + spacing) + 2)):
+            for x in range(max(0, int(column - spacing)), min(width, int(column + spacing) + 2)):
+                distance = (
+                    (planes[0, y, x] - light) ** 2
+                    + (planes[1, y, x] - red) ** 2
+                    + (planes[2, y, x] - yellow) ** 2
+                    + pull * ((np.float32(y) - row) ** 2 + (np.float32(x) - column) ** 2)
+                )
+                if distance < nearest[y, x]:
+                    nearest[y, x] = distance
+                    labels[y, x] = k
 
 
 @njit(cache=True, nogil=True)
-def _connect(colours: Array, labels: Array, smallest: int) -> Array:
+def _connect(colours: Array, labels: Array, smallest: int, pieces: Array, queue: Array) -> None:
     """Number the connected pieces, giving each crumb to the neighbour nearest in colour."""
     height, width = labels.shape
-    pieces = np.full((height, width), np.int32(-1))
-    queue = np.empty((height * width, 2), np.int32)
     count = 0
     for start in range(height * width):
         top, left = divmod(start, width)
@@ -115,4 +113,3 @@ def _connect(colours: Array, labels: Array, smallest: int) -> Array:
                 pieces[queue[i, 0], queue[i, 1]] = host
         else:
             count += 1
-    return pieces
