@@ -11,7 +11,8 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
 from workbench.base.threads import single_threaded_blas
-from workbench.data import ViewSet
+from workbench.inspection.levels import has_views
+from workbench.inspection.mixtures import even_mixing, mixed_space, svm_mixing
 from workbench.learn.sampling import even_sample
 from workbench.study.learners import MarginModel
 from workbench.study.results import Result
@@ -25,6 +26,8 @@ _AXES_A_KERNEL = 48
 _UMAP_INPUT_AXES = 40
 _FEWEST_FOR_UMAP = 8
 _FARTHEST = 3  # times the distance from the middle that 95% of a table's rows lie within
+_OWN_AXIS = 0.2  # of the variance along it
+_REFITS, _FEWEST_FOR_REFITS = 16, 100
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Embedding(ReadOnly):
     samples_key: str
     regions: Array | None = None
     """With sparse labels, a number for each item's region, which further strokes don't change."""
+
+    def place(self, item: int | None) -> list[float]:
+        """The x and y of an item, or nothing if it isn't shown."""
+        return self.points[self.items == item].ravel().tolist()
 
 
 def shown_items(samples: SampleSet, most: int = MOST_POINTS) -> Array:
@@ -87,17 +94,9 @@ def shown_items(samples: SampleSet, most: int = MOST_POINTS) -> Array:
 def learned_space(result: Result, items: Array, label: int | None = None) -> Array:
     """The items' coordinates. For SVMs they are those of one class's learned kernel, or of the
     mean over classes, from each kernel's leading principal components."""
-    model = result.model
-    if not isinstance(model, MarginModel) or not result.kernels:
+    if not isinstance(result.model, MarginModel) or not result.kernels:
         return result.outputs(items)
-    one_problem = label is None or len(model.mixing) == 1
-    mixing = model.mixing.mean(axis=0) if one_problem else model.mixing[label]
-    return np.hstack(
-        [
-            kernel.coordinates[items, :_AXES_A_KERNEL] * np.float32(np.sqrt(weight))
-            for kernel, weight in zip(result.kernels.values(), mixing, strict=True)
-        ]
-    )
+    return mixed_space(result, svm_mixing(result.model, label), items, _AXES_A_KERNEL)
 
 
 def embed(
@@ -106,11 +105,12 @@ def embed(
     *,
     label: int | None = None,
     previous: Embedding | None = None,
+    learned: bool = True,
 ) -> Embedding:
     """Lay out a run's learned space in two dimensions.
 
-    A table's row that lies very far from all others is drawn nearer than it is, or it would leave
-    them one dot.
+    A table's row that lies very far from all others is drawn nearer than it is, and has no say in
+    the axes, or it would leave them one dot.
 
     Parameters
     ----------
@@ -123,6 +123,8 @@ def embed(
     previous : Embedding, optional
         An earlier layout of the same samples. The new one is turned or mirrored to match it.
         With sparse labels, it may be from before some strokes.
+    learned : bool, default=True
+        With False, lay out the plain average of the kernels, which is the space before learning.
 
     Returns
     -------
@@ -148,10 +150,12 @@ def embed(
         previous = None
     items = shown_items(result.samples) if previous is None else previous.items
     with single_threaded_blas():
-        space = learned_space(result, items, label)
-        if isinstance(result.dataset, ViewSet):
-            space = _drawn_in(space)
-        points = _principal(space, 2 if method == "pca" else _UMAP_INPUT_AXES)
+        if learned:
+            space = learned_space(result, items, label)
+        else:
+            space = mixed_space(result, even_mixing(result), items, _AXES_A_KERNEL)
+        count, is_table = 2 if method == "pca" else _UMAP_INPUT_AXES, has_views(result)
+        points = _of_the_many(_drawn_in(space), count) if is_table else _principal(space, count)
     if method == "umap" and len(points) >= _FEWEST_FOR_UMAP and points.any():
         start = previous.points if previous is not None and previous.method == "umap" else None
         points = _umap_thread().submit(_umap, points, start).result()
@@ -176,6 +180,26 @@ def _drawn_in(space: Array) -> Array:
     if not 0 < bound < lengths.max():
         return space
     return middle + (space - middle) * (bound / np.maximum(lengths, bound))
+
+
+def _of_the_many(space: Array, count: int) -> Array:
+    """Principal components, but for rows that would take one of the first two for themselves.
+
+    Where the others spread over many directions, a row needn't be far out to do that.
+    """
+    kept, points = np.ones(len(space), bool), _principal(space, count)
+    for _ in range(_REFITS if len(space) >= _FEWEST_FOR_REFITS else 0):
+        squares = np.square(points[:, :2])
+        takes_one = (squares > _OWN_AXIS * squares.sum(axis=0)).any(axis=1)
+        if not takes_one.any():
+            break
+        kept[np.flatnonzero(kept)[takes_one]] = False
+        points = _principal(space[kept], count)
+    if kept.all():
+        return points
+    centred = space - space[kept].mean(axis=0)
+    axes = centred[kept].T @ points / np.square(points).sum(axis=0).clip(1e-30)
+    return (centred @ axes).clip(points.min(axis=0), points.max(axis=0))
 
 
 def _principal(space: Array, count: int) -> Array:

@@ -1,5 +1,6 @@
 """One selection, as each view reads it: which points, classes and pictures it leaves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,11 @@ class Selection:
 
 
 EVERYTHING = Selection()
+
+
+def lassoed(result: Result, items: Iterable[int] | None) -> tuple[int, ...] | None:
+    """`Selection.items` for the points that a browser reports: those of the run, each once."""
+    return tuple(sorted({i for i in items or () if 0 <= i < len(result.samples.items)})) or None
 
 
 def selected_items(result: Result, selection: Selection, items: Array) -> Array:

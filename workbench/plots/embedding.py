@@ -7,14 +7,14 @@ import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
 from workbench.inspection.embedding import Embedding, embed
+from workbench.inspection.explain.naming import item_name
 from workbench.inspection.pictures import has_pictures, thumbnail
 from workbench.inspection.selection import EVERYTHING, Selection, selected_items
-from workbench.plots.style import INK, css_colours, data_uri, escape, figure, short
+from workbench.plots.point_names import MOST_NAMES, class_names
+from workbench.plots.style import MUTED, css_colours, data_uri, escape, figure
 from workbench.study import Result
 
 _MOST_SVG_POINTS = 3000
-_MOST_NAMES = 24
-_NAME_ROOM = np.array([0.13, 0.055])  # of the plot's width and height
 _PICTURE_GRID = 11
 
 
@@ -25,11 +25,14 @@ def embedding_figure(
     selection: Selection = EVERYTHING,
     pictures: bool = False,
     hover: bool = True,
+    most_names: int | None = MOST_NAMES,
+    webgl: bool = False,
 ) -> go.Figure:
     """Draw the items in the learned space, coloured by their true classes.
 
     Training items are small dots and test items larger ones. Where the classes lie apart, the model
-    can tell them apart.
+    can tell them apart. Each class is named at its densest cluster, with a line to it if the name
+    had to move aside.
 
     Parameters
     ----------
@@ -43,7 +46,13 @@ def embedding_figure(
     pictures : bool, default=False
         Lay thumbnails over the dots, if the items have pictures.
     hover : bool, default=True
-        Whether pointing at a dot names its class.
+        Whether pointing at a dot names its class, and the figure carries its table of dots.
+    most_names : int or None, default=30
+        Of more classes than this, those with the tightest clusters are named, and the figure says
+        so. None names them all, which for 100 classes needs about 700 × 500 pixels.
+    webgl : bool, default=False
+        Have WebGL draw the dots, as it does anyway from 3,000 on. That is much quicker to redraw,
+        but a browser shows only a few such figures at once.
 
     Returns
     -------
@@ -60,6 +69,23 @@ def embedding_figure(
     (0, True)
     """
     embedding = embedding or embed(result)
+    traces, layout = embedding_parts(
+        result, embedding, selection, pictures, hover, most_names, webgl
+    )
+    table = {"meta": {"table": embedding_table(result, embedding)}} if hover else {}
+    return figure(traces, **layout, **table)
+
+
+def embedding_parts(
+    result: Result,
+    embedding: Embedding,
+    selection: Selection,
+    pictures: bool = False,
+    hover: bool = True,
+    most_names: int | None = MOST_NAMES,
+    webgl: bool = False,
+) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The traces and the layout of `embedding_figure`, for a figure that holds several."""
     items, points = embedding.items, embedding.points
     labels = result.samples.items.labels[items]
     chosen = selected_items(result, selection, items)
@@ -69,7 +95,7 @@ def embedding_figure(
 
     def dots(kept: Array, size: float, **marker: Any) -> dict[str, Any]:
         trace = {
-            "type": "scattergl" if small else "scatter",
+            "type": "scattergl" if small or webgl else "scatter",
             "mode": "markers",
             "x": points[kept, 0],
             "y": points[kept, 1],
@@ -93,49 +119,49 @@ def embedding_figure(
     ]
     low, high = points.min(axis=0), points.max(axis=0)
     span = np.maximum(high - low, 1e-6)
-    x, y = (
-        {"visible": False, "range": [float(start - 0.05 * size), float(start + 1.05 * size)]}
-        for start, size in zip(low, span, strict=True)
-    )
-    with_pictures, images = pictures and has_pictures(result.samples), []
-    if with_pictures:
+    ranges = low + np.outer([-0.05, 1.05], span)
+    x, y = ({"visible": False, "range": each} for each in ranges.T.tolist())
+    images, notes = [], []
+    if pictures and has_pictures(result.samples):
         rows, centres = _on_grid(points[chosen], span)
         pictured = np.isin(np.arange(len(items)), np.flatnonzero(chosen)[rows])
         images = _pictures(result, centres, items[pictured], span)
         # The pointer finds the pictures, and not the dots under them.
         targets = dots(pictured, 24, opacity=0) | {"x": centres[:, 0], "y": centres[:, 1]}
         traces = [*(each | {"hoverinfo": "skip"} for each in traces), targets]
-    return figure(
-        traces,
-        xaxis=x,
-        yaxis=y,
-        showlegend=False,
-        dragmode="lasso",
-        annotations=[] if with_pictures else _names(result, points[chosen], labels[chosen], span),
-        images=images,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-    )
+    else:
+        notes = class_names(result.classes, points[chosen], labels[chosen], ranges, most_names)
+        if 0 < len(notes) < (present := len(np.unique(labels[chosen]))):
+            notes.append(_footnote(f"The {len(notes)} tightest of {present} classes are named"))
+            y["range"][0] -= 0.06 * float(span[1])
+    return traces, {
+        "xaxis": x,
+        "yaxis": y,
+        "showlegend": False,
+        "dragmode": "lasso",
+        "annotations": notes,
+        "images": images,
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+    }
 
 
-def _names(result: Result, points: Array, labels: Array, span: Array) -> list[dict[str, Any]]:
-    """Each class's name at its median, largest classes first, where there is room."""
-    classes, sizes = np.unique(labels, return_counts=True)
-    placed: list[Array] = []
-    notes: list[dict[str, Any]] = []
-    room = _NAME_ROOM * span
-    for label in classes[np.argsort(-sizes, kind="stable")]:
-        centre = np.median(points[labels == label], axis=0)
-        tries = (centre + (0, step * room[1]) for step in (0, 0.6, -0.6))  # noqa: RUF005
-        place = next((p for p in tries if all((abs(p - q) > room).any() for q in placed)), None)
-        if place is None or len(notes) == _MOST_NAMES:
-            continue
-        placed.append(place)
-        notes.append(
-            {"x": float(place[0]), "y": float(place[1]), "showarrow": False, "borderpad": 1}
-            | {"text": escape(short(result.classes[label])), "font": {"size": 11, "color": INK}}
-            | {"bgcolor": "rgba(255,255,255,0.78)"}
-        )
-    return notes
+def _footnote(words: str) -> dict[str, Any]:
+    corner = {"xref": "x domain", "yref": "y domain", "x": 0.99, "y": 0, "showarrow": False}
+    corner |= {"xanchor": "right", "yanchor": "bottom"}
+    return corner | {"text": words, "font": {"size": 10.5, "color": MUTED}}
+
+
+def embedding_table(result: Result, embedding: Embedding) -> dict[str, list[Any]]:
+    """Each dot's item, class, side of the split and place, as a figure's table."""
+    items, known = embedding.items, result.samples.items
+    x, y = embedding.points.T.astype(float).round(5).tolist()
+    return {
+        "item": [item_name(result.samples, item) for item in items],
+        "class": [result.classes[label] for label in known.labels[items]],
+        "split": np.where(items < known.n_train, "train", "test").tolist(),
+        "x": x,
+        "y": y,
+    }
 
 
 def _on_grid(points: Array, span: Array) -> tuple[Array, Array]:

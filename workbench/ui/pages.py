@@ -31,6 +31,7 @@ def imported(name: str) -> Factory:
 
 PAGES = [
     Page("Explore", imported("workbench.ui.explore:Explore")),
+    Page("Kernels", imported("workbench.ui.kernels:KernelsPage")),
     Page("Compare", imported("workbench.ui.compare:ComparePage")),
     Page("Ablate", imported("workbench.ui.ablate:AblatePage")),
     Page("Validate", imported("workbench.ui.validate:ValidatePage"), tasks=("classify",)),

@@ -1,16 +1,18 @@
 """The learned space."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
 import panel as pn
 from markupsafe import Markup
 
 from workbench.inspection.embedding import Embedding, embed
+from workbench.inspection.mixtures import has_class_kernels
 from workbench.inspection.pictures import has_pictures
+from workbench.inspection.selection import lassoed
 from workbench.plots.embedding import embedding_figure
 from workbench.plots.style import short
-from workbench.study.learners import ClassifierModel, MarginModel
+from workbench.study.learners import ClassifierModel
 from workbench.ui import style
 from workbench.ui.explore.tooltips import item_tooltip
 from workbench.ui.focus import SELECTION
@@ -79,8 +81,7 @@ class EmbeddingView(View):
             self._redraw.clear(self.figure)
             return
         method, pictures, previous = self.method, self.pictures, self.embedding
-        by_class = isinstance(result.model, MarginModel) and len(result.classes) > 2
-        by_class &= result.settings.model != "ridge"  # whose classes share one kernel
+        by_class = has_class_kernels(result)
         label = selection.label if by_class else None
         is_known = self._embedded[0] is result.model and self._embedded[1:] == (method, label)
         caption = _HINT
@@ -98,13 +99,16 @@ class EmbeddingView(View):
             found = previous if is_known else None
             found = found or embed(result, method, label=label, previous=previous)
             drawn = embedding_figure(
-                result, found, selection=selection, pictures=pictures, hover=False
+                result, found, selection=selection, pictures=pictures, hover=False, webgl=True
             )
             return found, drawn.to_json(validate=False)
 
         def show(drawn: tuple[Embedding, str]) -> None:
             self.embedding, self._embedded = drawn[0], (result.model, method, label)
-            self.figure.show(drawn[1], method=method, **facts_of(result, "embedding", False))
+            full = partial(
+                embedding_figure, result, drawn[0], selection=selection, pictures=pictures
+            )
+            self.figure.show(drawn[1], full, method=method, **facts_of(result, "embedding", False))
             self._show_heading(caption)
             self._ring()
 
@@ -127,9 +131,7 @@ class EmbeddingView(View):
         self.top.show(heading("Embedding", caption, tools), legend)
 
     def _ring(self) -> None:
-        shown, item = self.embedding, self._state.item
-        rows: Any = [] if shown is None or item is None else np.flatnonzero(shown.items == item)
-        self.figure.ring = shown.points[rows[0]].tolist() if shown and len(rows) else []
+        self.figure.ring = self.embedding.place(self._state.item) if self.embedding else []
 
     def _set_method(self, method: str) -> None:
         self.method = method
@@ -143,8 +145,7 @@ class EmbeddingView(View):
         self._state.select_item(point["customdata"])
 
     def _lasso(self, items: list[int] | None) -> None:
-        count = len(self._state.result.samples.items)
-        self._state.items = tuple(sorted({i for i in items or () if 0 <= i < count})) or None
+        self._state.items = lassoed(self._state.result, items)
 
     def _hover(self, point: dict[str, Any]) -> Markup | None:
         return item_tooltip(self._state.result, point["customdata"])
