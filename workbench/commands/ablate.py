@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +14,7 @@ from workbench.commands.options import (
     with_read_options,
     with_settings,
 )
+from workbench.commands.output import claimed
 from workbench.commands.terminal import progress_bar, say, show_table, warn
 from workbench.data.typed_options import given_read_options
 
@@ -58,18 +58,16 @@ def ablate(
 
 
 def _ablate(data: str, out: Path | None, own: dict[str, Any], flags: dict[str, Any]) -> None:
-    from workbench.base.output.folder import claim
     from workbench.base.output.kinds import DOCUMENT
     from workbench.experiments import ablation
     from workbench.export.documents import document_of
-    from workbench.persistence.inputs import inputs_of
     from workbench.study import Study
 
     study = Study(data, given_read_options(flags))
     settings = study.settings(preset=own.pop("preset", "default"), **given_settings(flags))
     if "players" not in own and flags["kernels"] is not None:
         own["players"] = flags["kernels"]  # as typed: `sift,ssim,color,phog` is four, `app` one
-    with nullcontext() if out is None else claim(out, DOCUMENT, reads=inputs_of(data)) as output:
+    with claimed(out, DOCUMENT, data) as output:
         with progress_bar() as progress:
             found = ablation.ablate(study, settings, progress=progress, **own)
         for warning in found.folds.warnings if found.folds else ():
@@ -81,7 +79,6 @@ def _ablate(data: str, out: Path | None, own: dict[str, Any], flags: dict[str, A
         show_table(found.importance())
         if output is not None:
             output.write(document_of(found).files())
-            say(f"Written to {out}")
 
 
 def _sweep(file: str, out: Path, scheduler: str | None) -> None:

@@ -1,6 +1,5 @@
 """`workbench label`, `workbench export-labels` and `workbench doubts`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -16,7 +15,9 @@ from workbench.commands.options import (
     with_read_options,
     with_settings,
 )
+from workbench.commands.output import claimed
 from workbench.commands.terminal import progress_bar, say, show_table, warn
+from workbench.data.names import counted
 from workbench.data.typed_options import given_read_options, typed_read_options
 
 
@@ -94,16 +95,13 @@ def doubts(
     **flags: Any,
 ) -> None:
     """List the labels that a model most doubts, out of fold."""
-    from workbench.base.output.folder import claim
     from workbench.base.output.kinds import DOUBTS
     from workbench.base.text import spreadsheet_csv
-    from workbench.data.names import counted
     from workbench.experiments.doubts import doubted_labels
     from workbench.experiments.doubts.findings import FLATTERY
-    from workbench.persistence.inputs import inputs_of
     from workbench.study import Study
 
-    with nullcontext() if out is None else claim(out, DOUBTS, reads=inputs_of(data)) as output:
+    with claimed(out, DOUBTS, data) as output:
         study = Study(data, given_read_options(flags))
         settings = study.settings(preset=preset, **given_settings(flags))
         with progress_bar(brief=True) as progress:
@@ -121,4 +119,3 @@ def doubts(
             table = table.assign(caveats=caveats)
         if output is not None:
             output.write({"doubts.csv": spreadsheet_csv(table, index=False).encode()})
-            say(f"Written to {out}")

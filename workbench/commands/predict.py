@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from workbench.commands.terminal import complain, progress_bar, say, warn
+from workbench.data.names import counted
 
 
 def predict(
@@ -25,7 +26,7 @@ def predict(
     with progress_bar() as progress:
         count, problems = predict_files(run, images, out, progress)
     if count:
-        say(f"Labelled {count:,} photograph{'s' * (count > 1)}. Written to {out}")
+        say(f"Labelled {counted(count, 'photograph')}. Written to {out}")
     for problem in problems:
         complain(problem)
     if problems:

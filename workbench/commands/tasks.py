@@ -1,6 +1,5 @@
 """`workbench localize` and `workbench classify`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +15,7 @@ from workbench.commands.options import (
     with_read_options,
     with_settings,
 )
+from workbench.commands.output import claimed
 from workbench.commands.terminal import progress_bar, say, show_table, warn
 from workbench.commands.validation import classify_on_folds
 from workbench.scoring.caveats import caveat_note
@@ -75,16 +75,13 @@ def classify(
 def _run(
     task: str, data: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
 ) -> "Result":
-    from workbench.base.output.folder import claim
     from workbench.base.output.kinds import RUN
-    from workbench.persistence.inputs import inputs_of
     from workbench.persistence.outputs import write_run
 
-    with nullcontext() if out is None else claim(out, RUN, reads=inputs_of(data)) as output:
+    with claimed(out, RUN, data) as output:
         result = _train(task, data, preset, tuned, flags)
         if output is not None:
             write_run(result, output)
-            say(f"Written to {out}")
     return result
 
 

@@ -1,11 +1,11 @@
 """`workbench leaderboard`, and what `workbench classify --cv` does."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.base.errors import WorkbenchError
 from workbench.commands.options import (
     CV_HELP,
     Data,
@@ -14,7 +14,9 @@ from workbench.commands.options import (
     with_read_options,
     with_settings,
 )
+from workbench.commands.output import claimed
 from workbench.commands.terminal import progress_bar, say, show_table, warn
+from workbench.study.settings import tunable
 
 if TYPE_CHECKING:
     from workbench.experiments.validation import CrossValidation
@@ -38,16 +40,14 @@ def leaderboard(
     **flags: Any,
 ) -> None:
     """Cross-validate every learner beside plain baselines, on the same folds."""
-    from workbench.base.output.folder import claim
     from workbench.base.output.kinds import LEADERBOARD
     from workbench.experiments import leaderboard as boards
     from workbench.experiments.intervals import known_metric
+    from workbench.experiments.leaderboard.board import METRICS
     from workbench.export.documents import document_of
-    from workbench.persistence.inputs import inputs_of
-    from workbench.scoring.scores import SCORES
 
-    known_metric(metric, [name for name, score in SCORES.items() if score.task == "classify"])
-    with nullcontext() if out is None else claim(out, LEADERBOARD, reads=inputs_of(data)) as output:
+    known_metric(metric, METRICS)
+    with claimed(out, LEADERBOARD, data) as output:
         study, settings = opened("classify", data, preset, flags, is_idle_named=False)
         with progress_bar() as progress:
             board = boards.leaderboard(study, settings, cv=cv, models=models, progress=progress)
@@ -61,22 +61,17 @@ def leaderboard(
         say(f"\n{board.verdict(metric)}")
         if output is not None:
             output.write(document_of(board, metric).files())
-            say(f"Written to {out}")
 
 
 def classify_on_folds(
     data: str, cv: str, out: Path | None, preset: str, tuned: str | None, flags: dict[str, Any]
 ) -> "CrossValidation":
     """What `--tune` names is chosen within each fold, since a choice made once would leak."""
-    from workbench.base.errors import WorkbenchError
-    from workbench.base.output.folder import claim
     from workbench.base.output.kinds import VALIDATION
     from workbench.experiments.validation import cross_validate
     from workbench.export.documents import document_of
-    from workbench.persistence.inputs import inputs_of
-    from workbench.study.settings import tunable
 
-    with nullcontext() if out is None else claim(out, VALIDATION, reads=inputs_of(data)) as output:
+    with claimed(out, VALIDATION, data) as output:
         study, settings = opened("classify", data, preset, flags)
         for name in tunable(tuned):
             if idle := settings.why_idle(name, "classify"):
@@ -88,7 +83,6 @@ def classify_on_folds(
         _show(found)
         if output is not None:
             output.write(document_of(found).files())
-            say(f"Written to {out}")
     return found
 
 

@@ -1,1 +1,1 @@
-"""Many runs: comparisons, ablations, tuning, curves, intervals and sweeps."""
+"""Many runs: comparisons, ablations, cross-validation, tuning, curves, sweeps and doubts."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress, held_at, silent
 from workbench.base.read_only import CopiedTables, ReadOnly
 from workbench.data import ImageSet, ViewSet
 from workbench.experiments.intervals import score_intervals
@@ -409,9 +408,5 @@ def _trace(
 def _results(
     study: Study, runs: Sequence[Settings], stage: str, progress: Progress
 ) -> Iterator[Result]:
-    def report(done: int, *_: object) -> None:
-        progress(stage, done / len(runs))
-
     for done, settings in enumerate(runs):
-        report(done)
-        yield study.run(settings, progress=partial(report, done))
+        yield study.run(settings, progress=held_at(progress, stage, done / len(runs)))

@@ -10,6 +10,8 @@ from workbench.scoring.bootstrap import Interval, Intervals, intervals
 from workbench.scoring.scorecard import Scorecard
 from workbench.study.results import Result
 
+PROVISIONAL = "This run is provisional: it has no scores yet."
+
 
 def score_intervals(result: Result) -> pd.DataFrame:
     """Give each of a run's scores with its 95% interval.
@@ -103,5 +105,5 @@ def known_metric(metric: str, known: Collection[str]) -> str:
 def scorecard_of(result: Result) -> Scorecard:
     """A result's scorecard. A provisional result is refused."""
     if result.scorecard is None:
-        raise WorkbenchError("This run is provisional: it has no scores yet.")
+        raise WorkbenchError(PROVISIONAL)
     return result.scorecard

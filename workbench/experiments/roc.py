@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
+from workbench.experiments.intervals import PROVISIONAL
 from workbench.inspection.explain.naming import index_among
 from workbench.scoring.ranking import checked_predictions, falling, sort_keys
 from workbench.scoring.scorecard import ClassifyScorecard
@@ -194,6 +195,6 @@ def roc_curves(result: Result) -> RocCurves:
     if not isinstance(result, ClassifyResult):
         raise WorkbenchError("roc_curves takes a run that classifies. For arrays: RocCurves.of.")
     if result.probabilities is None:
-        raise WorkbenchError("This run is provisional: it has no scores yet.")
+        raise WorkbenchError(PROVISIONAL)
     items = result.samples.items
     return RocCurves.of(items.labels[items.test], result.probabilities, result.classes)

@@ -102,16 +102,20 @@ def _search(X: Values, labels: Array, groups: Array, progress: Progress) -> tupl
     scores = dict.fromkeys(product(SCALINGS, COSTS, KERNELS), 0.0)
     for (train, test), scaling in product(inner_folds(labels, groups), SCALINGS):
         kernels = _Kernels(scaling, X[train])
-        tested, present = kernels.of(X[test]), np.unique(labels[test])
+        tested = kernels.of(X[test])
         for cost, kernel in product(COSTS, KERNELS):
             progress("Tuning the SVC", 0.0)
-            svc = _svc(cost).fit(kernels.among_training[kernel], labels[train])
-            said = svc.predict(tested[kernel])
-            scores[scaling, cost, kernel] += recall_score(
-                labels[test], said, labels=present, average="macro"
+            scores[scaling, cost, kernel] += held_out_score(
+                cost, kernels.among_training[kernel], labels[train], tested[kernel], labels[test]
             )
     scaling, cost, kernel = max(scores, key=scores.__getitem__)
     return scaling, kernel, cost
+
+
+def held_out_score(cost: float, gram: Array, labels: Array, rows: Array, truth: Array) -> float:
+    """The class-mean accuracy on some kernel `rows`, of a balanced SVC that is fitted to `gram`."""
+    said = _svc(cost).fit(gram, labels).predict(rows)
+    return recall_score(truth, said, labels=np.unique(truth), average="macro")
 
 
 def _svc(cost: float) -> SVC:

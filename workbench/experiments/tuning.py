@@ -11,7 +11,9 @@ import pandas as pd
 from workbench.base.arrays import plain_value
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, held_at, silent
-from workbench.scoring.caveats import EDITED, with_edits_on_folds
+from workbench.experiments.intervals import known_metric
+from workbench.experiments.validation.folds import edit_caveats
+from workbench.scoring.caveats import EDITED
 from workbench.study.auto_tuning import STAGE
 from workbench.study.results import Result
 from workbench.study.settings import FOLDS, TUNABLE, Settings, tunable
@@ -105,11 +107,7 @@ def tune(
     for done, (fold, values) in enumerate(runs):
         report = held_at(progress, STAGE, done / len(runs))
         result = study.run(settings, evaluate_on=fold, progress=report, **values)
-        name = metric or default_metric(result)
-        if name not in result.metrics:
-            raise WorkbenchError(
-                f"metric must be one of {', '.join(result.metrics)}, not {name!r}."
-            )
+        name = known_metric(metric or default_metric(result), result.metrics)
         scores[fold].append(result.metrics[name])
     table = pd.DataFrame(combinations).assign(**scores, mean=pd.DataFrame(scores).mean(axis=1))
     best = combinations[int(table["mean"].fillna(0).idxmax())]
@@ -118,11 +116,9 @@ def tune(
 
 def _caveats(fold: Result) -> tuple[str, ...]:
     """One fold's, with the edits counted over all the training items, since each is tested too."""
-    split, dataset = fold.samples.split, fold.dataset
-    names = dataset.item_names
-    count = sum(names[item] in dataset.edited for item in (*split.train, *split.test))
+    split = fold.samples.split
     sparse = [each for each in fold.caveats if not each.startswith(EDITED)]
-    return (*sparse, *[with_edits_on_folds(count)] * bool(count))
+    return (*sparse, *edit_caveats(fold.dataset, np.concatenate([split.train, split.test])))
 
 
 def default_metric(result: Result) -> str:

@@ -1,1 +1,1 @@
-"""What outlives a process: saved runs and output folders."""
+"""What outlives a process: saved runs, output folders and labelling projects."""

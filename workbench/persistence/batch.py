@@ -73,15 +73,8 @@ def _label_all(run: SavedRun, names: dict[Path, str], out: Path, progress: Progr
             return str(error)
         if run.task == "classify":
             shares = run.predict_proba(image).iloc[0]
-            item = plain(str(path))
-            return [
-                {
-                    "item": item,
-                    "label": "",
-                    "predicted": shares.idxmax(),
-                    "confidence": shares.max(),
-                }
-            ]
+            verdict = {"predicted": shares.idxmax(), "confidence": shares.max()}
+            return [{"item": plain(str(path)), "label": ""} | verdict]
         scene = run.label_scene(image)
         write_label_map(out / "labels" / f"{name}.png", scene.labels, run.classes)
         return coco_results(scene.detections, [name])

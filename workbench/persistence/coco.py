@@ -9,9 +9,11 @@ from pycocotools import mask as coco
 from workbench.base.arrays import Array
 from workbench.base.threads import parallel_map
 from workbench.data.dataset import CocoIds, TrueObject
+from workbench.data.project.footprints import mask_edges
+from workbench.data.truths import Shape, window
 from workbench.study.localize.objects import Detections
 from workbench.study.samples import SegmentSamples
-from workbench.study.samples.segmentation import object_mask, resize_labels
+from workbench.study.samples.segmentation import resize_labels
 
 Record = dict[str, Any]
 
@@ -31,10 +33,8 @@ def coco_files(samples: SegmentSamples, found: Detections) -> CocoFiles:
 
     def of_photo(place: int) -> tuple[Record, list[Record], list[Record]]:
         scene, own = samples.dataset.photos[photos[place]], ids[place]
-        segmentation, here = (
-            samples.segmentations[photos[place]],
-            found.where(found.images == place),
-        )
+        segmentation = samples.segmentations[photos[place]]
+        here = found.where(found.images == place)
         assert here.members is not None
         cells = np.asfortranarray(
             resize_labels(segmentation.working.superpixels, segmentation.size)
@@ -49,7 +49,10 @@ def coco_files(samples: SegmentSamples, found: Detections) -> CocoFiles:
         ]
         height, width = segmentation.size.tolist()
         image = {"id": own.image, "file_name": scene.name, "height": height, "width": width}
-        truth = [_annotation(each, own, segmentation.size) for each in scene.truth().objects]
+        truth = [
+            annotation(each, own.image, own.categories[each.label], (height, width))
+            for each in scene.truth().objects
+        ]
         return image, results, truth
 
     images, results, truths = zip(*parallel_map(of_photo, range(len(photos))), strict=True)
@@ -75,14 +78,24 @@ def _ids(samples: SegmentSamples) -> list[CocoIds]:
     return [CocoIds(photo + 1, tuple(range(1, len(dataset.classes) + 1))) for photo in photos]
 
 
-def _annotation(thing: TrueObject, ids: CocoIds, size: Array) -> Record:
-    record: Record = {"image_id": ids.image, "category_id": ids.categories[thing.label]}
+def annotation(thing: TrueObject, image: int | str, category: int, shape: Shape) -> Record:
+    """A true object in a photograph of that height and width. A difficult one is a crowd."""
     box = [float(each) for each in thing.box]
+    record: Record = {"image_id": image, "category_id": category}
     record |= {"bbox": box, "iscrowd": int(thing.difficult)}
     if thing.mask is None:
         return record | {"area": box[2] * box[3]}
-    mask = _run_lengths(object_mask(thing, size))
-    return record | {"area": int(thing.mask.sum()), "segmentation": mask}
+    return record | {"area": int(thing.mask.sum()), "segmentation": object_runs(thing, shape)}
+
+
+def object_runs(thing: TrueObject, shape: Shape) -> Record:
+    """Only the object's columns are laid out, since a photograph may have thousands of objects."""
+    (rows, columns), mask = window(thing.box), np.asarray(thing.mask)
+    strip = np.zeros((mask.shape[1], shape[0]), bool)
+    strip[:, rows] = mask.T
+    edges = np.union1d(mask_edges(strip) + columns.start * shape[0], shape[0] * shape[1])
+    runs = {"size": list(shape), "counts": np.diff(edges, prepend=0).tolist()}
+    return {"size": list(shape), "counts": coco.frPyObjects(runs, *shape)["counts"].decode()}
 
 
 def _run_lengths(mask: Array) -> Record:

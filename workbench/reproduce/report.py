@@ -18,6 +18,7 @@ from workbench.reproduce.reproduction import PRESET_TITLES, Reproduction, verdic
 
 REPORT_NAME = "report.html"
 
+_ASIDES = {"recall": "Precision", "curves": "Kernels in use", "det": "Weights"}
 _INTRODUCTION = (
     "The tables are those of McFee, Galleguillos and Lanckriet, Contextual Object Localization "
     "With Multiple Kernel Nearest Neighbor (2011). The figures are those of Kumar and "
@@ -164,9 +165,8 @@ def _notes(done: Reproduction, part: Part) -> list[Block]:
 
 def _gaps(part: Part) -> list[str]:
     unknown = sum(cell.published is None for cell in part.cells)
-    return [f"Published values are missing for {unknown} of {len(part.cells)} rows."] * bool(
-        unknown
-    )
+    words = f"Published values are missing for {unknown} of {len(part.cells)} rows."
+    return [words] if unknown else []
 
 
 def _table(done: Reproduction, part: Part) -> pd.DataFrame:
@@ -180,9 +180,6 @@ def _table(done: Reproduction, part: Part) -> pd.DataFrame:
     chosen = ["" if cell.of_class else done.chosen(part, cell, "paper") for cell in part.cells]
     columns += [("Chosen in the paper's settings", chosen)] * any(chosen)
     return pd.concat([pd.Series(cells, name=title) for title, cells in columns], axis=1)
-
-
-_ASIDES = {"recall": "Precision", "curves": "Kernels in use", "det": "Weights"}
 
 
 def _aside(done: Reproduction, part: Part, cell: Cell, preset: str) -> str | float:

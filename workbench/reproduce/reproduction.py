@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from workbench.base.errors import WorkbenchError
 from workbench.base.output.folder import claim as claim_folder
 from workbench.base.output.kinds import REPRODUCTION
-from workbench.base.progress import Progress, silent
+from workbench.base.progress import Progress, held_at, silent
 from workbench.data import data_folder
 from workbench.reproduce import mklmnn_paper, skm_paper
 from workbench.reproduce.outcomes import Outcome, outcome_for
@@ -340,17 +339,13 @@ def _run_all(
     # Runs on one split go together, and the one with most kernels describes the images for all.
     ordered = sorted(cells, key=lambda cell: (cell.size or 0, -len(dict(cell.changes)["kernels"])))
     runs = list(dict.fromkeys(cell.changes for cell in ordered))
-
-    def report(number: int, *_: object) -> None:
-        progress(stage, number / len(runs))
-
     for number, changes in enumerate(runs):
-        report(number)
+        report = held_at(progress, stage, number / len(runs))
         try:
             settings = study.settings(preset=preset, seed=done.seed, **dict(changes))
             if settings.is_fine:  # with a box for each fine region, any labels would recall all
                 settings = study.settings(settings, segmenter="varied")
-            outcome = outcome_for(study, settings, folder, partial(report, number))
+            outcome = outcome_for(study, settings, folder, report)
         except WorkbenchError as error:
             done.failures[benchmark, preset, changes] = str(error)
         else:

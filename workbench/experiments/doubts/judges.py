@@ -9,7 +9,7 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.data.dataset import GivenSplit, ViewSet
-from workbench.data.names import some
+from workbench.data.names import counted, some
 from workbench.data.splits import split_dataset
 from workbench.study.results import Result
 from workbench.study.settings import Settings
@@ -67,7 +67,7 @@ class Jury:
         count = sum(len(each.train) < len(self._split.train) for each in self.judges)
         return (
             "Each label is judged by a model that saw neither it nor its group: training labels on "
-            f"{count} fold{'s' * (count != 1)} of the training side, and the others by a model of "
+            f"{counted(count, 'fold')} of the training side, and the others by a model of "
             "that whole side."
         )
 

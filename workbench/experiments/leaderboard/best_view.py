@@ -4,14 +4,12 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from sklearn.metrics import recall_score
-from sklearn.svm import SVC
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.experiments.leaderboard.fold import Fold, views_of
-from workbench.experiments.tuned_svc import COSTS
+from workbench.experiments.tuned_svc import COSTS, held_out_score
 from workbench.experiments.validation.dealing import Pair, inner_folds
 from workbench.experiments.validation.fold_runs import FoldRun, run_fold
 from workbench.learn.sampling import even_sample
@@ -54,8 +52,7 @@ def _gram(rows: Array | None, coordinates: Array, fitted: Array, items: Array) -
 
 def _inner_score(gram: Array, labels: Array, pairs: list[Pair]) -> float:
     def recall(cost: float, train: Array, test: Array) -> float:
-        svc = SVC(kernel="precomputed", C=cost, class_weight="balanced")
-        said = svc.fit(gram[np.ix_(train, train)], labels[train]).predict(gram[np.ix_(test, train)])
-        return recall_score(labels[test], said, labels=np.unique(labels[test]), average="macro")
+        fitted, tested = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
+        return held_out_score(cost, fitted, labels[train], tested, labels[test])
 
     return max(sum(recall(cost, *pair) for pair in pairs) for cost in COSTS)

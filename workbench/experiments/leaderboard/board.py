@@ -27,6 +27,8 @@ from workbench.scoring.scores import SCORES
 from workbench.study.settings import Settings
 from workbench.study.study import Study
 
+METRICS = tuple(name for name, score in SCORES.items() if score.task == "classify")
+
 _ENDS = ("value", "low", "high")
 _MOST_NOTES = 2
 _log = logging.getLogger(__name__)
@@ -99,7 +101,7 @@ class Leaderboard(ReadOnly):
     @property
     def metrics(self) -> list[str]:
         """The names of the scores."""
-        return [name for name, score in SCORES.items() if score.task == "classify"]
+        return list(METRICS)
 
     @property
     def is_finished(self) -> bool:

@@ -15,6 +15,7 @@ Pair = tuple[Array, Array]
 """The indices of a fold's training items, and of its test items."""
 
 MOST_FOLDS = 1000
+_INNER_FOLDS = 3
 
 
 def fold_counts(cv: str | int) -> tuple[int, int]:
@@ -65,15 +66,15 @@ def _deal_groups(labels: Array, groups: Array, n_folds: int, rng: np.random.Gene
     return fold_of
 
 
-def inner_folds(labels: Array, groups: Array, n_folds: int = 3) -> list[Pair]:
-    """Folds of some training items, for a choice. Without groups they are scikit-learn's `cv=3`.
+def inner_folds(labels: Array, groups: Array) -> list[Pair]:
+    """Three folds of some training items, for a choice. Without groups, scikit-learn's `cv=3`.
 
     Those that can't be learned from are left out, so a tiny set may have none.
     """
-    if len(np.unique(groups)) == len(groups) and np.bincount(labels).max() >= n_folds:
-        pairs = _split(StratifiedKFold(n_folds), labels)
+    if len(np.unique(groups)) == len(groups) and np.bincount(labels).max() >= _INNER_FOLDS:
+        pairs = _split(StratifiedKFold(_INNER_FOLDS), labels)
     else:
-        pairs = list(dealt_folds(labels, groups, n_folds, 1, seed=0))
+        pairs = list(dealt_folds(labels, groups, _INNER_FOLDS, 1, seed=0))
     return [(train, test) for train, test in pairs if len(test) and len(set(labels[train])) > 1]
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.read_only import ReadOnly
-from workbench.data import ImageSet, SceneSet, ViewSet, split_dataset
+from workbench.data import Dataset, ImageSet, SceneSet, ViewSet, split_dataset
 from workbench.data.dataset import GivenSplit
-from workbench.data.names import some
+from workbench.data.names import counted, some
 from workbench.data.splits import labels_before_edits
 from workbench.experiments.validation.dealing import Pair, dealt_folds, fold_counts
 from workbench.scoring.caveats import with_caveats, with_edits_on_folds
@@ -91,7 +91,8 @@ class Folds(ReadOnly):
     @property
     def caveats(self) -> list[str]:
         """As `Result.caveats`. The `note` has them too."""
-        return _caveats(self.dataset, np.unique(np.concatenate([*map(np.concatenate, self.pairs)])))
+        items = np.unique(np.concatenate([*map(np.concatenate, self.pairs)]))
+        return edit_caveats(self.dataset, items)
 
     def study(self, number: int) -> Study:
         """Make a study that trains on one fold's training items and tests on its test items.
@@ -163,9 +164,8 @@ def folds_for(study: StudyDesign, settings: Settings, cv: Any) -> Folds:
         how += f" (seed {settings.seed})"
     else:
         pairs = _given_pairs(dataset, pool, cv)
-        how = f"{len(pairs):,} fold{'s' * (len(pairs) > 1)} " + (
-            f"from {type(cv).__name__}" if hasattr(cv, "split") else "of your own"
-        )
+        whose = f"from {type(cv).__name__}" if hasattr(cv, "split") else "of your own"
+        how = f"{counted(len(pairs), 'fold')} {whose}"
     for number, pair in enumerate(pairs, 1):
         _check(dataset, pool, number, *pair)
     note = _note(dataset, pool, settings, how)
@@ -268,10 +268,11 @@ def _note(dataset: ImageSet | ViewSet, pool: Array, settings: Settings, how: str
         note += " The given split is not used; evaluate_on=validation keeps its test items out."
     if settings.n_train is not None:
         note += f" Each fold trains on at most {settings.n_train:,} items a class."
-    return with_caveats(note, _caveats(dataset, pool))
+    return with_caveats(note, edit_caveats(dataset, pool))
 
 
-def _caveats(dataset: ImageSet | ViewSet, items: Array) -> list[str]:
+def edit_caveats(dataset: Dataset, items: Array) -> list[str]:
+    """What to say of scores on folds of these items, if a project has edited any of them."""
     names = dataset.item_names if dataset.edited else ()
     count = sum(names[item] in dataset.edited for item in items) if names else 0
     return [with_edits_on_folds(count)] if count else []

@@ -1,18 +1,12 @@
 """A project's labels as COCO's records, from which each pixel's label can be had back."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-import numpy as np
-from pycocotools import mask as coco
 
 from workbench.data.dataset import VOID, TrueObject, Truth
-from workbench.data.project.footprints import mask_edges
 from workbench.data.project.layers import Layer
 from workbench.data.readers.coco import HAS_BACKGROUND, UNLABELLED
-from workbench.data.truths import Shape, masked_object, moved, window
-
-Record = dict[str, Any]
+from workbench.data.truths import masked_object, moved, window
+from workbench.persistence.coco import Record, annotation, object_runs
 
 
 def coco_records(truth: Truth, number: int, file_name: str) -> tuple[Record, list[Record]]:
@@ -21,9 +15,9 @@ def coco_records(truth: Truth, number: int, file_name: str) -> tuple[Record, lis
     image: Record = {"id": number, "file_name": file_name, "height": height, "width": width}
     if not truth.boxes_only:
         void = TrueObject(VOID, (0, 0, width, height), truth.labels == VOID)
-        image[UNLABELLED] = _run_lengths(void, shape)
+        image[UNLABELLED] = object_runs(void, shape)
     things = truth.objects if truth.boxes_only else _visible_objects(truth)
-    return image, [{"image_id": number} | _annotation(thing, shape) for thing in things]
+    return image, [annotation(thing, number, thing.label + 1, shape) for thing in things]
 
 
 def coco_document(
@@ -57,21 +51,3 @@ def _visible_objects(truth: Truth) -> Iterator[TrueObject]:
         if part := masked_object(thing.label, mask, thing.difficult):
             yield moved(part, place)
     yield from Layer.of_pixels(rest).objects()
-
-
-def _annotation(thing: TrueObject, shape: Shape) -> Record:
-    box = [float(each) for each in thing.box]
-    record = {"category_id": thing.label + 1, "bbox": box, "iscrowd": int(thing.difficult)}
-    if thing.mask is None:
-        return record | {"area": box[2] * box[3]}
-    return record | {"area": int(thing.mask.sum()), "segmentation": _run_lengths(thing, shape)}
-
-
-def _run_lengths(thing: TrueObject, shape: Shape) -> Record:
-    """Only the object's columns are laid out, since a photograph may have thousands of objects."""
-    rows, columns = window(thing.box)
-    strip = np.zeros((columns.stop - columns.start, shape[0]), bool)
-    strip[:, rows] = np.asarray(thing.mask).T
-    edges = np.union1d(mask_edges(strip) + columns.start * shape[0], shape[0] * shape[1])
-    runs = {"size": list(shape), "counts": np.diff(edges, prepend=0).tolist()}
-    return {"size": list(shape), "counts": coco.frPyObjects(runs, *shape)["counts"].decode()}

@@ -65,7 +65,10 @@ def open_project(
     limits = options or DEFAULT_OPTIONS
     asked = _header_for(source, limits, unlabelled)
     place = _default(asked, limits) if folder is None else _absolute(folder)
-    Reading(place.name, limits).confine(place) if is_project(place) else check_free(place)
+    if is_project(place):
+        Reading(place.name, limits).confine(place)
+    else:
+        check_free(place)
     if isinstance(asked.source, Path) and is_project(asked.source):
         if not asked.is_of(place):
             raise WorkbenchError(f"{source} is a project already. Open it without another folder.")

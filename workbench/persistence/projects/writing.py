@@ -47,11 +47,8 @@ def locked(folder: Path, header: Header, limits: ReadOptions) -> Iterator[None]:
             if not is_project(folder):
                 write_header(folder, header)
             stored = read_header(folder, limits)
-            is_read_alike = (stored.options, stored.unlabelled) == (
-                header.options,
-                header.unlabelled,
-            )
-            if not (stored.is_of(header.source) and is_read_alike):
+            is_alike = stored.options == header.options and stored.unlabelled == header.unlabelled
+            if not (stored.is_of(header.source) and is_alike):
                 raise WorkbenchError(
                     f"{folder} has become another source's project. Open it again."
                 )

@@ -25,10 +25,8 @@ def recognizer_of(result: Result) -> Recognizer:
         describers = samples.describers(settings.base_kernels, settings).values()
         descriptors = {each.descriptor.name: FittedDescriptor.of(each) for each in describers}
     if isinstance(result, LocalizeResult):
-        postprocessor, merger = (
-            result.postprocessor,
-            result.merged.merger if result.merged else None,
-        )
+        postprocessor = result.postprocessor
+        merger = result.merged.merger if result.merged else None
     bases = {name: kernel.basis for name, kernel in result.kernels.items()}
     fitted = Recognizer(descriptors, views, bases, result.model, postprocessor, merger)
     if fitted.needs_axes:

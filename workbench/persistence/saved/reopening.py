@@ -137,10 +137,8 @@ def _merged_by(
     merger: Merger, samples: SegmentSamples, describers: list[Describer], progress: Progress
 ) -> Merged:
     def merge_photo(photo: int) -> tuple[Array, dict[str, Vectors]]:
-        image, vectors = (
-            samples.dataset.photos[photo].read(),
-            describe(describers, samples.subject(photo)),
-        )
+        image = samples.dataset.photos[photo].read()
+        vectors = describe(describers, samples.subject(photo))
         return merge(merger, image, samples.segmentations[photo], vectors, describers)
 
     owners, parts, count = [], [], 0

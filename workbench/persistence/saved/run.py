@@ -114,10 +114,11 @@ class SavedRun(ReadOnly):
                 "This run's smoothing has a fault: a segment whose vote shares no class with its "
                 f"object's gets the first class. {kept}"
             )
-        if postprocessor and settings.oi and settings.crf == "segments":
-            found += [
+        is_equation_19 = settings.oi and settings.crf == "segments"
+        if postprocessor and is_equation_19 and not postprocessor.context.maximises:
+            found.append(
                 f"This run's CRF has a fault: it samples equation 19, which adds noise. {kept}"
-            ] * (not postprocessor.context.maximises)
+            )
         if self.recognizer.uses_network and settings.deep_model != Settings.deep_model:
             try:
                 network.check(settings.deep_model)
