@@ -1,12 +1,15 @@
 """Pictures of what changed between two runs."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
 from workbench.experiments.comparison import Comparison
 from workbench.inspection.embedding import Embedding, embed
+from workbench.inspection.explain.naming import item_name
 from workbench.inspection.pictures import photograph, true_labels
+from workbench.plots.printing import for_print
 from workbench.plots.style import INK, css_colours, escape, figure
 from workbench.study import LocalizeResult, Result
 from workbench.study.learners import ClassifierModel
@@ -45,6 +48,7 @@ def embeddings_figure(comparison: Comparison) -> go.Figure:
     """
     a = embed(comparison.a)
     b = embed(comparison.b, previous=a)
+    dots = {"A": _dots(comparison.a, a), "B": _dots(comparison.b, b)}
     hidden = {"visible": False}
     titles = [
         {"text": name, "xref": "paper", "yref": "paper", "x": x, "y": 1, "showarrow": False}
@@ -52,12 +56,13 @@ def embeddings_figure(comparison: Comparison) -> go.Figure:
         for name, x in ((_title("A", comparison.a), 0), (_title("B", comparison.b), 0.52))
     ]
     return figure(
-        [_cloud(comparison.a, a), _cloud(comparison.b, b) | {"xaxis": "x2"}],
+        [_cloud(comparison.a, dots["A"]), _cloud(comparison.b, dots["B"]) | {"xaxis": "x2"}],
         xaxis=hidden | {"domain": [0, 0.48]},
         xaxis2=hidden | {"domain": [0.52, 1], "matches": "x"},
         yaxis=hidden,
         annotations=titles,
         showlegend=False,
+        meta=for_print(pd.concat(dots, names=["run"])),
     )
 
 
@@ -86,17 +91,23 @@ def _painted(result: LocalizeResult, photo: int) -> Array:
     return scene.labelled()[0].labels[scene.segmentation.working.superpixels]
 
 
-def _cloud(result: Result, embedding: Embedding) -> dict[str, object]:
+def _dots(result: Result, embedding: Embedding) -> pd.DataFrame:
     shown = slice(None, None, 1 + len(embedding.items) // _MOST_POINTS)
-    labels = result.samples.items.labels[embedding.items[shown]]
-    colours, names = css_colours(result.classes), list(map(escape, result.classes))
-    x, y = embedding.points[shown].T.astype(float).round(3).tolist()
+    items, (x, y) = embedding.items[shown], embedding.points[shown].T
+    classes = [result.classes[label] for label in result.samples.items.labels[items]]
+    names = pd.Index([item_name(result.samples, item) for item in items], name="item")
+    return pd.DataFrame({"class": classes, "x": x, "y": y}, names)
+
+
+def _cloud(result: Result, dots: pd.DataFrame) -> dict[str, object]:
+    colours = dict(zip(result.classes, css_colours(result.classes), strict=True))
+    x, y = dots[["x", "y"]].to_numpy(float).T.round(3).tolist()
     return {
         "type": "scatter",
         "mode": "markers",
         "x": x,
         "y": y,
-        "marker": {"size": 5, "opacity": 0.8, "color": [colours[label] for label in labels]},
-        "hovertext": [names[label] for label in labels],
+        "marker": {"size": 5, "opacity": 0.8, "color": dots["class"].map(colours).tolist()},
+        "hovertext": list(map(escape, dots["class"])),
         "hoverinfo": "text",
     }

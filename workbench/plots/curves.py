@@ -8,13 +8,25 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from workbench.experiments.curves import IN_USE, Curves
-from workbench.plots.style import INK, MUTED, SEQUENTIAL, css_colours, escape, figure, notice, short
+from workbench.plots.printing import for_print, long_form
+from workbench.plots.style import (
+    COLORWAY,
+    INK,
+    MUTED,
+    SEQUENTIAL,
+    css_colours,
+    escape,
+    figure,
+    notice,
+    short,
+)
 from workbench.scoring.det import DetCurve
 
 _Trace = dict[str, Any]
 
-_COLOURS = ("#2f63d8", "#e8743b", "#1f9d6b", "#9b59b6", "#c29a0a", "#d93f4c", "#6b7f99")
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+_SIZE = "training items a class"
+_USE = {"not in use": "#f6f8fc", "in use": INK}
 _GUTTER = 0.02
 _MOST_NAMED_CLASSES = 24
 _MOST_NAMED_COLUMNS = 75
@@ -48,21 +60,23 @@ def accuracy_figure(curves: Curves) -> go.Figure:
 
 
 def accuracy_panels(tables: Mapping[str, pd.DataFrame]) -> go.Figure:
-    """Tables such as `Curves.table` gives, side by side on one scale. Fixed weights are dashed."""
-    everything = pd.concat(tables)
+    """Tables such as `Curves.table` gives, side by side on one scale. Fixed weights are dotted."""
+    everything = pd.concat(tables, names=["panel"]).reset_index("panel").reset_index(drop=True)
     series, sizes = list(everything["series"].unique()), sorted(everything["x"].unique().tolist())
     traces = [
-        _line(rows, _COLOURS[series.index(name) % len(_COLOURS)])
+        _line(rows, COLORWAY[series.index(name) % len(COLORWAY)])
         | {"xaxis": f"x{number + 1}", "showlegend": number == 0}
         for number, table in enumerate(tables.values())
         for name, rows in table.groupby("series", sort=False)
     ]
     across = _axis("Training items a class", tickvals=sizes)
+    listed = everything[["panel"] * any(tables) + ["series", "x", "score", "low", "high"]]
     return figure(
         traces,
         **_panels(list(tables), across),
         yaxis=_axis("Class-mean accuracy", tickformat=".0%"),
         legend=_LEGEND | {"y": 1.08 if any(tables) else 1},
+        meta=for_print(listed.rename(columns={"x": _SIZE, "score": "accuracy"})),
     )
 
 
@@ -96,11 +110,13 @@ def weights_figure(weights: Mapping[float, pd.DataFrame], sparsity: bool = False
     kernels = list(dict.fromkeys(name for table in weights.values() for name in table))
     classes = list(next(iter(weights.values())).index)
     shown = "%{z:.0%}" if not sparsity else "%{text}"
-    look = {"colorscale": [[0, "#f6f8fc"], [1, INK]] if sparsity else SEQUENTIAL}
+    look = {"colorscale": [*map(list, enumerate(_USE.values()))] if sparsity else SEQUENTIAL}
     bar = {"thickness": 8, "outlinewidth": 0, "tickformat": ".0%"}
-    traces = []
-    for number, table in enumerate(weights.values()):
-        shares = table.reindex(columns=kernels, fill_value=0).to_numpy()
+    traces, cells = [], []
+    for number, (size, table) in enumerate(weights.items()):
+        table = table.reindex(columns=kernels, fill_value=0)
+        shares = table.to_numpy()
+        cells.append(long_form(table, "class", "kernel", "share").set_axis([size] * table.size))
         traces.append(
             {
                 "type": "heatmap",
@@ -112,8 +128,12 @@ def weights_figure(weights: Mapping[float, pd.DataFrame], sparsity: bool = False
                 "xgap": 1,
                 "ygap": int(len(classes) <= _MOST_NAMED_CLASSES),
                 "coloraxis": "coloraxis",
+                "meta": {"rows": classes, "columns": kernels, "value": "share of the weight"},
             }
         )
+    listed = pd.concat(cells).rename_axis(_SIZE)
+    if sparsity:
+        listed["in use"] = listed["share"] > IN_USE
     few = len(kernels) * len(weights) <= _MOST_NAMED_COLUMNS
     named = len(classes) <= _MOST_NAMED_CLASSES
     rows = _names(classes) if named else {"showticklabels": False, "showgrid": False}
@@ -126,6 +146,7 @@ def weights_figure(weights: Mapping[float, pd.DataFrame], sparsity: bool = False
         yaxis=_axis("" if named else f"{len(classes)} classes", autorange="reversed") | rows,
         coloraxis=look | {"cmin": 0, "cmax": 1, "showscale": not sparsity, "colorbar": bar},
         margin={"t": 22},
+        meta=for_print(listed, sparsity and _USE),
     )
 
 
@@ -166,6 +187,7 @@ def path_figure(path: Curves, label: int | None = None) -> go.Figure:
             "x": shares.columns.tolist(),
             "y": shares.loc[name].tolist(),
             "name": escape(short(name)),
+            "meta": {"name": name},
             "stackgroup": "η",
             "mode": "lines",
             "line": {"width": 0.5, "color": "white"},
@@ -176,13 +198,16 @@ def path_figure(path: Curves, label: int | None = None) -> go.Figure:
         }
         for name, colour in zip(shares.index, css_colours(list(shares.index)), strict=True)
     ]
-    accuracy = _line(path.table(), INK) | {"yaxis": "y2", "showlegend": False}
+    scores = path.table()
+    accuracy = _line(scores, INK) | {"yaxis": "y2", "showlegend": False}
+    listed = scores.set_index("x")[["score", "low", "high"]].rename(columns={"score": "accuracy"})
     return figure(
         [*areas, accuracy],
         xaxis=_axis("C", type="log", dtick=1, tickformat="~g"),
         yaxis=_axis("Share of the weight", domain=[0, 0.64], range=[0, 1], tickformat=".0%"),
         yaxis2=_axis("Accuracy", domain=[0.7, 1], tickformat=".0%", nticks=4),
         legend={"font": {"size": 10}, "tracegroupgap": 0},
+        meta=for_print(listed.join(shares.T.add_prefix("share of ")).rename_axis("C")),
     )
 
 
@@ -215,10 +240,12 @@ def det_figure(curves: Mapping[str, DetCurve]) -> go.Figure:
         return notice("The test items don't show both this class and others.")
     across = _least(np.concatenate([each.false_positives for each in curves.values()]))
     up = _least(np.concatenate([each.misses for each in curves.values()]))
-    traces = []
+    traces, listed = [], []
     for number, (name, curve) in enumerate(curves.items()):
         corners = _corners(curve)
         rates = np.column_stack([curve.false_positives, curve.misses])[corners]
+        points = {"series": name, "false positive rate": rates[:, 0], "miss rate": rates[:, 1]}
+        listed.append(pd.DataFrame(points))
         traces.append(
             {
                 "x": rates[:, 0].clip(across).round(6).tolist(),
@@ -229,7 +256,7 @@ def det_figure(curves: Mapping[str, DetCurve]) -> go.Figure:
                 "hovertemplate": "%{text}<extra></extra>",
                 "name": f"{escape(name)} ({curve.equal_error:.1%})",
                 "mode": "lines",
-                "line": {"color": _COLOURS[number % len(_COLOURS)], "width": 2},
+                "line": {"color": COLORWAY[number % len(COLORWAY)], "width": 2},
             }
         )
     return figure(
@@ -238,6 +265,7 @@ def det_figure(curves: Mapping[str, DetCurve]) -> go.Figure:
         yaxis=_rate_axis("Miss rate", up),
         legend={"x": 1, "xanchor": "right", "y": 1, "bgcolor": "rgba(255,255,255,0.8)"}
         | {"title": {"text": "Equal error rate", "font": {"size": 11, "color": MUTED}}},
+        meta=for_print(pd.concat(listed), aspect=0.8),
     )
 
 
@@ -270,12 +298,22 @@ def dots_figure(rows: list[str], tables: Mapping[str, pd.DataFrame]) -> go.Figur
         _points(table, colour)
         | {"x": (np.arange(len(rows)) + 0.2 * (number - (len(tables) - 1) / 2)).tolist()}
         | {"name": escape(name), "mode": "markers", "text": list(map(escape, rows))}
-        | {"hovertemplate": "%{text}: %{y:.3f}<extra></extra>"}
+        | {"hovertemplate": "%{text}: %{y:.3f}<extra></extra>", "meta": {"columns": rows}}
         for number, ((name, table), colour) in enumerate(
-            zip(tables.items(), (INK, *_COLOURS), strict=False)
+            zip(tables.items(), (INK, *COLORWAY), strict=False)
         )
     ]
-    return figure(traces, xaxis=_names(rows, 32), yaxis={"fixedrange": True}, legend=_LEGEND)
+    drawn = {
+        name: tables[name][["score", "low", "high"]].set_axis(rows)
+        for name in list(tables)[: len(traces)]
+    }
+    return figure(
+        traces,
+        xaxis=_names(rows, 32),
+        yaxis=_axis("Score"),
+        legend=_LEGEND,
+        meta=for_print(pd.concat(drawn, names=["series", "name"])),
+    )
 
 
 def _points(table: pd.DataFrame, colour: str) -> _Trace:

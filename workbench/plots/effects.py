@@ -11,6 +11,7 @@ from workbench.experiments.ablation import Ablation
 from workbench.experiments.comparison import Comparison
 from workbench.experiments.intervals import class_intervals
 from workbench.experiments.validation.comparison import FoldComparison
+from workbench.plots.printing import for_print
 from workbench.plots.style import (
     ACCENT,
     BAD,
@@ -28,8 +29,9 @@ from workbench.scoring.scores import SCORES
 from workbench.study.results import Result
 
 EFFECT_TITLES = {"shapley": "Shapley value", "leave_one_out": "Leave one out"}
+UNCLEAR = "#c3cad5"
+"""The colour of a bar whose interval takes in zero."""
 
-_UNCLEAR = "#c3cad5"
 _MOST_NUMBERED_CELLS = 200
 _ZERO = {"zeroline": True, "zerolinecolor": MUTED, "fixedrange": True}
 
@@ -84,7 +86,7 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
         "textfont": {"size": 11, "color": MUTED},
         "constraintext": "none",
         "width": 0.45,
-        "marker": {"color": _UNCLEAR},
+        "marker": {"color": UNCLEAR},
         "hoverinfo": "skip",
         "showlegend": False,
     }
@@ -96,6 +98,7 @@ def importance_figure(ablation: Ablation, metric: str | None = None) -> go.Figur
         yaxis=_named_axis(names) | {"autorange": "reversed"},
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         bargap=0.3,
+        meta=for_print(ablation.importance(metric).set_axis(names).rename_axis("cue")),
     )
 
 
@@ -207,15 +210,16 @@ def class_score_figure(result: Result, metric: str | None = None) -> go.Figure:
     (10, True)
     """
     name = metric or result.primary_metric
-    table = (100 * class_intervals(result, name)).assign(colour=css_colours(result.classes))
+    table = class_intervals(result, name).assign(colour=css_colours(result.classes))
     table = table.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
-    bars = _bars(
-        table["score"], table["low"], table["high"], list(table.index), number="{:.1f}".format
-    )
+    scores = table[["score", "low", "high"]].rename_axis("class")
+    score, low, high = (100 * column for _, column in scores.items())
+    bars = _bars(score, low, high, list(table.index), number="{:.1f}".format)
     return figure(
         [bars | {"marker": {"color": table["colour"].tolist()}}],
         xaxis=_named_axis(list(table.index)),
-        yaxis={"title": {"text": "%"}, "range": [100 * SCORES[name].worst, 101]},
+        yaxis={"title": {"text": f"{name} (%)"}, "range": [100 * SCORES[name].worst, 101]},
+        meta=for_print(scores.rename(columns={"score": name})),
     )
 
 
@@ -275,9 +279,12 @@ def gain_matrix_figure(
         "xgap": 2,
         "ygap": 2,
         "colorbar": {"thickness": 8, "outlinewidth": 0},
+        "meta": {"rows": titles, "columns": list(gains), "value": "points gained"},
     }
     yaxis = _named_axis(titles) | {"autorange": "reversed"}
-    return figure([heatmap], xaxis=_named_axis(list(gains)), yaxis=yaxis)
+    listed = table[["gain", "low", "high", "clear"]].dropna(subset="gain")
+    listed = listed.rename(ablation.players.titles, level=0).rename_axis(["cue", "class"])
+    return figure([heatmap], xaxis=_named_axis(list(gains)), yaxis=yaxis, meta=for_print(listed))
 
 
 def _gain(points: float) -> str:
@@ -290,10 +297,15 @@ def _ranked(table: pd.DataFrame, column: str, title: str) -> go.Figure:
     table = table.dropna(subset=column).sort_values(column, ascending=False, kind="stable")
     names = list(table.index)
     pairs = zip(table[column], table["clear"], strict=True)
-    colours = [(GOOD if value > 0 else BAD) if clear else _UNCLEAR for value, clear in pairs]
+    colours = [(GOOD if value > 0 else BAD) if clear else UNCLEAR for value, clear in pairs]
     bars = _bars(100 * table[column], 100 * table["low"], 100 * table["high"], names)
     yaxis = {"title": {"text": title}, **_ZERO}
-    return figure([bars | {"marker": {"color": colours}}], xaxis=_named_axis(names), yaxis=yaxis)
+    return figure(
+        [bars | {"marker": {"color": colours}}],
+        xaxis=_named_axis(names),
+        yaxis=yaxis,
+        meta=for_print(table[[column, "low", "high", "clear"]].rename_axis("class")),
+    )
 
 
 def _bars(
@@ -315,6 +327,7 @@ def _bars(
         "orientation": "h" if horizontal else "v",
         along: values.tolist(),
         across: list(range(len(names))),
+        "meta": {"rows" if horizontal else "columns": names},
         f"error_{along}": {
             "array": (high - values).tolist(),
             "arrayminus": (values - low).tolist(),

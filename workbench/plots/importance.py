@@ -3,10 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.plots.effects import UNCLEAR
+from workbench.plots.printing import for_print
 from workbench.plots.style import ACCENT, INK, MUTED, escape, figure, notice
 from workbench.plots.validation import named_rows
-
-_UNCLEAR = "#c3cad5"
 
 
 def features_figure(importance: pd.DataFrame, view: str, most: int = 15) -> go.Figure:
@@ -44,7 +44,8 @@ def features_figure(importance: pd.DataFrame, view: str, most: int = 15) -> go.F
         "x": value.tolist(),
         "y": list(range(len(table))),
         "width": 0.62,
-        "marker": {"color": [ACCENT if each > 0 else _UNCLEAR for each in low]},
+        "meta": {"rows": list(table.index)},
+        "marker": {"color": [ACCENT if each > 0 else UNCLEAR for each in low]},
         "error_x": {"array": (high - value).tolist(), "color": INK, "thickness": 1, "width": 0},
         "hovertext": [f"{escape(name)}: {each:.3g}" for name, each in value.items()],
         "hoverinfo": "text",
@@ -54,4 +55,5 @@ def features_figure(importance: pd.DataFrame, view: str, most: int = 15) -> go.F
         [bars],
         xaxis=across | {"zeroline": True, "zerolinecolor": MUTED},
         yaxis=named_rows(list(table.index)),
+        meta=for_print(table[["importance", "low", "high"]].rename_axis("column")),
     )

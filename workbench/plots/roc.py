@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from workbench.base.arrays import Array
 from workbench.experiments.roc import RocCurves
 from workbench.inspection.explain.naming import index_among
+from workbench.plots.printing import for_print
 from workbench.plots.style import INK, MUTED, css_colours, escape, figure, notice, short
 
 _TITLES = {
@@ -108,10 +109,11 @@ def _figure(
         "line": {"color": MUTED, "width": 1, "dash": "dash"},
         "hoverinfo": "skip",
     }
-    lines = []
+    lines, listed = [], {}
     for index in [*drawn.index.difference(picked.index), *picked.index]:  # the grey ones below
         row, is_picked = drawn.loc[index], index in picked.index
         points = _visible(curves.curve(index), x, y)
+        listed[row["class"]] = points
         width = 1 if not is_picked or len(picked) > _MOST_IN_LEGEND else 2
         lines.append(
             {
@@ -119,6 +121,7 @@ def _figure(
                 "y": points[y].round(5).tolist(),
                 "text": [f"{each:.3g}" for each in points["threshold"]],
                 "name": f"{escape(short(row['class']))} ({row[area]:.3f})",
+                "meta": {"name": f"{row['class']} ({row[area]:.3f})"},
                 "mode": "lines",
                 "line": {"color": row["colour"] if is_picked else _FADED, "width": width}
                 | {"shape": "linear" if is_roc else "vh"},
@@ -126,13 +129,21 @@ def _figure(
                 "hovertemplate": _hover(f"{escape(row['class'])}, from %{{text}}", x, y),
             }
         )
+    given = picked.dropna(subset=[x, y])
     return figure(
-        [chance, *lines, _dots(picked.dropna(subset=[x, y]), x, y)],
+        [chance, *lines, _dots(given, x, y)],
         xaxis=_axis(x),
         yaxis=_axis(y),
         showlegend=has_legend,
         margin={"l": 4, "r": 18, "t": 8, "b": 4},
+        meta=for_print(_table(listed, given, x, y), legend=True, aspect=0.95),
     )
+
+
+def _table(curves: dict[str, pd.DataFrame], given: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    points = pd.concat(curves, names=["class"]).reset_index("class")
+    both = pd.concat([points.assign(point="curve"), given.assign(point="labels given")])
+    return both[["class", "point", "threshold", x, y]].reset_index(drop=True)
 
 
 def _level_lines(heights: pd.Series) -> dict[str, list[float | None]]:

@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from workbench.experiments.sweeps.table import over_seeds
+from workbench.plots.printing import for_print
 from workbench.plots.style import INK, escape, figure, short
 
 MOST_SHOWN = 30
@@ -49,19 +50,23 @@ def sweep_figure(table: pd.DataFrame, metric: str) -> go.Figure:
     best = means.groupby("name")["mean"].max().nlargest(MOST_SHOWN).index
     cut = f", the best {MOST_SHOWN} settings" * (means["name"].nunique() > MOST_SHOWN)
     score_axis = {"title": {"text": f"{metric} (%){cut}"}}
+    columns = {"mean": f"{metric}, mean", "sd": f"{metric}, sd", "runs": "seeds"}
+    shown = means[means["name"].isin(best)].drop(columns=["row", "name"])
+    meta = for_print(shown.rename(columns=columns))
     if has_sizes:
         sizes = sorted(means["n_train"].unique(), key=lambda n: (not n.isdecimal(), len(n), n))
         means["place"] = means["n_train"].map(sizes.index)
         curves = [
             _points(means[means["name"] == name].sort_values("place"), "y", "x")
-            | {"mode": "lines+markers", "name": escape(short(name, 48))}
+            | {"mode": "lines+markers", "name": escape(short(name, 48)), "meta": {"name": name}}
             for name in best
         ]
-        xaxis = _ticks(sizes) | {"title": {"text": "Training images a class"}}
-        return figure(curves, xaxis=xaxis, yaxis=score_axis, showlegend=bool(axes))
+        xaxis = _ticks(sizes) | {"title": {"text": "Training items a class"}}
+        return figure(curves, xaxis=xaxis, yaxis=score_axis, showlegend=bool(axes), meta=meta)
     ranked = means.set_index("name", drop=False).loc[best].assign(place=range(len(best)))
     yaxis = _ticks(list(best)) | {"autorange": "reversed", "tickfont": {"color": INK}}
-    return figure([_points(ranked, "x", "y")], xaxis=score_axis, yaxis=yaxis)
+    points = _points(ranked, "x", "y") | {"meta": {"rows": list(best)}}
+    return figure([points], xaxis=score_axis, yaxis=yaxis, meta=meta)
 
 
 def _name(row: dict[str, Any], axes: list[str]) -> str:

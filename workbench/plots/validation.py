@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from workbench.base.text import signed
 from workbench.experiments.leaderboard import Leaderboard
 from workbench.experiments.validation import CrossValidation
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import ACCENT, INK, MUTED, escape, figure, notice, short
 from workbench.scoring.scorecard import METRIC_TITLES
 
@@ -44,7 +45,8 @@ def stability_figure(validation: CrossValidation, level: str = "groups") -> go.F
     if table.empty:
         return notice(f"{validation.settings.learner.title} reports no kernel weights.")
     table, count = table.head(MOST_WEIGHTS), len(validation.runs)
-    shares, places = 100 * validation.weights(level)[table.index], np.arange(len(table))
+    weights = validation.weights(level)[table.index]
+    shares, places = 100 * weights, np.arange(len(table))
     means = {
         "type": "bar",
         "name": "Mean",
@@ -52,6 +54,7 @@ def stability_figure(validation: CrossValidation, level: str = "groups") -> go.F
         "x": shares.mean().tolist(),
         "y": places.tolist(),
         "width": 0.62,
+        "meta": {"rows": list(table.index)},
         "marker": {"color": "#c5d6f6"},
         "hovertext": [f"{escape(name)}: {mean:.1f}%" for name, mean in shares.mean().items()],
         "hoverinfo": "text",
@@ -76,6 +79,7 @@ def stability_figure(validation: CrossValidation, level: str = "groups") -> go.F
         annotations=_at_right(used, "Used"),
         margin={"r": 72, "t": 24},
         legend=_LEGEND,
+        meta=for_print(long_form(weights, "fold", level.removesuffix("s"), "share")),
     )
 
 
@@ -112,12 +116,14 @@ def leaderboard_figure(board: Leaderboard, metric: str | None = None) -> go.Figu
     score = METRIC_TITLES[metric or board.primary_metric]
     title = f"{score}, in points<br>against {escape(short(own, 28))}"
     zero = {"zeroline": True, "zerolinecolor": MUTED, "fixedrange": True}
+    columns = ["kind", "score", "change", "change_low", "change_high", "clear"]
     return figure(
-        [each for each in traces if each["x"]],
+        [each | {"meta": {"rows": list(table["title"])}} for each in traces if each["x"]],
         xaxis={"title": {"text": title}, **zero},
         yaxis=named_rows(list(table["title"])),
         margin={"t": 24},
         legend=_LEGEND,
+        meta=for_print(table.set_index("title").rename_axis("model")[columns]),
     )
 
 

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from workbench.inspection.levels import Level, groups_of, has_two_levels, has_views
 from workbench.plots.kernel_names import kinds_of, tick_names
 from workbench.plots.matrix import named_axis
+from workbench.plots.printing import SCREEN_ONLY, for_print
 from workbench.plots.style import MUTED, escape, figure
 from workbench.study import Result
 
@@ -58,6 +59,7 @@ def stacked_totals(result: Result, totals: pd.Series) -> go.Figure:
         "y": rows.tolist(),
         "base": (totals.groupby(rows).cumsum() - totals).tolist(),
         "width": 0.7,
+        "meta": {"rows": list(names)},
         "marker": {"color": [colours[kind] for kind in kinds_of(result).values()]},
         "hovertext": [f"{escape(name)}: {share:.1%}" for name, share in totals.items()],
         "hoverinfo": "text",
@@ -68,8 +70,9 @@ def stacked_totals(result: Result, totals: pd.Series) -> go.Figure:
     left = 10 + 6.3 * max(map(len, names.values()))
     lines = _key_lines(colours)
     key = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "yanchor": "top", "align": "left"}
-    key |= {"xshift": -left, "text": "<br>".join(lines)}
+    key |= {"xshift": -left, "text": "<br>".join(lines), "name": SCREEN_ONLY}
     extent = {"range": [max(len(names), 6) - 0.5, -0.5], "fixedrange": True, "automargin": False}
+    listed = {"view": totals.index.map(groups_of(result)), "kernel": totals.index}
     return figure(
         [bars],
         barmode="overlay",
@@ -77,6 +80,7 @@ def stacked_totals(result: Result, totals: pd.Series) -> go.Figure:
         xaxis={"visible": False, "fixedrange": True, "range": [0, float(sums.max()) or 1]},
         yaxis=named_axis(list(names.values()), rows=True) | extent,
         margin={"l": left, "r": 28, "t": 2, "b": 6 + 13 * len(lines)},
+        meta=for_print(listed | {"share": totals.to_numpy()}, colours),
     )
 
 

@@ -19,7 +19,7 @@ _PAD = 0.05  # of the range, so that no marker is cut
 class Axis:
     """`ends` is the range from the left or the bottom, as exponents if the axis is logarithmic.
 
-    `start` and `stop` are where those ends lie on the page.
+    `start` and `stop` are where those ends lie on the page, and `room` is how far marks may go.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Axis:
     has_cells: bool = False
     start: float = 0
     stop: float = 1
+    room: tuple[float, float] = (0, 1)
 
     @property
     def letter(self) -> str:
@@ -114,7 +115,7 @@ def _axis(spec: Spec, name: str, other: str) -> Axis:
         raise unprintable("a free axis")
     axis = Axis(name, layout, anchor=anchor.removesuffix("1") if len(anchor) == 2 else anchor)
     axis.has_cells = any(trace["type"] == "heatmap" for trace in traces)
-    axis.names = _names(axis, traces)
+    axis.names = _names(spec, axis, traces)
     low, high = axis.ends = _range(spec, axis)
     if axis.letter == "y" and low > high and sorted(axis.names) == [*range(len(axis.names))]:
         # The screen leaves rows empty to keep bars thin. Here the figure gets shorter.
@@ -127,11 +128,13 @@ def _axis(spec: Spec, name: str, other: str) -> Axis:
     return axis
 
 
-def _names(axis: Axis, traces: list[Part]) -> dict[float, Label]:
+def _names(spec: Spec, axis: Axis, traces: list[Part]) -> dict[float, Label]:
     if not axis.is_visible or axis.is_log:
         return {}
     for trace in traces:
-        if names := told_names(trace, axis.letter):
+        # A matrix with a fixed shape is a picture. It can't grow to name its rows.
+        is_picture = any("scaleanchor" in spec.axis(trace[key]) for key in ("xaxis", "yaxis"))
+        if not is_picture and (names := told_names(trace, axis.letter)):
             return {place: name_label(name) for place, name in enumerate(names)}
     if not axis.layout.get("showticklabels", True):
         return {}
@@ -152,6 +155,8 @@ def _range(spec: Spec, axis: Axis) -> tuple[float, float]:
     if layout.get("rangemode") == "tozero" and not axis.is_log:
         values = np.concatenate([[0], *(extent(trace, axis.letter) for trace in traces)])
         low, high = low if values.min() < 0 else 0, max(high, 0)
+    if axis.letter == "y" and axis.names and not axis.has_cells:
+        low, high = min(low, min(axis.names) - 0.5), max(high, max(axis.names) + 0.5)
     if low >= high:
         low, high = low - 0.5, high + 0.5
     low, high = (high, low) if layout.get("autorange") == "reversed" else (low, high)

@@ -119,8 +119,9 @@ class Canvas:
     def write(self, label: Label) -> None:
         """A line in one style is anchored as it is aligned, so another font keeps it in place."""
         left, top, _, bottom = label.box
-        if label.background:
-            self.boxes(label.box, [rgba(label.background)])
+        if label.background or label.border:
+            fill, rim = (rgba(each or "none") for each in (label.background, label.border))
+            self.boxes(label.box, [fill], [rim], 0.5)
         for number, line in enumerate(label.lines):
             align = label.align if len(line) == 1 else 0
             pen = label.pad + label.align * (label.length - line_length(line, label.size))

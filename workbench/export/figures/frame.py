@@ -42,16 +42,20 @@ class Frame:
         for axis in axes.values():
             axis.start = self.place(axis.letter, axis.domain[0])
             axis.stop = self.place(axis.letter, axis.domain[1], is_end=True)
+            axis.room = axis.start, axis.stop
         for x, y, shape in _shaped(axes):
             share = shape * x.length / y.length
             axis, share = (y, share) if share < 1 else (x, 1 / share)
             cut = (1 - share) * (axis.stop - axis.start) / 2
             axis.start, axis.stop = axis.start + cut, axis.stop - cut
+            if axis.is_visible or axis.layout.get("constrain") == "domain":
+                axis.room = axis.start, axis.stop
 
 
 def least_height(axes: dict[str, Axis]) -> float:
     """The height at which every row's name has room."""
-    rows = [axis for axis in axes.values() if axis.letter == "y" and axis.names]
+    fixed = {y.name for _, y, _ in _shaped(axes)}
+    rows = [a for a in axes.values() if a.letter == "y" and a.names and a.name not in fixed]
     return max((_room_for_names(axis) / _share(axis) for axis in rows), default=0)
 
 

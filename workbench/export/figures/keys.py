@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.export.figures.canvas import Canvas
+from workbench.export.figures.canvas import Box, Canvas
 from workbench.export.figures.colours import Scale, rgba, scale_of
 from workbench.export.figures.lettering import NORMAL, Label, boxes_of, name_label, overlaps
 from workbench.export.figures.markup import literal, parsed, plain
@@ -29,7 +29,8 @@ Swatch = Callable[[Canvas, float, float], None]
 
 _GAP = 5.0
 _BETWEEN = 9.0  # entries
-_BAR_LENGTH, _BAR_DEPTH = 110.0, 5.0
+_BAR_LENGTH, _BAR_DEPTH = 110.0, 4.0
+_POINT = 3.5
 
 
 @dataclass
@@ -46,8 +47,11 @@ class Keys:
         """One for each scale, unless the figure has a legend for its colours."""
         if isinstance(spec.meta.get("legend"), dict):
             return
-        found = (scale_of(spec, trace) for trace in spec.traces if is_seen(trace))
-        scales = list(dict.fromkeys(filter(None, found)))
+        scales = list(dict.fromkeys(scale for _, scale in _scales(spec)))
+        if own_scales(spec):
+            for title in dict.fromkeys(scale.title for scale in scales if scale.title):
+                self.add_words(f"Colours: {title}")
+            return
         room = self.right - self.left
         in_a_row = max(int(room / _BAR_LENGTH), 1)
         for first in range(0, len(scales), in_a_row):
@@ -55,12 +59,20 @@ class Keys:
             share = min(room / len(row), _BAR_LENGTH + 30)
             for number, scale in enumerate(row):
                 middle = self.left + room / 2 + (number - (len(row) - 1) / 2) * share
-                self._colour_bar(scale, middle, top, share - 30)
+                below = self.add_colour_bar(scale, middle, top, share - 22)
+                if scale.title:
+                    title = Label(literal(scale.title), NORMAL).wrapped(share - 6)
+                    self._write(title.at(middle, below + 1, 0.5, 0))
+
+    def add_words(self, words: str) -> None:
+        """A paragraph."""
+        label = Label(literal(words)).wrapped(self.right - self.left)
+        self._write(label.at((self.left + self.right) / 2, self.bottom + 3, 0.5, 0))
 
     def add_legend(self, spec: Spec) -> None:
         """The traces' names, and the classes that points are coloured by."""
         if entries := _entries(spec):
-            has_lines = any("lines" in mode_of(trace) for trace in spec.traces)
+            has_lines = any(map(_is_line, spec.traces))
             title = title_of(spec.layout.get("legend", {}))
             self.add_list(title, entries, 15 if has_lines else 8)
 
@@ -91,39 +103,46 @@ class Keys:
         self.bottom = max(self.bottom, label.box[3])
         return label.box[3]
 
-    def _colour_bar(self, scale: Scale, middle: float, top: float, length: float) -> None:
-        left, bottom = middle - length / 2, top + _BAR_DEPTH
-        pixels = scale(np.linspace(scale.low, scale.high, 512))[None].repeat(2, axis=0)
-        box = left, top, left + length, bottom
-        self.marks.append(lambda canvas: canvas.picture(pixels, box))
-        self.marks.append(lambda canvas: canvas.boxes(box, "none", MUTED, 0.3))
-        ticks = [
-            (end, sign + written(end, scale.form or ".3g"))
-            for end, sign, is_passed in zip(
-                (scale.low, scale.high), "≤≥", scale.beyond, strict=True
-            )
-            if is_passed
-        ]
-        ticks += [(v, written(v, scale.form)) for v in round_numbers(scale.low, scale.high, 5)]
-        kept: list[Label] = []
-        for value, text in ticks:
-            x = left + length * (value - scale.low) / (scale.high - scale.low)
-            label = Label(literal(text)).at(x, bottom + 2, 0.5, 0)
-            if not overlaps(np.add(label.box, [-3, 0, 3, 0]), boxes_of(kept)).any():
+    def add_colour_bar(self, scale: Scale, middle: float, top: float, length: float) -> float:
+        """Level, above its numbers. An end that some values pass is pointed. Gives its bottom."""
+        left, right = middle - length / 2 + _POINT, middle + length / 2 - _POINT
+        bottom, kept, places = top + _BAR_DEPTH, list[Label](), []
+        for value in round_numbers(scale.low, scale.high, 5 if length > 60 else 3):
+            x = left + (right - left) * (value - scale.low) / (scale.high - scale.low)
+            label = Label(literal(written(value, scale.form))).at(x, bottom + 2, 0.5, 0)
+            if not overlaps(np.add(label.box, [-2, 0, 2, 0]), boxes_of(kept)).any():
                 kept.append(label)
-                self.marks.append(partial(_tick, x, bottom))
-        below = max(map(self._write, kept))
-        if scale.title:
-            title = Label(literal(scale.title), NORMAL).wrapped(length + 24)
-            self._write(title.at(middle, below + 1, 0.5, 0))
+                places.append(x)
+        self.marks.append(partial(_draw_bar, scale, (left, top, right, bottom), places))
+        return max(map(self._write, kept), default=bottom)
+
+
+def own_scales(spec: Spec) -> list[tuple[Part, Scale]]:
+    """The traces of several panels that each have their own scale, and so their own colour bar."""
+    scales = _scales(spec)
+    panels = {(trace["xaxis"], trace["yaxis"]) for trace, _ in scales}
+    return scales if len(panels) == len(scales) and len({s for _, s in scales}) > 1 else []
+
+
+def _scales(spec: Spec) -> list[tuple[Part, Scale]]:
+    return [(e, scale) for e in spec.traces if is_seen(e) and (scale := scale_of(spec, e))]
 
 
 def _at(swatch: Swatch, x: float, y: float, canvas: Canvas) -> None:
     swatch(canvas, x, y)
 
 
-def _tick(x: float, y: float, canvas: Canvas) -> None:
-    canvas.line([x, x], [y, y + 1.5], MUTED, 0.4)
+def _draw_bar(scale: Scale, box: Box, ticks: list[float], canvas: Canvas) -> None:
+    left, top, right, bottom = box
+    colours = scale(np.linspace(scale.low, scale.high, 512))
+    canvas.picture(np.stack([colours, colours]), box)
+    canvas.boxes(box, "none", MUTED, 0.3)
+    for x, tip, end in ((left, -_POINT, 0), (right, _POINT, -1)):
+        if scale.beyond[end]:
+            corners = np.array([(x, top), (x + tip, (top + bottom) / 2), (x, bottom)])
+            canvas.area([corners], colours[end])
+    for x in ticks:
+        canvas.line([x, x], [bottom, bottom + 1.5], MUTED, 0.4)
 
 
 def _entries(spec: Spec) -> list[tuple[Label, Swatch | None]]:
@@ -133,7 +152,6 @@ def _entries(spec: Spec) -> list[tuple[Label, Swatch | None]]:
         trace
         for trace in traces
         if trace.get("name") and trace.get("showlegend", True) and trace["type"] != "heatmap"
-        if np.isfinite(trace["x"]).any()
     ]
     if told is None and not spec.layout.get("showlegend", len(traces) > 1):
         named = []
@@ -162,6 +180,10 @@ def _hovered(traces: list[Part]) -> dict[str, str]:
     return {plain(name): found[name].pop() for name in sorted(found, key=str)} if is_key else {}
 
 
+def _is_line(trace: Part) -> bool:
+    return "lines" in mode_of(trace) or trace["type"] == "contour"
+
+
 def _patch(colour: str, canvas: Canvas, x: float, y: float) -> None:
     canvas.boxes([x - 2.5, y - 2.5, x + 2.5, y + 2.5], [rgba(colour)], MUTED, 0.15)
 
@@ -170,7 +192,7 @@ def _sample(spec: Spec, trace: Part, canvas: Canvas, x: float, y: float) -> None
     square, mode = [x - 2.5, y - 2.5, x + 2.5, y + 2.5], mode_of(trace)
     if fill := fill_of(spec, trace):
         canvas.boxes(square, [fill], MUTED, 0.15)
-    elif "lines" in mode or trace["type"] == "contour":
+    elif _is_line(trace):
         canvas.line([x - 6, x + 6], [y, y], **line_of(spec, trace))
     if trace["type"] == "bar" or "markers" in mode:
         symbols, sizes, fills, rims, widths = markers_of(spec, trace)

@@ -23,6 +23,7 @@ SMALL, NORMAL, LARGE = 6.0, 7.0, 8.0
 LEADING = 1.15
 
 _MOST_LETTERS = 60  # of a name
+_WORD = re.compile(r"[^ _:/-]*[ _:/-]+|[^ _:/-]+")
 _TOUCHING = 0.3  # boxes have some air in them
 
 
@@ -43,12 +44,20 @@ class Label:
     align: float = 0.5
     upright: bool = False
     background: str | None = None
+    border: str | None = None
     pad: float = 0
 
     @cached_property
     def length(self) -> float:
         """Of the longest line."""
         return max(line_length(line, self.size) for line in self.lines)
+
+    @cached_property
+    def longest_word(self) -> float:
+        """The least room in which no word is broken."""
+        runs = (run for line in self.lines for run in line)
+        words = (replace(run, text=w.rstrip()) for run in runs for w in _WORD.findall(run.text))
+        return max((line_length([word], self.size) for word in words), default=0)
 
     @property
     def depth(self) -> float:
@@ -80,11 +89,8 @@ class Label:
         return replace(self, lines=tuple(lines))
 
     def cut(self, room: float) -> "Label":
-        """With an ellipsis for what doesn't fit a length."""
-        if self.length <= room:
-            return self
-        first = _broken(self.lines[0], self.size, room - self.size, words=False)[0]
-        return replace(self, lines=((*first[:-1], replace(first[-1], text=first[-1].text + "…")),))
+        """With an ellipsis in the middle of each line that is longer than `room`."""
+        return replace(self, lines=tuple(_cut(line, self.size, room) for line in self.lines))
 
 
 def name_label(name: str) -> Label:
@@ -151,11 +157,24 @@ def _advance(letter: str, bold: bool, italic: bool) -> float:
     return font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
 
 
-def _broken(line: Line, size: float, room: float, words: bool = True) -> list[Line]:
+def _cut(line: Line, size: float, room: float) -> Line:
+    letters = [replace(run, text=letter) for run in line for letter in run.text]
+    kept, count = letters, min(len(letters), _MOST_LETTERS + 1)
+    while count > 2 and line_length(kept, size) > room:
+        count -= 1
+        kept = [
+            *letters[: count - count // 2],
+            replace(line[0], text="…"),
+            *letters[-(count // 2) :],
+        ]
+    return _joined(kept)
+
+
+def _broken(line: Line, size: float, room: float) -> list[Line]:
     pieces = []
     for run in line:
-        for word in re.findall(r"[^ _:/-]*[ _:/-]+|[^ _:/-]+", run.text):
-            fits = words and line_length([replace(run, text=word.rstrip())], size) <= room
+        for word in _WORD.findall(run.text):
+            fits = line_length([replace(run, text=word.rstrip())], size) <= room
             pieces += [replace(run, text=each) for each in ([word] if fits else word)]
     rows, used = [list[Run]()], 0.0
     for piece in pieces:

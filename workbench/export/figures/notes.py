@@ -12,7 +12,7 @@ from workbench.export.figures.axes import Axis, reference
 from workbench.export.figures.canvas import Box, Canvas
 from workbench.export.figures.colours import rgba
 from workbench.export.figures.frame import Frame
-from workbench.export.figures.lettering import PIXEL, Label, boxes_of, overlaps, size_of
+from workbench.export.figures.lettering import PIXEL, SMALL, Label, boxes_of, overlaps, size_of
 from workbench.export.figures.markup import parsed
 from workbench.export.figures.spec import Part
 from workbench.export.figures.vocabulary import unprintable
@@ -38,7 +38,7 @@ class Notes:
         """An annotation, no longer than `room`. One among the data gives way to `others`."""
         font = note.get("font", {})
         across, down = (self._anchor(note, letter) for letter in "xy")
-        x, y = (self._place(note, letter, note.get(letter, 0.5)) for letter in "xy")
+        x, y = (self._tail(note, letter) for letter in "xy")
         label = Label(
             parsed(note.get("text", "")),
             size_of(font),
@@ -46,12 +46,25 @@ class Notes:
             align=_ANCHORS[note["align"]] if "align" in note else across,
             upright=bool(note.get("textangle")),
             background=note.get("bgcolor"),
+            border=note.get("bordercolor") if note.get("borderwidth", 1) else None,
             pad=PIXEL * note.get("borderpad", 1),
         ).at(x + PIXEL * note.get("xshift", 0), y - PIXEL * note.get("yshift", 0), across, down)
-        if not label.upright:
-            label = label.wrapped(min(room, self._room(note)) - 2 * label.pad)
-        is_among_data = all(reference(note, letter) in self.axes for letter in "xy")
-        return _clear_of(label, others, self._clip(note)) if is_among_data else label
+        room = min(room, self._room(note)) - 2 * label.pad
+        if not label.upright and label.length > room:
+            label = replace(label, size=SMALL).wrapped(room)
+        if reference(note, "y") == "paper" and note.get("y", 0.5) <= 0 and down == 0:
+            return replace(label, y=boxes_of(others)[:, 3].max(initial=label.y) + 2)  # a caption
+        return _clear_of(label, others, self._clip(note)) if self._is_among_data(note) else label
+
+    def draw_leader(self, canvas: Canvas, note: Part, label: Label) -> None:
+        """The line from an annotation to its point, if it has one or had to leave its point."""
+        is_centred = (label.across, label.down) == (0.5, 0.5) and self._is_among_data(note)
+        if note.get("showarrow", True) or is_centred:
+            x, y = (self._place(note, letter, note.get(letter, 0.5)) for letter in "xy")
+            near_x, near_y = np.clip([x, y], label.box[:2], label.box[2:])
+            width = PIXEL * note.get("arrowwidth", 1)
+            if (near_x, near_y) != (x, y):
+                canvas.line([x, near_x], [y, near_y], rgba(note.get("arrowcolor", INK)), width)
 
     def draw_shape(self, canvas: Canvas, shape: Part) -> None:
         """A line, a rectangle or an ellipse."""
@@ -87,6 +100,9 @@ class Notes:
             with canvas.within(self._clip(image)):
                 canvas.picture(pixels, [*corner, *(corner + size)])
 
+    def _is_among_data(self, note: Part) -> bool:
+        return all(reference(note, letter) in self.axes for letter in "xy")
+
     def _place(self, part: Part, letter: str, value: Any) -> float:
         """As in Plotly, only shapes give true values on a logarithmic axis, and not exponents."""
         name = reference(part, letter)
@@ -97,6 +113,15 @@ class Notes:
             return axis.start + value * (axis.stop - axis.start)
         value = axis.layout.get("categories", {}).get(value, value)
         return float(axis(value) if "type" in part else axis.place(value))
+
+    def _tail(self, note: Part, letter: str) -> float:
+        """Where an annotation's text is."""
+        head = self._place(note, letter, note.get(letter, 0.5))
+        if not note.get("showarrow", True):
+            return head
+        if note.get(f"a{letter}ref", "pixel") != "pixel":
+            return self._place(note, letter, note[f"a{letter}"])
+        return head + PIXEL * note.get(f"a{letter}", -10 if letter == "x" else -30)
 
     def _length(self, part: Part, letter: str, size: float) -> float:
         if reference(part, letter) == "paper":
@@ -121,7 +146,7 @@ class Notes:
         """Unless told, one on the paper hangs from the side that it is nearest to."""
         if (anchor := note.get(f"{letter}anchor", "auto")) != "auto":
             return _ANCHORS[anchor]
-        if reference(note, letter) in self.axes:
+        if reference(note, letter) in self.axes or note.get("showarrow", True):
             return 0.5
         third = min(max(int(3 * note.get(letter, 0.5)), 0), 2) / 2
         return third if letter == "x" else 1 - third
@@ -133,7 +158,7 @@ class Notes:
         for axis in columns:
             is_over = name == "paper" and axis.domain[0] <= x < axis.domain[1]
             if is_over or name == f"{axis.name} domain":
-                return max((axis.domain[1] - axis.domain[0]) * self.frame.width, 24)
+                return max((axis.domain[1] - axis.domain[0]) * self.frame.width + 4, 24)
         return np.inf
 
 

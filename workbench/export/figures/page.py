@@ -10,7 +10,7 @@ from workbench.export.figures.canvas import Canvas, print_settings
 from workbench.export.figures.colours import rgba
 from workbench.export.figures.frame import Frame, least_height, natural_height
 from workbench.export.figures.geometry import can_turn, resolved, turned
-from workbench.export.figures.keys import Keys
+from workbench.export.figures.keys import Keys, own_scales
 from workbench.export.figures.lettering import (
     LARGE,
     Label,
@@ -18,7 +18,7 @@ from workbench.export.figures.lettering import (
     missing_letters,
     overlaps,
 )
-from workbench.export.figures.markup import Run, parsed
+from workbench.export.figures.markup import literal, parsed
 from workbench.export.figures.notes import Notes
 from workbench.export.figures.spec import Part, Spec, is_seen, title_of
 from workbench.export.figures.ticks import TICK, edge_of, has_room_for_names, ticks_of
@@ -27,7 +27,7 @@ from workbench.export.figures.vocabulary import check
 from workbench.plots.style import LINE, MUTED
 
 _MARGIN = 3.0
-_NAMES_SHARE = 0.4  # of the width, at most
+_NAMES_SHARE = 0.36  # of the width, at most
 _SMALLEST_FRAME = 20
 _TALLEST_PAGE = 14400  # the most that PDF allows
 _ROUNDS = 12
@@ -40,9 +40,9 @@ def printed(spec: Spec, kind: str, width: float, height: float | None) -> bytes:
     spec = resolved(spec)
     with print_settings():
         page = _Page(spec, width, height)
-        if page.counted and not page.has_numbered_rows and can_turn(spec):
+        if page.crowded() and can_turn(spec):
             other = _Page(turned(spec), width, height)
-            page = page if other.counted else other
+            page = page if other.crowded() else other
         page.check_room()
         if kind == "pdf" and (letters := missing_letters(page.labels)):
             raise WorkbenchError(
@@ -53,7 +53,7 @@ def printed(spec: Spec, kind: str, width: float, height: float | None) -> bytes:
 
 
 class _Page:
-    """Making one lays it out. `counted` has the level axes whose names had to become numbers."""
+    """Making one lays it out. `numbered` has the axes of columns that go by their rows' numbers."""
 
     def __init__(self, spec: Spec, width: float, height: float | None) -> None:
         self.spec, self.width, self.height = spec, width, height
@@ -61,8 +61,7 @@ class _Page:
         self.panels = panels_of(spec, self.axes)
         self.frame = Frame(_MARGIN, width - _MARGIN)
         self.notes = Notes(self.frame, self.axes)
-        self.counted: list[str] = []
-        self.has_numbered_rows = False
+        self.numbered: list[str] = []
         self.names = {name: list(axis.names.values()) for name, axis in self.axes.items()}
         for axis in self.axes.values():
             self._name_rows(axis, self.names[axis.name])
@@ -80,6 +79,11 @@ class _Page:
                 break
         else:
             raise self._refusal("The figure's text doesn't fit")
+
+    def crowded(self) -> list[Axis]:
+        """The axes with more names than fit."""
+        named = (axis for axis in self.axes.values() if axis.name not in self.numbered)
+        return [axis for axis in named if not has_room_for_names(axis)]
 
     def check_room(self) -> None:
         """Refuse a page on which any two texts would run into each other."""
@@ -113,8 +117,11 @@ class _Page:
         for axis in self.axes.values():
             self._draw_axis(canvas, axis)
         self._draw_layer(canvas, is_below=False)
-        for mark in self.keys.marks:
-            mark(canvas)
+        for note, label in zip(layout["annotations"], self.annotations, strict=True):
+            self.notes.draw_leader(canvas, note, label)
+        for keys in (*self.bars.values(), self.keys):
+            for mark in keys.marks:
+                mark(canvas)
         for label in self.labels:
             canvas.write(label)
         return canvas
@@ -135,30 +142,36 @@ class _Page:
             wrapped = [label.wrapped(_NAMES_SHARE * self.width) for label in labels]
             axis.names = dict(zip(axis.names, wrapped, strict=True))
 
-    def _count_crowded_columns(self) -> bool:
-        """Number the columns that can't be named, and the rows too if they are the same things."""
-        crowded = [
-            axis
-            for axis in self.axes.values()
-            if axis.letter == "x" and axis.name not in self.counted and not has_room_for_names(axis)
-        ]
-        for axis in crowded:
-            self.counted.append(axis.name)
-            if self.names[axis.name] == self.names[axis.anchor]:
-                self._name_rows(self.axes[axis.anchor], _numbered(self.names[axis.name], True))
-                self.has_numbered_rows = True
-        return bool(crowded)
+    def _number_crowded_columns(self) -> bool:
+        """If they are the same things as the rows, which then have both numbers and names."""
+        before = len(self.numbered)
+        for axis in self.crowded():
+            if axis.letter == "x" and self.names[axis.name] == self.names[axis.anchor]:
+                self.numbered.append(axis.name)
+                numbered = [
+                    replace(label, lines=literal(f"{label.text} ({number})"))
+                    for number, label in enumerate(self.names[axis.name], start=1)
+                ]
+                self._name_rows(self.axes[axis.anchor], numbered)
+        return len(self.numbered) > before
 
     def _arrange(self) -> None:
         """Place every text for the frame as it is."""
         self.frame.hold(self.axes)
         self.ticks = {
-            name: ticks_of(axis, self.axes[axis.anchor], name in self.counted)
+            name: ticks_of(axis, self.axes[axis.anchor], name in self.numbered)
             for name, axis in self.axes.items()
         }
         labels = [label for ticks in self.ticks.values() for label in ticks.labels]
         for trace in self._traces():
             labels += trace_labels(self.spec, trace, *self._axes_of(trace))
+        self.bars = {}
+        for trace, scale in own_scales(self.spec):
+            x, y = self._axes_of(trace)
+            top = boxes_of(self.ticks[x.name].labels)[:, 3].max(initial=y.start) + 2
+            self.bars[x.name, y.name] = bar = Keys(x.start, x.stop, top)
+            bar.add_colour_bar(scale, (x.start + x.stop) / 2, top, min(x.length, 90))
+            labels += bar.labels
         room, self.annotations = self.width - 2 * _MARGIN, []
         for note in self.spec.layout["annotations"]:
             self.annotations.append(self.notes.label(note, labels + self.annotations, room))
@@ -171,9 +184,8 @@ class _Page:
             top = labels[-1].box[1]
         bottom = boxes[:, 3].max(initial=self.frame.place("y", 0))
         self.keys = Keys(_MARGIN, self.width - _MARGIN, bottom)
-        if not self.has_numbered_rows:
-            for names in dict.fromkeys(tuple(self.names[name]) for name in self.counted):
-                self.keys.add_list("", [(each, None) for each in _numbered(list(names))], 0)
+        for words in dict.fromkeys(map(_in_order, self.crowded())):
+            self.keys.add_words(words)
         self.keys.add_colour_bars(self.spec)
         self.keys.add_legend(self.spec)
         self.labels = labels + self.keys.labels
@@ -193,7 +205,7 @@ class _Page:
             changes.append(True)
         elif self.height is not None:
             self.bottom = self.top + self.height
-        return any(changes) or self._count_crowded_columns()
+        return any(changes) or self._number_crowded_columns()
 
     def _widen_gutters(self) -> bool:
         """Part the panels whose labels meet."""
@@ -207,6 +219,7 @@ class _Page:
             ]
             notes = zip(self.spec.layout["annotations"], self.annotations, strict=True)
             own += [label for note, label in notes if _is_title_of(note, x, y)]
+            own += self.bars[x.name, y.name].labels if (x.name, y.name) in self.bars else []
             boxes = np.vstack([boxes_of(own), panel_box(x, y)])
             reach.append(np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
         needs: dict[tuple[str, float], float] = {}
@@ -250,7 +263,7 @@ class _Page:
         for leader in ticks.leaders:
             canvas.line(*leader.T, MUTED, 0.3)
         is_bare = not axis.is_visible or not axis.layout.get("showticklabels", True)
-        if axis.name not in self.counted and (is_bare or axis.names):
+        if axis.name not in self.numbered and (is_bare or axis.names):
             return
         edge, outwards = edge_of(axis, self.axes[axis.anchor])
         if not axis.has_cells:
@@ -266,13 +279,9 @@ def _rule(
     canvas.line(x, y, rgba(colour), width)
 
 
-def _numbered(labels: list[Label], behind: bool = False) -> list[Label]:
-    """Names with their numbers from 1, which go `behind` those that are flush right."""
-    numbered = []
-    for number, label in enumerate(labels, start=1):
-        text = f"{label.text}  {number}" if behind else f"{number}  {label.text}"
-        numbered.append(replace(label, lines=((Run(text),),)))
-    return numbered
+def _in_order(axis: Axis) -> str:
+    names = ", ".join(axis.names[place].text for place in sorted(axis.names, key=axis))
+    return f"{'From the left' if axis.letter == 'x' else 'From the top'}: {names}"
 
 
 def _is_title_of(note: Part, x: Axis, y: Axis) -> bool:

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.export.figures.markup import plain
+from workbench.plots.printing import SCREEN_ONLY
 
 Part = dict[str, Any]
 """A trace, a layout or anything within them."""
@@ -51,6 +52,7 @@ def read(figure: go.Figure | str) -> Spec:
         raise WorkbenchError("That text is not a figure's to_json().") from error
     for key in ("annotations", "shapes", "images"):
         layout[key] = [each for each in layout.get(key, []) if each.get("visible", True) is True]
+    layout["annotations"] = [e for e in layout["annotations"] if e.get("name") != SCREEN_ONLY]
     shown = [_completed(each) for each in traces if each.get("visible", True) is True]
     return Spec(shown, layout | {"frames": whole["frames"]} if whole.get("frames") else layout)
 

@@ -60,6 +60,8 @@ def figure_table(figure: go.Figure | str) -> pd.DataFrame:
     if "table" in spec.meta:
         return pd.DataFrame({name: _exact(cells) for name, cells in spec.meta["table"].items()})
     traces = [trace for trace in spec.traces if is_seen(trace)]
+    # Rules and frames are drawn as traces too, but have neither a name nor anything to tell.
+    traces = [e for e in traces if "name" in e or e.get("hoverinfo") != "skip"] or traces
     if not traces:
         if spec.layout["images"] or not spec.layout["annotations"]:
             raise WorkbenchError("This figure has no data to put in a table.")

@@ -8,10 +8,8 @@ from scipy.optimize import isotonic_regression
 from workbench.base.arrays import Array
 from workbench.export.figures.axes import Axis
 from workbench.export.figures.lettering import (
-    LEADING,
     NORMAL,
     PIXEL,
-    SMALL,
     Label,
     boxes_of,
     overlaps,
@@ -21,12 +19,14 @@ from workbench.export.figures.numerals import round_numbers, within, written
 from workbench.export.figures.spec import title_of
 from workbench.export.figures.vocabulary import unprintable
 
-LINE_PITCH = LEADING * SMALL
 TICK = 2.0
 
 _GAP = 3.5  # between numbers or names that stand side by side
 _SPACING = {"x": 38, "y": 26}  # between numbers, roughly
+_STANDOFF = 3.5  # half a line, so that the two axes' numbers pass each other at the corner
 _LEADER = 5.0
+_MOST_LINES = 4
+_UPRIGHT_LENGTHS = (50, 70, 100)
 
 
 @dataclass
@@ -39,14 +39,15 @@ class Ticks:
 
 
 def has_room_for_names(axis: Axis) -> bool:
-    """Whether the names of a level axis fit side by side, if need be upright."""
-    return sum(label.depth for label in axis.names.values()) <= axis.length
+    """Whether an axis's names fit along it, those of columns standing upright if need be."""
+    return sum(label.depth for label in axis.names.values()) <= axis.length + 0.01
 
 
 def ticks_of(axis: Axis, anchor: Axis, numbered: bool = False) -> Ticks:
     """The ticks and the title of an axis, beside the axis that it stands on.
 
-    `numbered` counts the names from 1, in place of writing them.
+    `numbered` counts the names from 1, in place of writing them. Otherwise, of more names than
+    fit, every so many are written.
     """
     if not axis.is_visible:
         return Ticks()
@@ -80,7 +81,7 @@ class _Side:
     def __init__(self, axis: Axis, anchor: Axis) -> None:
         self.axis, self.crosswise = axis, int(axis.letter == "x")
         self.edge, self.outwards = edge_of(axis, anchor)
-        self.standoff = max(TICK + 1, 1 + PIXEL * axis.layout.get("ticklabelstandoff", 0))
+        self.standoff = max(_STANDOFF, 1 + PIXEL * axis.layout.get("ticklabelstandoff", 0))
 
     def point(self, place: float, distance: float) -> tuple[float, float]:
         out = self.edge + self.outwards * distance
@@ -98,14 +99,14 @@ def _named(side: _Side) -> Ticks:
     places = axis(list(axis.names))
     labels = [list(axis.names.values())[index] for index in places.argsort()]
     places.sort()
+    if not has_room_for_names(axis):
+        step = int(np.ceil(len(labels) * max(label.depth for label in labels) / axis.length))
+        places, labels = places[::step], labels[::step]
     if axis.letter == "x":
-        room = np.diff(places).min(initial=axis.length) - _GAP / 2
-        words = (Label(literal(word)) for label in labels for word in label.text.split())
-        level = [label.wrapped(room) for label in labels]
-        if all(word.length <= room for word in words) and all(len(e.lines) <= 3 for e in level):
-            pairs = zip(level, places, strict=True)
+        labels = _as_columns(labels, np.diff(places).min(initial=axis.length))
+        if not labels[0].upright:
+            pairs = zip(labels, places, strict=True)
             return Ticks(list(places), [side.put(*pair, side.standoff) for pair in pairs])
-        labels = [replace(label, upright=True) for label in labels]
     spread = _spread(places, np.array([label.depth for label in labels]), axis)
     pairs = zip(labels, spread, strict=True)
     if np.abs(spread - places).max() < 1:
@@ -115,6 +116,20 @@ def _named(side: _Side) -> Ticks:
         for place, moved in zip(places, spread, strict=True)
     ]
     return Ticks(list(places), [side.put(*p, side.standoff + _LEADER) for p in pairs], leaders)
+
+
+def _as_columns(labels: list[Label], pitch: float) -> list[Label]:
+    """Level if a few lines hold each. Otherwise upright, and as short as the pitch allows."""
+    room = pitch - _GAP / 2
+    if all(label.longest_word <= room for label in labels):
+        level = [label.wrapped(room) for label in labels]
+        if all(len(label.lines) <= _MOST_LINES for label in level):
+            return level
+    for length in _UPRIGHT_LENGTHS:
+        broken = [label.wrapped(max(length, label.longest_word)) for label in labels]
+        if all(label.depth <= room for label in broken):
+            return [replace(label, upright=True) for label in broken]
+    return [replace(label, upright=True) for label in labels]
 
 
 def _spread(places: Array, depths: Array, axis: Axis) -> Array:

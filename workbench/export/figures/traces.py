@@ -20,13 +20,15 @@ from workbench.export.figures.colours import (
 from workbench.export.figures.lettering import PIXEL, Label, size_of
 from workbench.export.figures.markup import parsed
 from workbench.export.figures.numerals import filled
-from workbench.export.figures.spec import Part, Spec, along, each_of, error_ends
-from workbench.plots.style import INK
+from workbench.export.figures.spec import Part, Spec, along, each_of, error_ends, is_seen, meta_of
+from workbench.plots.style import INK, escape
 
 _MOST_SHAPES = 4000  # a heatmap with more cells is embedded as a picture
 _PIXELS = 600 / 72  # in a point of that picture
 _MOST_PIXELS = 5000
 _AIR = 1.5
+_FEW_POINTS = 20
+_MOST_COVERED = 0.3  # of a panel
 
 
 def draw_trace(canvas: Canvas, spec: Spec, trace: Part, x: Axis, y: Axis) -> None:
@@ -50,7 +52,7 @@ def trace_labels(spec: Spec, trace: Part, x: Axis, y: Axis) -> list[Label]:
 
 def panel_box(x: Axis, y: Axis) -> Box:
     """What two axes enclose."""
-    return x.start, y.stop, x.stop, y.start
+    return x.room[0], y.room[1], x.room[1], y.room[0]
 
 
 def mode_of(trace: Part) -> str:
@@ -125,11 +127,23 @@ def _outlines(spec: Spec, trace: Part, x: Axis, y: Axis) -> list[Array]:
 def _markers(canvas: Canvas, spec: Spec, trace: Part, x: Axis, y: Axis) -> None:
     """A marker is drawn whole if its centre is in the panel."""
     points = np.column_stack([x(trace["x"]), y(trace["y"])])
-    symbols, *looks = markers_of(spec, trace)
+    symbols, sizes, fills, rims, widths = markers_of(spec, trace)
+    shrunk = _shrinking(spec, x, y) if len(points) > _FEW_POINTS else 1
+    looks = shrunk * sizes, fills, rims, shrunk * widths
     is_inside = _is_inside(points, x, y)
     for symbol in np.unique(symbols[is_inside]):
         kept = is_inside & (symbols == symbol)
         canvas.dots(points[kept], symbol, *(each[kept] for each in looks))
+
+
+def _shrinking(spec: Spec, x: Axis, y: Axis) -> float:
+    """Print can't be zoomed, so a panel's markers get smaller where they would cover it."""
+    dotted = (e for e in spec.on(x.name) if e["yaxis"] == y.name and "markers" in mode_of(e))
+    sizes = (
+        np.resize(e.get("marker", {}).get("size", 6), len(e["x"])) for e in dotted if is_seen(e)
+    )
+    covered = sum(np.square(PIXEL * each).sum() for each in sizes) / (x.length * y.length)
+    return float(np.sqrt(_MOST_COVERED / np.clip(covered, _MOST_COVERED, 5 * _MOST_COVERED)))
 
 
 def _is_inside(points: Array, x: Axis, y: Axis) -> Array:
@@ -178,7 +192,7 @@ def _heatmap(canvas: Canvas, spec: Spec, trace: Part, x: Axis, y: Axis) -> None:
     across, down = (np.sort(axis(trace["spans"][axis.letter]), axis=0) for axis in (x, y))
     if not colours.size:
         return
-    if trace["z"].size > _MOST_SHAPES:
+    if np.count_nonzero(colours[..., 3]) > _MOST_SHAPES:
         pixels = (255 * colours).round().astype(np.uint8)[_cells_at(down)][:, _cells_at(across)]
         canvas.picture(pixels, (across.min(), down.min(), across.max(), down.max()))
         return
@@ -226,6 +240,8 @@ def _point_labels(trace: Part, x: Axis, y: Axis) -> list[Label]:
     points = np.column_stack([x(trace["x"]), y(trace["y"])])
     positions = each_of(trace.get("textposition", "middle center"), len(points))
     reach = PIXEL * np.max(trace.get("marker", {}).get("size", 6)) * ("markers" in mode_of(trace))
+    if in_full := meta_of(trace).get("text"):
+        trace = trace | {"text": [escape(each) for each in in_full]}
     labels = []
     for index, label in enumerate(_texts(trace, x=trace["x"], y=trace["y"])):
         if label and _is_inside(points[[index]], x, y)[0]:

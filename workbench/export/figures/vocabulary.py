@@ -76,8 +76,9 @@ _LAYOUT = _any("title legend showlegend width height colorway paper_bgcolor plot
     "xaxis": _AXIS,
     "yaxis": _AXIS,
     "annotations": _PLACE
-    | _any("text xshift yshift align bgcolor borderpad")
-    | {"showarrow": (False,), "textangle": (0, -90), "borderwidth": (0,)},
+    | _any("text xshift yshift align bgcolor borderpad bordercolor borderwidth")
+    | _any("showarrow ax ay axref ayref arrowwidth arrowcolor")
+    | {"textangle": (0, -90), "arrowhead": (0,)},
     "images": _PLACE
     | _any("source sizex sizey layer opacity")
     | {"sizing": ("contain", "stretch")},
@@ -97,9 +98,7 @@ def check(spec: Spec) -> None:
             contours = trace.get("contours", {})
             if not {"start", "end", "size", "coloring"} <= contours.keys():
                 raise unprintable("contours that are filled, or have no start, end and size")
-    # Plotly's default is an arrow.
-    notes = [{"showarrow": True} | each for each in spec.layout["annotations"]]
-    _check(spec.layout | {"annotations": notes}, _LAYOUT, "layout")
+    _check(spec.layout, _LAYOUT, "layout")
 
 
 def unprintable(what: str) -> WorkbenchError:

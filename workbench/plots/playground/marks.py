@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from workbench.base.arrays import Array
-from workbench.base.palette import class_colours
+from workbench.base.palette import PALETTE
 from workbench.plots.style import INK, data_uri, figure
 from workbench.teaching.plane import Grid
 
@@ -15,8 +16,8 @@ Trace = dict[str, Any]
 
 LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 
-# Blue, orange and purple: green and red are kept for targets and impostors.
-_COLOURS = class_colours("abcd")[[0, 2, 3]]
+# Green and red are kept for targets and impostors.
+_COLOURS = np.array([hex_to_rgb(PALETTE[name]) for name in ("blue", "orange", "plum")], np.uint8)
 _REGION_STRENGTH = 0.2
 
 
@@ -31,6 +32,13 @@ def dots(points: Array, labels: Array, size: float = 9, **marker: Any) -> Trace:
         "hoverinfo": "none",
         "showlegend": False,
     }
+
+
+def listed(points: Array, labels: Array) -> pd.DataFrame:
+    """The table of `dots`."""
+    return pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "class": labels}).rename_axis(
+        "point"
+    )
 
 
 def at(points: Array) -> Trace:

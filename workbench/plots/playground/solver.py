@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from workbench.base.arrays import Array
 from workbench.plots.playground import marks
 from workbench.plots.playground.marks import Trace
+from workbench.plots.printing import for_print
 from workbench.plots.style import ACCENT, BAD, GOOD, figure
 from workbench.teaching import SolverTrace
 
@@ -43,7 +44,8 @@ def input_figure(trace: SolverTrace, step: int = -1, focus: int | None = None) -
     """
     painted = marks.regions(trace.grid, trace.regions(step))
     drawn = _web(trace, trace.toy.points, step, focus)
-    return marks.plane(drawn, trace.grid.points, images=[painted], showlegend=False)
+    meta = for_print(marks.listed(trace.toy.points, trace.toy.labels), legend=True)
+    return marks.plane(drawn, trace.grid.points, images=[painted], showlegend=False, meta=meta)
 
 
 def learned_figure(trace: SolverTrace, step: int = -1, focus: int | None = None) -> go.Figure:
@@ -86,7 +88,8 @@ def learned_figure(trace: SolverTrace, step: int = -1, focus: int | None = None)
         drawn = [inner | {"showlegend": False}, outer | band, *drawn]
     # The view never closes in beyond the last step's, so that a growing space is seen to grow.
     both = np.vstack([frame.flat, trace.frames[-1].flat])
-    return marks.plane(drawn, np.vstack([both - _ROOM, both + _ROOM]))
+    meta = for_print(marks.listed(frame.flat, trace.toy.labels))
+    return marks.plane(drawn, np.vstack([both - _ROOM, both + _ROOM]), meta=meta)
 
 
 def gap_figure(trace: SolverTrace, step: int = -1) -> go.Figure:
@@ -131,7 +134,9 @@ def gap_figure(trace: SolverTrace, step: int = -1) -> go.Figure:
         domain = [(number - 1) * 0.36, (number - 1) * 0.36 + 0.28]
         layout[f"xaxis{own}"] = marks.axis("step", domain=domain, anchor=f"y{own}")
         layout[f"yaxis{own}"] = axis | {"anchor": f"x{own}"}
-    return figure(lines, showlegend=False, **layout)
+    titles = {column: axis["title"]["text"] for column, _, axis in charts}
+    meta = for_print(history[list(titles)].rename(columns=titles))
+    return figure(lines, showlegend=False, meta=meta, **layout)
 
 
 def _web(trace: SolverTrace, points: Array, step: int, focus: int | None) -> list[Trace]:

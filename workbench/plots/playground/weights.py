@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from workbench.plots.playground import marks
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import ACCENT, GOOD, INK, MUTED, figure
 from workbench.teaching import LocalWeights, NoiseTrial, SkmPath
 from workbench.teaching.local import BY_KERNEL, BY_POINT
@@ -37,8 +38,9 @@ def noise_space_figure(trial: NoiseTrial, model: str = "MKLMNN") -> go.Figure:
     >>> len(dots.x) == len(trial.toy.held_points)
     True
     """
-    points = trial.spaces[model]
-    return marks.plane([marks.dots(points, trial.toy.held_labels, 6, opacity=0.8)], 1.08 * points)
+    points, labels = trial.spaces[model], trial.toy.held_labels
+    meta = for_print(marks.listed(points, labels))
+    return marks.plane([marks.dots(points, labels, 6, opacity=0.8)], 1.08 * points, meta=meta)
 
 
 def noise_weights_figure(trial: NoiseTrial) -> go.Figure:
@@ -70,7 +72,8 @@ def noise_weights_figure(trial: NoiseTrial) -> go.Figure:
         )
     ]
     shares = marks.axis("share of the weight", range=[0, 1.15], **_SHARE)
-    return figure(bars, yaxis=shares, xaxis={"fixedrange": True}, legend=marks.LEGEND)
+    meta = for_print(long_form(trial.weights, "kernel", "model", "share"))
+    return figure(bars, yaxis=shares, xaxis={"fixedrange": True}, legend=marks.LEGEND, meta=meta)
 
 
 def skm_regions_figure(path: SkmPath, step: int = -1) -> go.Figure:
@@ -113,7 +116,9 @@ def skm_regions_figure(path: SkmPath, step: int = -1) -> go.Figure:
     support = marks.rings(toy.points[path.support[step]], "support vector", 11)
     drawn = [border, support | {"opacity": 0.5}, marks.dots(toy.points, toy.labels, 8)]
     painted = marks.regions(path.grid, (decisions > 0).astype(int), confidence)
-    return marks.plane(drawn, path.grid.points, images=[painted])
+    listed = marks.listed(toy.points, toy.labels)
+    listed["support vector"] = listed.index.isin(listed.index[path.support[step]])
+    return marks.plane(drawn, path.grid.points, images=[painted], meta=for_print(listed))
 
 
 def path_figure(path: SkmPath, step: int = -1) -> go.Figure:
@@ -149,6 +154,7 @@ def path_figure(path: SkmPath, step: int = -1) -> go.Figure:
         yaxis=marks.axis("η", range=[0, 1], **_SHARE),
         shapes=[marks.cursor(path.weights.index[step])],
         legend=marks.LEGEND | {"traceorder": "normal"},
+        meta=for_print(long_form(path.weights, "C", "kernel", "η")),
         hovermode="x unified",
     )
 
@@ -182,6 +188,7 @@ def path_accuracy_figure(path: SkmPath, step: int = -1) -> go.Figure:
         marks.curves(path.accuracies, [MUTED, GOOD]),
         xaxis=_C_AXIS,
         yaxis=marks.axis("accuracy", **_SHARE),
+        meta=for_print(long_form(path.accuracies, "C", "points", "accuracy")),
         shapes=[marks.cursor(path.weights.index[step])],
         legend=marks.LEGEND,
         hovermode="x unified",
@@ -214,7 +221,8 @@ def patchwork_figure(lesson: LocalWeights, model: str = BY_POINT) -> go.Figure:
     """
     painted = marks.regions(lesson.grid, lesson.regions[model], 1.4)
     drawn = [marks.dots(lesson.toy.points, lesson.toy.labels, 8)]
-    return marks.plane(drawn, lesson.grid.points, images=[painted])
+    meta = for_print(marks.listed(lesson.toy.points, lesson.toy.labels))
+    return marks.plane(drawn, lesson.grid.points, images=[painted], meta=meta)
 
 
 def point_weights_figure(lesson: LocalWeights) -> go.Figure:
@@ -249,7 +257,8 @@ def point_weights_figure(lesson: LocalWeights) -> go.Figure:
         lengths = 0.25 * np.sqrt(weights[kernel].to_numpy() / weights.max(axis=None))
         ends = np.vstack([points + sign * lengths[:, None] * direction for sign in (-1, 1)])
         drawn.append(marks.links(ends, pairs[lengths > 0], colour, 3, name=f"{kernel} kernel"))
-    return marks.plane(drawn, lesson.grid.points)
+    listed = marks.listed(points, lesson.toy.labels).join(weights.add_prefix("weight in "))
+    return marks.plane(drawn, lesson.grid.points, meta=for_print(listed))
 
 
 def mixes_figure(lesson: LocalWeights) -> go.Figure:
@@ -282,6 +291,7 @@ def mixes_figure(lesson: LocalWeights) -> go.Figure:
         xaxis=marks.axis("the upright kernel's share", **_SHARE),
         yaxis=marks.axis("held-out accuracy", **_SHARE),
         shapes=[marks.cursor(lesson.mix)],
+        meta=for_print(long_form(table, "upright share", "model", "held-out accuracy")),
         legend=marks.LEGEND,
         hovermode="x unified",
     )

@@ -10,6 +10,7 @@ from workbench.base.text import signed
 from workbench.inspection.explain import Explanation
 from workbench.inspection.explain.summary import percent
 from workbench.inspection.pictures import has_pictures
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import MUTED, escape, figure, notice, short
 from workbench.plots.why.parts import HIDDEN, class_colours_of, crops, kernel_colours, tint
 from workbench.study import Result
@@ -60,7 +61,9 @@ def neighbours_figure(why: Explanation, most: int = 7, legend: bool = True) -> g
     notes = [escape(f"vote {percent(share)}") if share else "no vote" for share in shown["share"]]
     ticks = [f"no. {rank:,}" for rank in shown["rank"]]
     parts = why.distances.loc[shown.index]
-    return _gallery(why, shown, parts, notes, ticks, "squared distance", legend)
+    listed = _listed(shown[["name", "class", "rank", "share"]], parts, "squared distance")
+    listed = listed.rename(columns={"share": "share of the vote"})
+    return _gallery(why, shown, parts, listed, notes, ticks, "squared distance", legend)
 
 
 def support_figure(
@@ -108,13 +111,21 @@ def support_figure(
     notes = [signed(each, 2) for each in shown["contribution"]]
     ticks = ["for" if each >= 0 else "against" for each in shown["contribution"]]
     title = f"adds to {escape(short(decision.label, 12))}"
-    return _gallery(why, shown, decision.terms.loc[shown.index], notes, ticks, title, legend)
+    parts = decision.terms.loc[shown.index]
+    listed = _listed(shown[["name", "class"]], parts, f"adds to {decision.label}")
+    return _gallery(why, shown, parts, listed, notes, ticks, title, legend)
+
+
+def _listed(items: pd.DataFrame, parts: pd.DataFrame, value: str) -> pd.DataFrame:
+    cells = long_form(parts, "item", "kernel", value)
+    return items.rename_axis("item").reset_index().merge(cells, on="item")
 
 
 def _gallery(
     why: Explanation,
     table: pd.DataFrame,
     parts: pd.DataFrame,
+    listed: pd.DataFrame,
     notes: list[str],
     ticks: list[str],
     title: str,
@@ -148,6 +159,7 @@ def _gallery(
         yaxis={"domain": [0, _TILES_FROM - 0.03], "title": {"text": title}, "fixedrange": True}
         | {"zeroline": True, "zerolinecolor": MUTED, "nticks": 5},
         yaxis2=HIDDEN | {"domain": [_TILES_FROM, 1], "range": [-0.01, 1.01]},
+        meta=for_print(listed, legend=True, aspect=0.55),
     )
 
 
@@ -174,7 +186,9 @@ def _tiles(result: Result, table: pd.DataFrame, notes: list[str]) -> list[dict[s
         return common | place | {"mode": "text", "text": texts, "textfont": {"size": 10}}
 
     labels = [escape(short(each, 8)) for each in table["class"]]
-    traces = [common | tile, words(labels, 0.72 * _CAPTION), words(notes, 0.3 * _CAPTION)]
+    classes = words(labels, 0.72 * _CAPTION) | {"meta": {"text": table["class"].tolist()}}
+    traces = [common | tile, classes, words(notes, 0.3 * _CAPTION)]
     if not has_pictures(result.samples):
-        traces.append(words([escape(short(each, 10)) for each in table["name"]], 0.66))
+        names = words([escape(short(each, 10)) for each in table["name"]], 0.66)
+        traces.append(names | {"meta": {"text": table["name"].tolist()}})
     return traces

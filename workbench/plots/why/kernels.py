@@ -10,6 +10,7 @@ from workbench.base.text import signed
 from workbench.inspection.explain import Explanation
 from workbench.inspection.pictures import has_pictures
 from workbench.plots.kernel_names import tick_names
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import INK, MUTED, data_uri, escape, figure, notice, short
 from workbench.plots.why.parts import GREY, HIDDEN, crops, kernel_colours, rows_axis
 
@@ -51,7 +52,8 @@ def looks_figure(why: Explanation, columns: int = 2) -> go.Figure:
     paper = {"xref": "paper", "yref": "paper"}
     if not why.looks:
         whole = crops(why.result, {why.item: (0.5, 0.5)}, sizex=0.8, sizey=0.8, **paper)
-        return figure(images=whole, **frame)
+        listed = {"picture": "whole", "kernel": list(why.result.kernels)}
+        return figure(images=whole, meta=for_print(listed), **frame)
     columns = min(columns, len(why.looks)) if len(why.looks) > 2 else 1
     rows = -(-len(why.looks) // columns)
     words = _WORDS * min(rows, 2) / 2
@@ -73,7 +75,11 @@ def looks_figure(why: Explanation, columns: int = 2) -> go.Figure:
             | {"hovertext": "<br>".join(map(escape, look.kernels)), "font": {"size": 10}}
             | {"xanchor": "center", "yanchor": "top", "showarrow": False}
         )
-    return figure(images=images, annotations=captions, **frame)
+    pairs = [(look.title, kernel) for look in why.looks for kernel in look.kernels]
+    meta = for_print(
+        pd.DataFrame(pairs, columns=["picture", "kernel"]), aspect=0.85 * rows / columns
+    )
+    return figure(images=images, annotations=captions, meta=meta, **frame)
 
 
 def evidence_figure(why: Explanation) -> go.Figure:
@@ -108,7 +114,11 @@ def evidence_figure(why: Explanation) -> go.Figure:
     reach = 1.05 * (evidence.abs().max() or 1)
     sides = {"tickvals": [-reach / 2, reach / 2], "ticktext": [f"← {rival}", f"{voted} →"]}
     axis = sides | {"range": [-reach, reach], "showgrid": False, "tickangle": 0}
-    return _by_kernel(why, [_bars(why, evidence, f"for {voted}")], evidence.index, axis)
+    listed = why.evidence.rename_axis("kernel").to_frame(f"for {why.voted} over {why.rival}")
+    # The axis has no numbers, and print has no hover.
+    rows = [f"{kernel} ({signed(each, 2)})" for kernel, each in evidence.items()]
+    bars = _bars(why, evidence, f"for {voted}") | {"meta": {"rows": rows}}
+    return _by_kernel(why, [bars], evidence.index, axis, listed)
 
 
 def decision_figure(why: Explanation) -> go.Figure:
@@ -140,7 +150,8 @@ def decision_figure(why: Explanation) -> go.Figure:
     True
     """
     decisions = [why.decision(why.voted), why.decision(why.rival)]
-    table = _largest(pd.concat([each.by_kernel for each in decisions], axis=1))
+    whole = pd.concat([each.by_kernel for each in decisions], axis=1)
+    table = _largest(whole)
     if table.empty:
         return notice("No kernel is on.")
     winner, rival = (_bars(why, table[each.label], escape(each.label)) for each in decisions)
@@ -152,7 +163,9 @@ def decision_figure(why: Explanation) -> go.Figure:
         for mark, each in zip("■□", decisions, strict=True)
     )
     axis = {"nticks": 4, "tickangle": 0, "title": {"text": key, "font": {"color": INK, "size": 10}}}
-    return _by_kernel(why, [winner, rival], table.index, axis)
+    baselines = pd.DataFrame({each.label: each.baseline for each in decisions}, ["(baseline)"])
+    listed = long_form(pd.concat([baselines, whole]), "kernel", "class", "adds")
+    return _by_kernel(why, [winner, rival], table.index, axis, listed)
 
 
 def _largest(table: pd.DataFrame) -> pd.DataFrame:
@@ -173,6 +186,7 @@ def _bars(why: Explanation, values: pd.Series, name: str) -> dict[str, Any]:
         "name": name,
         "x": values.tolist(),
         "y": list(range(len(values))),
+        "meta": {"rows": list(values.index)},
         "marker": {"color": [colours.get(kernel, GREY) for kernel in values.index]},
         "hovertext": [f"{escape(kernel)}: {each:+.3g}" for kernel, each in values.items()],
         "hoverinfo": "text",
@@ -180,7 +194,11 @@ def _bars(why: Explanation, values: pd.Series, name: str) -> dict[str, Any]:
 
 
 def _by_kernel(
-    why: Explanation, bars: list[dict[str, Any]], kernels: pd.Index, axis: dict[str, Any]
+    why: Explanation,
+    bars: list[dict[str, Any]],
+    kernels: pd.Index,
+    axis: dict[str, Any],
+    listed: pd.DataFrame,
 ) -> go.Figure:
     # Without pictures beside it, the figure has room for longer names.
     names = tick_names(why.result, why.level, 13 if has_pictures(why.result.samples) else 20)
@@ -191,4 +209,5 @@ def _by_kernel(
         bargap=0.25 if len(kernels) > 4 else 0.6,
         showlegend=False,
         margin={"l": 4, "r": 4, "t": 2, "b": 4},
+        meta=for_print(listed),
     )

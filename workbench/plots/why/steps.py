@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 from workbench.inspection.explain import Explanation
 from workbench.inspection.explain.scene import LABEL_MAP
 from workbench.inspection.explain.summary import percent
+from workbench.plots.printing import SCREEN_ONLY, for_print, long_form
 from workbench.plots.style import INK, escape, figure, notice, short
 from workbench.plots.why.parts import GREY, HIDDEN, class_colours_of, crops, rows_axis, tint
 
@@ -51,6 +52,7 @@ def steps_figure(why: Explanation) -> go.Figure:
         {
             "type": "bar",
             "orientation": "h",
+            "name": escape(label),
             "x": shares.tolist(),
             "marker": {"color": tint(colour, 0.45), "line": {"color": "white", "width": 1}},
             "text": [_in_place(label, share) for share in shares],
@@ -74,6 +76,7 @@ def steps_figure(why: Explanation) -> go.Figure:
         margin={"l": 4, "r": 0, "t": 0, "b": 0},
         xaxis=HIDDEN | {"range": [0, 1]},
         yaxis=rows_axis(names, _ROWS * why.influences.empty),
+        meta=for_print(long_form(steps.set_axis(names), "step", "class", "probability"), True),
     )
 
 
@@ -112,10 +115,8 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
         why.objects.loc[items],
         [*dict.fromkeys([why.called, why.voted, why.rival])][:2],
     )
-    names = [
-        "own object" if own else escape(short(label, 13))
-        for label, own in zip(objects["class"], objects["own"], strict=True)
-    ]
+    in_full = objects["class"].mask(objects["own"], "own object").tolist()
+    names = [escape(short(name, 13)) for name in in_full]
     bars = [
         {
             "type": "bar",
@@ -123,6 +124,7 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
             "name": escape(short(label, 12)),
             "x": (100 * table[label]).tolist(),
             "customdata": items,
+            "meta": {"name": f"adds to {label}", "rows": in_full},
             "marker": {"color": colours[label]},
             "hovertemplate": f"%{{x:+.1f}} points for {escape(label)}<extra></extra>",
         }
@@ -142,11 +144,13 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
         for label in labels
     )
     caption = {"text": f"adds to  {key}", "showarrow": False, "font": {"size": 10.5}}
+    listed = table[labels].add_prefix("adds to ").rename_axis("item")
+    listed.insert(0, "object", in_full)
     above = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom"}
     return figure(
         [*bars, targets | {"width": 0.95, "offset": -0.475}],
         images=crops(why.result, places, xref="x2", yref="y", sizex=1, sizey=0.92),
-        annotations=[caption | above],
+        annotations=[caption | above | {"name": SCREEN_ONLY}],
         showlegend=False,
         margin={"l": 4, "r": 0, "t": 16, "b": 0},
         xaxis={
@@ -159,6 +163,7 @@ def influences_figure(why: Explanation, most: int = 4) -> go.Figure:
         | {"zeroline": True, "zerolinecolor": INK, "ticksuffix": "%"},
         xaxis2=HIDDEN | {"domain": [0, 0.18], "range": [0, 1]},
         yaxis=rows_axis(names, most) | {"anchor": "x2"},
+        meta=for_print(listed, legend=True, aspect=0.16 * len(items)),
     )
 
 
@@ -181,7 +186,12 @@ def _one_step(why: Explanation, labels: list[str]) -> go.Figure:
         "textfont": {"size": 11},
         "hoverinfo": "skip",
     }
-    names = [escape(short(label, 14)) + " ✓" * (label == why.truth) for label in labels]
+    marks = {label: " ✓" * (label == why.truth) for label in labels}
+    names = [escape(short(label, 14)) + mark for label, mark in marks.items()]
     return figure(
-        [bars], xaxis=HIDDEN | {"range": [0, 1.3]}, yaxis=rows_axis(names, _ROWS), bargap=0.3
+        [bars | {"meta": {"rows": [label + mark for label, mark in marks.items()]}}],
+        xaxis=HIDDEN | {"range": [0, 1.3]},
+        yaxis=rows_axis(names, _ROWS),
+        bargap=0.3,
+        meta=for_print(why.probabilities.rename_axis("class").to_frame("probability")),
     )
