@@ -1,4 +1,5 @@
-const SLIDE = [960, 540] // an enlarged card is laid out for this room, and magnified to the window
+// An enlarged card is laid out for this room, or as wide as it was, and magnified to the window.
+const SLIDE = [960, 540], WIDEST = 1150
 
 // Gives the card around a view the button that enlarges it, and returns the card's element.
 function enlargeable(view, magnifies = true) {
@@ -11,15 +12,16 @@ function enlargeable(view, magnifies = true) {
 // A popover lies above everything, also in a notebook, whose cells would clip a fixed element.
 function enlarger(card, magnifies) {
   const button = make("button.enlarge")
-  let opened = null
+  let opened = null, width
 
   function fit() {
-    const most = Math.min(innerWidth / SLIDE[0], innerHeight / SLIDE[1])
+    const most = Math.min(innerWidth / width, innerHeight / SLIDE[1])
     card.style.setProperty("--magnified", magnifies ? Math.max(1, most) : 1)
   }
 
   function open() {
     opened = new AbortController()
+    width = Math.max(SLIDE[0], Math.min(card.offsetWidth, WIDEST))
     const options = {signal: opened.signal, capture: true}
     const whenHidden = new ResizeObserver(() => card.offsetWidth || close())
     whenHidden.observe(card)

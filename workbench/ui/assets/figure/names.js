@@ -65,6 +65,6 @@ function nameAxes(layout, names, room, viewport) {
     if (!axis.showticklabels) return
     const tickfont = {...axis.tickfont, size: Math.min(11, pitch)}
     Object.assign(axis, {tickmode: "array", tickvals: [...all.keys()], ticktext: all.map(tickText), tickfont})
-    Object.assign(axis, {tickangle: place ? 0 : -90, ticklabelstandoff: 3})
+    Object.assign(axis, {tickangle: place || widthOf(axis.ticktext, 11, layout) + 6 < pitch ? 0 : -90, ticklabelstandoff: 3})
   })
 }

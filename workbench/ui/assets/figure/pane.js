@@ -165,6 +165,7 @@ export function render({model, view}) {
     const room = isNamed && cellsRoom(figure, names, width, height - FOOT)
     const readable = isNamed ? readableShares(names, room) : [1, 1]
     if (!model.zooms) viewport.set(viewport.start, showsWhole ? [1, 1] : readable)
+    else if (figure.layout.images) viewport.fit(width, height, figure.layout)
     const long = viewport.size[1] < 1 ? 1 : 0, count = names?.[long].length
     const [first, last] = [0, viewport.size[long]].map((each) => Math.round((viewport.start[long] + each) * count))
     tools.extent.textContent = isNamed && viewport.isPartial ? `${first + 1}–${last} of ${count}: scroll or drag` : ""

@@ -4,6 +4,8 @@ const MOST_ZOOM = 12
 class Viewport {
   start = [0, 0]
   size = [1, 1]
+  level = 1
+  room = [1, 1] // that a whole photograph has, in its own widths and heights
   listeners = new Set()
 
   get isPartial() {
@@ -25,12 +27,20 @@ class Viewport {
 
   // The place `about`, in shares of what is on show, stays where it is.
   zoom(factor, about = [0.5, 0.5]) {
-    const size = this.size.map((each) => Math.min(1, Math.max(1 / MOST_ZOOM, each / factor)))
+    this.level = Math.min(MOST_ZOOM, Math.max(1, this.level * factor))
+    const size = this.room.map((each) => Math.min(1, each / this.level))
     this.set(this.start.map((each, axis) => each + about[axis] * (this.size[axis] - size[axis])), size)
   }
 
   reset() {
-    this.set([0, 0], [1, 1])
+    this.zoom(0)
+  }
+
+  // A photograph grows into the margins that its shape leaves, before any of it is cut off.
+  fit(width, height, {xaxis, yaxis}) {
+    const scales = [width / xaxis.range[1], height / yaxis.range[0]]
+    this.room = scales.map((each) => each / Math.min(...scales))
+    if (this.room.some((each, axis) => Math.abs(Math.min(1, each / this.level) - this.size[axis]) > 0.01)) this.zoom(1)
   }
 
   // Of an axis that runs from `first`, at the left or the top, to `last`.
