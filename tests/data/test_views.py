@@ -197,3 +197,11 @@ def test_a_graph_in_which_nearly_all_are_linked_is_read_as_features():
     assert ones.views["links"].similarity == "precomputed"
     assert graph.views["links"].similarity == "gaussian"
     assert "adjacency matrix" in graph.warnings[0]
+
+
+@pytest.mark.parametrize(("slip", "warns"), [("North", True), ("north.", True), ("east", False)])
+def test_a_category_that_is_typed_two_ways_gets_a_warning(slip, warns):
+    sites = pd.DataFrame({"site": [slip, *["north", "south", "south"] * 3]})
+    dataset = dataset_from_arrays(sites, list("ab") * 5)
+    assert len(dataset.views["view1"].categories[0]) == 3
+    assert ("nearly the same name" in " ".join(dataset.warnings)) == warns

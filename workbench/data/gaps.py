@@ -8,7 +8,7 @@ from scipy import sparse
 
 from workbench.base.errors import WorkbenchError
 from workbench.data.dataset import View
-from workbench.data.names import counted, positional_names, some
+from workbench.data.names import counted, near_duplicates, positional_names, some
 from workbench.data.view_forms import view_of_columns
 
 
@@ -67,6 +67,8 @@ def treatment(name: str, view: View) -> list[str]:
             f"has {counted(len(view.categories), 'categorical column')}, compared by whether "
             f"items are equal there (one-hot): {some(names[n] for n in sorted(view.categories))}."
         )
+    if alike := [each for kinds in view.categories.values() for each in near_duplicates(kinds)]:
+        said.append(f"has categories with nearly the same name, kept apart: {some(alike)}.")
     if gaps.categories:
         said.append(
             f"has {counted(gaps.categories, 'cell')} without a category, which is a category of "
