@@ -3,7 +3,6 @@
 Times are the browser's own, from a click until the last of the named panes has been painted.
 """
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from benchmarks.figures import row, show
+from benchmarks.figures import row, run_parts
 from tests.browser.driver import App, chromium, serving
 from workbench import Study
 
@@ -47,7 +46,8 @@ _FRAME = """async (root) => {
 
 @contextmanager
 def _served(*arguments: str, **environment: str) -> Iterator[tuple[Callable[..., App], int]]:
-    """Yields `visit(query)` and the server's process id."""
+    """Yields `visit(query)` and the server's process id. Unless asked, nothing is trained ahead."""
+    environment = {"WORKBENCH_TRAIN_AHEAD": "0"} | environment
     command = ("panel", "serve", "workbench/app.py", *arguments)
     with (
         TemporaryDirectory() as scratch,
@@ -113,9 +113,9 @@ def toggles() -> Iterator[dict]:
                 _click(app, partial(app.press, model), [{"view": "scores", "model": "skm"}])
             new, seen = zip(*((flip(name), flip(name)) for name in singles), strict=True)
             work = f"MSRC, {model}"
-            yield _summary(work, "a new subset: first answer", [a for a, _ in new], "≤ 1")
-            yield _summary(work, "a new subset: scores", [b for _, b in new], "≤ 3")
-            yield _summary(work, "a subset seen before", list(map(max, seen)), "≤ 0.4")
+            yield _summary(work, "a new subset: first answer", [a for a, _ in new], "≤ 0.4")
+            yield _summary(work, "a new subset: scores", [b for _, b in new], "≤ 1")
+            yield _summary(work, "a subset seen before", list(map(max, seen)), "≤ 0.2")
             switched = []
             for name in singles:
                 flip(name)
@@ -124,6 +124,39 @@ def toggles() -> Iterator[dict]:
                 flip(name)
             yield _summary(work, "OI off, for the first time", switched, "≤ 0.4")
         yield _summary("MSRC", "cancel", [_cancel(app, seed) for seed in range(5)], "≤ 0.3")
+
+
+def ahead() -> Iterator[dict]:
+    """The clicks of `toggles`, after the server has trained their subsets, and while it trains."""
+    study = Study("msrc")
+    everything = study.run().settings
+    singles = ["app", "pi", "ri", *(k for k in everything.base_kernels if k != "boundary")]
+    with _served(WORKBENCH_TRAIN_AHEAD="1") as (visit, pid):
+        _, app = _first_screen(visit, "?data=msrc")
+        flip = partial(_flip, app, study, set(everything.kernels))
+        for model in ("MKLMNN", "SKM"):
+            if model == "SKM":
+                _click(app, partial(app.press, model), [{"view": "scores", "model": "skm"}])
+            work = f"MSRC, {model}"
+            yield row(work, "training ahead, until the server is idle", _until_idle(pid), "s")
+            ready, _ = zip(*((flip(name), flip(name)) for name in singles), strict=True)
+            busy = []
+            for name in ("sift", "ssim", "color", "phog", "gist"):
+                flip(name)
+                app.page.wait_for_timeout(600)  # "surround" is the last neighbour to be trained
+                busy.append(flip("surround"))
+                flip("surround")
+                flip(name)
+            for when, times in (("trained ahead", ready), ("while another is trained", busy)):
+                yield _summary(work, f"{when}: first answer", [a for a, _ in times], "≤ 0.4")
+                yield _summary(work, f"{when}: scores", [b for _, b in times], "≤ 1")
+
+
+def _until_idle(pid: int) -> float:
+    server, began = psutil.Process(pid), time.perf_counter()
+    while server.cpu_percent(interval=1) > 10:
+        pass
+    return time.perf_counter() - began - 1
 
 
 def fine() -> Iterator[dict]:
@@ -158,7 +191,8 @@ def starts() -> Iterator[dict]:
     """From the command until the first screen, with nothing computed or compiled, and again."""
     with TemporaryDirectory() as cache:
         empty = {"WORKBENCH_CACHE": cache, "NUMBA_CACHE_DIR": str(Path(cache, "numba"))}
-        for figure, target in (("first start", "≤ 45"), ("later start", "≤ 10")):
+        empty |= {"WORKBENCH_TRAIN_AHEAD": "1"}
+        for figure, target in (("first start", "≤ 20"), ("later start", "≤ 5")):
             began = time.perf_counter()
             with _served(**empty) as (visit, _):
                 _first_screen(visit)
@@ -189,7 +223,7 @@ def visitors(count: int = 30) -> Iterator[dict]:
     study.run()
     subsets = ["app", "app,pi", "app,ri", "app,pi,ri", "app,oi", "pi,ri,oi"]
     quick = ("--unused-session-lifetime", "30000", "--check-unused-sessions", "2000")
-    with _served(*quick) as (visit, pid):
+    with _served(*quick, WORKBENCH_TRAIN_AHEAD="1") as (visit, pid):
         for kernels in subsets:
             _first_screen(visit, f"?kernels={kernels}")[1].close()
         yield row("scenes", "server's memory before the visitors", _resident_mb(pid), "MB")
@@ -214,7 +248,7 @@ def endurance(count: int = 500) -> Iterator[dict]:
     study, rng = Study("scenes"), np.random.default_rng(0)
     on = set(study.run().settings.kernels)
     optional = sorted(on - {"sift", "gist"})  # those two keep their groups' chips on show
-    with _served(WORKBENCH_MEMORY_MB="128") as (visit, pid):
+    with _served(WORKBENCH_MEMORY_MB="128", WORKBENCH_TRAIN_AHEAD="1") as (visit, pid):
         _, app = _first_screen(visit)
         for number in range(1, count + 1):
             name = optional[rng.integers(len(optional))]
@@ -229,7 +263,9 @@ def endurance(count: int = 500) -> Iterator[dict]:
                 yield row("scenes", f"memory after {number} toggles", _resident_mb(pid), "MB")
 
 
-PARTS = {part.__name__: part for part in (toggles, fine, starts, points, visitors, endurance)}
+PARTS = {
+    part.__name__: part for part in (toggles, ahead, fine, starts, points, visitors, endurance)
+}
 
 
 def measure() -> Iterator[dict]:
@@ -238,5 +274,4 @@ def measure() -> Iterator[dict]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        show(PARTS[name]())
+    run_parts(PARTS)
