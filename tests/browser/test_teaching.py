@@ -22,7 +22,7 @@ UNREACHED = """() => {
   const under = (root) => [...root.querySelectorAll("*")].flatMap((each) =>
     [each, ...(each.shadowRoot ? under(each.shadowRoot) : [])])
   return under(document).filter((each) => !each.wasReached && !each.disabled
-    && each.matches("button, select, input, summary, [data-click], .stage")
+    && each.matches("button, select, input, summary, [data-click], .surface")
     && each.checkVisibility()).map((each) => each.outerHTML.slice(0, 80))
 }"""
 
@@ -140,14 +140,14 @@ def test_the_keyboard_reaches_every_control_and_chooses_points(visit):
     for _ in range(25):
         app.page.keyboard.press("Tab")
         assert app.page.evaluate(FOCUSED)
-    weights = app.view("classes").locator(".stage")
+    weights = app.view("classes").locator(".surface")
     for key in ["ArrowUp"] * 25 + ["ArrowDown"] * 2 + ["Enter"]:
         weights.press(key)
     expect(classes).to_have_text(Study("scenes").dataset.classes[2])
     app.page.keyboard.press("Escape")
 
     for key in ("ArrowLeft", "ArrowLeft", "Enter"):
-        app.view("embedding").locator(".stage").press(key)
+        app.view("embedding").locator(".surface").press(key)
     expect(app.view("why-items")).to_be_visible()
 
 

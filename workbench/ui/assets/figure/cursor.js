@@ -49,10 +49,10 @@ function nextStop(stops, [x, y], [right, down] = [0, 0], least = LEAST_STEP / 2)
 function pointAt(plot, [x, y]) {
   const box = plot.getBoundingClientRect(), scale = box.width / plot.offsetWidth
   const clientX = box.left + x * scale, clientY = box.top + y * scale
-  for (const surface of plot.querySelectorAll(".nsewdrag")) {
-    const {left, right, top, bottom} = surface.getBoundingClientRect()
+  for (const layer of plot.querySelectorAll(".nsewdrag")) {
+    const {left, right, top, bottom} = layer.getBoundingClientRect()
     if (clientX < left || clientX > right || clientY < top || clientY > bottom) continue
-    surface.dispatchEvent(new MouseEvent("mousemove", {clientX: Math.round(clientX), clientY: Math.round(clientY)}))
+    layer.dispatchEvent(new MouseEvent("mousemove", {clientX: Math.round(clientX), clientY: Math.round(clientY)}))
     return
   }
 }

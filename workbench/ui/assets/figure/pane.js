@@ -21,9 +21,9 @@ function describe(point) {
 
 export function render({model, view}) {
   const [ring, cursor, tooltip] = ["ring", "cursor", "tooltip"].map((name) => make(`div.${name}`, {hidden: true}))
-  const stage = make("div.stage", {tabIndex: 0, role: "application", ariaLabel: KEYS}, ring, cursor, tooltip)
+  const surface = make("div.surface", {tabIndex: 0, role: "application", ariaLabel: KEYS}, ring, cursor, tooltip)
   const card = enlargeable(view), isEnlarged = () => Boolean(card?.matches(":popover-open"))
-  const viewport = model.zooms ? viewportOf(view.parent) : new Viewport(), plots = new Plots(stage, listen)
+  const viewport = model.zooms ? viewportOf(view.parent) : new Viewport(), plots = new Plots(surface, listen)
   const tools = new Tools({
     download: (value) => {
       wantsFile = true
@@ -40,7 +40,7 @@ export function render({model, view}) {
       redraw()
     },
   })
-  const root = make("div.pane.figure", {}, stage, tools.element), post = messenger(model, root)
+  const root = make("div.pane.figure", {}, surface, tools.element), post = messenger(model, root)
   const send = (action, value) => post({action, value, facts: shownFacts})
   const magnification = () => root.getBoundingClientRect().width / root.offsetWidth
   let shownFacts = {}, asked = 0, timer, pointer, hovered, queue = Promise.resolve()
@@ -197,8 +197,8 @@ export function render({model, view}) {
       viewport.reset()
     }
     tools.offer(orders)
-    tools.element.hidden = stage.hidden = text === "{}"
-    if (stage.hidden) plots.clear()
+    tools.element.hidden = surface.hidden = text === "{}"
+    if (surface.hidden) plots.clear()
     else {
       let framed
       const look = (figure) => {
@@ -221,18 +221,18 @@ export function render({model, view}) {
   const observer = new ResizeObserver(redraw)
   observer.observe(root)
   for (const name of ["pointermove", "pointerdown", "wheel"]) {
-    stage.addEventListener(name, ({clientX, clientY}) => {
+    surface.addEventListener(name, ({clientX, clientY}) => {
       const box = root.getBoundingClientRect(), scale = magnification()
       pointer = [(clientX - box.left) / scale, (clientY - box.top) / scale]
       cursor.hidden = true
       askWhenStill()
     }, {capture: true, passive: true})
   }
-  panByDragging(stage, viewport, area, clickAtPointer)
-  stage.addEventListener("wheel", turnWheel, {passive: false})
-  stage.addEventListener("pointerleave", hideTooltip)
-  stage.addEventListener("keydown", press)
-  stage.addEventListener("blur", () => {
+  panByDragging(surface, viewport, area, clickAtPointer)
+  surface.addEventListener("wheel", turnWheel, {passive: false})
+  surface.addEventListener("pointerleave", hideTooltip)
+  surface.addEventListener("keydown", press)
+  surface.addEventListener("blur", () => {
     if (cursor.hidden) return
     cursor.hidden = true
     if (plots.shown) Plotly.Fx.unhover(plots.shown)

@@ -3,8 +3,8 @@ const PLOTS_KEPT = 4
 
 // The last few figures stay drawn, out of the document, so that going back to one costs no drawing.
 class Plots {
-  constructor(stage, listen) {
-    Object.assign(this, {stage, listen, kept: []})
+  constructor(surface, listen) {
+    Object.assign(this, {surface, listen, kept: []})
   }
 
   get shown() {
@@ -18,7 +18,7 @@ class Plots {
       Plotly.Fx.unhover(before)
       before.remove()
     }
-    if (plot.parentNode !== this.stage) this.stage.prepend(plot)
+    if (plot.parentNode !== this.surface) this.surface.prepend(plot)
     this.kept = [...this.kept.filter((each) => each !== entry), entry]
     if (entry.text !== text) Object.assign(entry, {text, figure: JSON.parse(text), look: null})
     const wanted = look(entry.figure), isNew = !plot.on

@@ -64,24 +64,24 @@ function viewportOf(row) {
 
 // Dragging pans whatever is partly on show. Plotly can't redraw during a drag of its own, so it
 // doesn't hear of this one, and a press that doesn't move is handed to `click`.
-function panByDragging(stage, viewport, area, click) {
+function panByDragging(surface, viewport, area, click) {
   let from = null, hasMoved = false
   const isOurs = (event) => viewport.isPartial && event.button === 0
-  stage.addEventListener("mousedown", (event) => isOurs(event) && event.stopPropagation(), true)
-  stage.addEventListener("pointerdown", (event) => {
+  surface.addEventListener("mousedown", (event) => isOurs(event) && event.stopPropagation(), true)
+  surface.addEventListener("pointerdown", (event) => {
     from = isOurs(event) ? [event.clientX, event.clientY] : null
     hasMoved = false
   })
-  stage.addEventListener("pointermove", (event) => {
+  surface.addEventListener("pointermove", (event) => {
     if (!from || !event.buttons) return
     const by = [from[0] - event.clientX, from[1] - event.clientY], {width, height} = area()
     if (!hasMoved && Math.hypot(...by) < 4) return
-    stage.setPointerCapture(event.pointerId)
+    surface.setPointerCapture(event.pointerId)
     from = [event.clientX, event.clientY]
     hasMoved = true
     viewport.pan([by[0] / width, by[1] / height])
   })
-  stage.addEventListener("pointerup", () => {
+  surface.addEventListener("pointerup", () => {
     if (from && !hasMoved) click()
     from = null
   })
