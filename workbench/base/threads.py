@@ -10,7 +10,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
@@ -22,6 +22,8 @@ from workbench.base.progress import Progress, silent
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+_FEW_ITEMS = 64  # more are queued one by one, so that visitors take turns
 
 _this_thread = threading.local()
 _blas_lock = threading.Lock()
@@ -75,8 +77,7 @@ def parallel_stream(function: Callable[[Item], Value], items: Iterable[Item]) ->
     A nested call runs in its caller's thread.
     """
     with single_threaded_blas():
-        alone = isinstance(items, Sequence) and len(items) == 1  # not worth a hand-over
-        if alone or thread_count() == 1 or getattr(_this_thread, "pooled", False):
+        if _is_alone(items):
             yield from map(function, items)
             return
         pending: deque[Future[Value]] = deque()
@@ -99,12 +100,54 @@ def parallel_map(
     stage: str = "",
 ) -> list[Value]:
     """`function` over `items` on all cores. Progress is reported from the caller's thread."""
+    if progress is silent and len(items) <= _FEW_ITEMS and not _is_alone(items):
+        return _share_out(function, items)
     values: list[Value] = []
     progress(stage, 0.0)
     for value in parallel_stream(function, items):
         values.append(value)
         progress(stage, len(values) / len(items))
     return values
+
+
+def _is_alone(items: Iterable[object]) -> bool:
+    is_single = isinstance(items, Sequence) and len(items) == 1  # not worth a hand-over
+    return is_single or thread_count() == 1 or getattr(_this_thread, "pooled", False)
+
+
+def _share_out(function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+    """The caller works too, and each thread helps itself to the next item.
+
+    A solver's items take a fraction of a millisecond, as does waking a thread for each of them.
+    """
+    waiting = deque(range(len(items)))
+    values: dict[int, Value] = {}
+    errors: dict[int, Exception] = {}
+
+    def work() -> None:
+        with suppress(IndexError):  # nothing is waiting
+            while True:
+                index = waiting.popleft()
+                try:
+                    values[index] = function(items[index])
+                except Exception as error:
+                    errors[index] = error
+                    waiting.clear()
+
+    with single_threaded_blas():
+        helpers = [_pool().submit(work) for _ in range(min(thread_count(), len(items)) - 1)]
+        _this_thread.pooled = True
+        try:
+            work()
+        finally:
+            _this_thread.pooled = False
+            waiting.clear()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    if errors:
+        raise errors[min(errors)]
+    return [values[index] for index in range(len(items))]
 
 
 def blocks(count: int, size: int) -> list[slice]:

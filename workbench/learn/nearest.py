@@ -98,10 +98,11 @@ class NeighbourIndex:
             block = alike_together[rows]
             # Each query's own cell goes first: it sets a bar that few other voters pass.
             for wanted in (probes[block, :1], probes[block, 1:]):
-                for cell in np.unique(wanted[wanted >= 0]):
-                    asking = block[np.flatnonzero(wanted == cell) // wanted.shape[1]]
-                    members, points = self._cells[cell]
-                    best.offer(left[asking] @ points, asking, members)
+                is_asking = np.zeros((len(self._cells) + 1, len(block)), bool)  # the last is for -1
+                is_asking[wanted, np.arange(len(block))[:, None]] = True
+                for cell in np.flatnonzero(is_asking[:-1].any(axis=1)).tolist():
+                    asking, (members, points) = block[is_asking[cell]], self._cells[cell]
+                    best.offer(left.take(asking, axis=0) @ points, asking, members)
 
         size = _PROBING_ROWS if len(left) < _MANY_PROBING_ROWS else _MANY_PROBING_ROWS
         parallel_map(search, blocks(len(left), size))
@@ -234,10 +235,14 @@ def _tags(
 
 def _with_norms(points: Array, centre: Array) -> Array:
     """Centred float32 points, followed by their squared norms and a column of ones."""
-    extended = np.ones((len(points), len(centre) + 2), np.float32)
-    centred = extended[:, :-2]
-    np.subtract(points, centre, out=centred, casting="same_kind")
-    extended[:, -2] = np.einsum("ij,ij->i", centred, centred)
+    extended = np.empty((len(points), len(centre) + 2), np.float32)
+
+    def fill(rows: slice) -> None:
+        centred = extended[rows, :-2]
+        np.subtract(points[rows], centre, out=centred, casting="same_kind")
+        extended[rows, -2], extended[rows, -1] = np.einsum("ij,ij->i", centred, centred), 1
+
+    parallel_map(fill, blocks(len(points), _PROBING_ROWS))
     if not np.isfinite(extended[:, -2]).all():
         raise WorkbenchError("The points of a vote hold NaN or infinity.")
     return extended

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -77,24 +78,35 @@ class Relations:
         """
         is_many = len(areas) > _MOST_SEGMENTS
         speakers = np.argsort(-areas, kind="stable")[:_SPEAKERS] if is_many else slice(None)
-        linked = relate(boxes, boxes[speakers]) == np.arange(len(RELATIONS))[:, None, None]
+        linked = _links(boxes, boxes[speakers])
         say = areas[speakers] / areas[speakers].sum()
         heard = linked.astype(np.float32) @ (probabilities[speakers] * say[:, None])
-        potentials = self.potentials * (1 - np.eye(self.counts.shape[1]))
-        revised = probabilities * np.exp(strength * (heard @ potentials.transpose(0, 2, 1)).sum(0))
+        revised = probabilities * np.exp(strength * (heard @ self._between_classes).sum(0))
         return (revised / revised.sum(axis=1, keepdims=True)).astype(probabilities.dtype)
+
+    @cached_property
+    def _between_classes(self) -> Array:
+        """The potentials by relation, speaker and hearer. A class says nothing of itself."""
+        return (self.potentials * (1 - np.eye(self.counts.shape[1]))).transpose(0, 2, 1)
 
 
 def relate(boxes: Array, others: Array | None = None) -> Array:
     """(n, m) indices into RELATIONS, of corner boxes to `others` or to themselves. -1 is none."""
-    left, top, right, bottom = boxes.T.astype(np.float32)[..., None]
-    lefts, tops, rights, bottoms = (boxes if others is None else others).T.astype(np.float32)
-    widths = np.minimum(right, rights) - np.maximum(left, lefts)
-    shared = widths.clip(0) * (np.minimum(bottom, bottoms) - np.maximum(top, tops)).clip(0)
+    linked = _links(boxes, boxes if others is None else others)
+    return np.where(linked.any(axis=0), linked.argmax(axis=0), -1)
+
+
+def _links(boxes: Array, others: Array) -> Array:
+    """(4, n, m): whether each relation holds. At most one does."""
+    left, top, right, bottom = boxes.T.astype(np.float32, order="C")[..., None]
+    lefts, tops, rights, bottoms = others.T.astype(np.float32, order="C")
+    shared = np.maximum(np.minimum(right, rights) - np.maximum(left, lefts), 0)
+    shared *= np.maximum(np.minimum(bottom, bottoms) - np.maximum(top, tops), 0)
     inside = shared >= _CONTAINED * ((right - left) * (bottom - top))
     around = shared >= _CONTAINED * ((rights - lefts) * (bottoms - tops))
-    above, below = top + bottom < tops + bottoms, top + bottom > tops + bottoms
-    return np.select([inside & around, inside, around, above, below], [-1, 2, 3, 0, 1], -1)
+    apart, level, levels = ~(inside | around), top + bottom, tops + bottoms
+    above, below = apart & (level < levels), apart & (level > levels)
+    return np.array([above, below, inside & ~around, around & ~inside])
 
 
 def fit_relations(images: Iterable[tuple[Array, Array]], n_classes: int) -> Relations:

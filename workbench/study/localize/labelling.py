@@ -36,7 +36,11 @@ def label_map(steps: dict[str, Array]) -> LabelMap:
 
 
 def belief_steps(
-    batch: SuperpixelBatch, probabilities: Array, shares: Array, settings: Settings
+    batch: SuperpixelBatch,
+    probabilities: Array,
+    shares: Array,
+    settings: Settings,
+    rows: slice | None = None,
 ) -> dict[str, Array]:
     """The superpixels' beliefs in each class, on the way to the label map.
 
@@ -50,6 +54,8 @@ def belief_steps(
         Each class's share of the training pixels.
     settings : Settings
         `balance` and `refine` are read.
+    rows : slice, optional
+        The superpixels that are wanted, which must be those of whole photographs. By default, all.
 
     Returns
     -------
@@ -57,13 +63,16 @@ def belief_steps(
         The beliefs after pooling, and after balancing and refining where the settings ask for
         them. Only the pooled rows sum to 1.
     """
-    steps = {POOLED: batch.cover @ probabilities}
+    cover, bonds = batch.cover, batch.bonds
+    if rows is not None and rows != slice(0, len(batch.areas)):
+        cover, bonds = cover[rows], bonds[rows, rows]
+    steps = {POOLED: cover @ probabilities}
     beliefs = evidence = steps[POOLED] * (shares**-settings.balance).astype(np.float32)
     if settings.balance:
         steps[BALANCED] = evidence
     # Mean field on a Potts model, whose bonds are weak across edges in the picture.
     for _ in range(_REFINING_ROUNDS if settings.refine else 0):
-        support = batch.bonds @ (beliefs / beliefs.sum(axis=1, keepdims=True))
+        support = bonds @ (beliefs / beliefs.sum(axis=1, keepdims=True))
         support *= np.float32(settings.refine)
         beliefs = evidence * np.exp(np.minimum(support, 60, out=support), out=support)
         steps[REFINED] = beliefs

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.base.arrays import Array
+from workbench.base.threads import parallel_map
 from workbench.cache.memory import SHARED
 from workbench.study.kernel_features import FeatureBatch, KernelFeatures
 from workbench.study.localize.box_regression import BoxRegression, box_regression_for
@@ -72,15 +73,22 @@ class Postprocessor:
         self, batch: SuperpixelBatch, probabilities: Array, boxes: Array | None = None
     ) -> tuple[LabelMap, Detections]:
         """The label map and the objects, from the segments' distributions and `boxes`."""
-        steps = belief_steps(batch, probabilities, self.balancing_shares, self.settings)
-        painted = label_map(steps)
+        shares = self.balancing_shares
+
+        def paint(rows: slice) -> tuple[Array, Array, Array | None]:
+            steps = belief_steps(batch, probabilities, shares, self.settings, rows)
+            part, beliefs = label_map(steps), steps.get(BALANCED, steps[POOLED])
+            scaled = None if boxes is None else beliefs / beliefs.sum(axis=1, keepdims=True)
+            return part.labels, part.confidences, scaled
+
+        labels, confidences, scaled = zip(*parallel_map(paint, batch.blocks()), strict=True)
+        painted = LabelMap(np.concatenate(labels), np.concatenate(confidences))
         if self.settings.objects == "overlap":
             found = objects_by_overlap(batch, probabilities)
         elif boxes is None:
             found = objects_by_vote(batch, painted)
         else:
-            beliefs = steps.get(BALANCED, steps[POOLED])
-            beliefs = beliefs / beliefs.sum(axis=1, keepdims=True)
+            beliefs = np.concatenate(scaled)
             found = objects_by_instance(batch, probabilities, beliefs, boxes, self.background)
         return painted, found.where(found.labels != self.background)
 

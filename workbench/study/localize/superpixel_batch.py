@@ -10,6 +10,7 @@ from workbench.base.arrays import Array
 from workbench.cache.memory import SHARED
 from workbench.study.samples.segmentation import ImageSegmentation
 
+_BLOCK = 6144  # superpixels, whose beliefs then stay in the processor's cache
 _SMALL_SEGMENT_POWER = {False: 0.75, True: 0.4}  # among large segments, and among fine ones
 
 
@@ -76,6 +77,11 @@ class SuperpixelBatch:
             bonds=one_way + one_way.T,
             cover=csr_array((say, holders, pointers), (firsts[-1], starts[-1])),
         )
+
+    def blocks(self) -> list[slice]:
+        """The superpixels, a few whole photographs at a time."""
+        firsts = np.unique(np.searchsorted(self.images, self.images[::_BLOCK])).tolist()
+        return list(map(slice, firsts, [*firsts[1:], len(self.images)]))
 
     def best_labels(self, pixels: Array | csr_array) -> Array:
         """The superpixels' labels if every segment were given the class that most of it shows.

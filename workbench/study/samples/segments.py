@@ -199,7 +199,7 @@ class SegmentSamples(DescribedSamples):
             Each class's share of the labelled pixels. A class that is never seen gets 1, so that
             dividing by its share doesn't favour it.
         """
-        pixels = np.add.reduce([self.truths[each].counts.sum(axis=0) for each in self.split.train])
+        pixels = self._training_pixels
         return np.where(pixels > 0, pixels / pixels.sum(), 1.0)
 
     def subject(self, photo: int) -> Regions:
@@ -239,6 +239,10 @@ class SegmentSamples(DescribedSamples):
             chosen, shapes = (segments[:, None] == drawn).any(axis=1), truth.shapes_digest
         scene, segmentation = self.dataset.photos[photo], self.segmentations[photo]
         return regions_subject(scene, segmentation, self.segmenter, segments, chosen, shapes)
+
+    @cached_property
+    def _training_pixels(self) -> Array:
+        return np.add.reduce([self.truths[each].counts.sum(axis=0) for each in self.split.train])
 
     @cached_property
     def _spans(self) -> dict[int, slice]:
