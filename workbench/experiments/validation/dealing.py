@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
@@ -38,6 +37,8 @@ def dealt_folds(
     groups = np.unique(groups, return_inverse=True)[1]
     if groups.max() + 1 == len(groups) and np.bincount(labels).max() >= n_folds:
         seed %= 2**32
+        from sklearn.model_selection import RepeatedStratifiedKFold  # slow to import
+
         splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=n_repeats, random_state=seed)
         yield from _split(splitter, labels)
         return
@@ -72,6 +73,8 @@ def inner_folds(labels: Array, groups: Array) -> list[Pair]:
     Those that can't be learned from are left out, so a tiny set may have none.
     """
     if len(np.unique(groups)) == len(groups) and np.bincount(labels).max() >= _INNER_FOLDS:
+        from sklearn.model_selection import StratifiedKFold  # slow to import
+
         pairs = _split(StratifiedKFold(_INNER_FOLDS), labels)
     else:
         pairs = list(dealt_folds(labels, groups, _INNER_FOLDS, 1, seed=0))
