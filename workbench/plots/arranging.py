@@ -138,7 +138,7 @@ class _Heatmap:
                 trace["y"] = band_edges([len(each) for each in members]) if "y" in trace else None
             else:
                 trace.pop("x", None)
-            for key in (key for key in _BY_CELL if np.ndim(trace.get(key)) >= 2):
+            for key in (key for key in _BY_CELL if np.ndim(trace.get(key, 0)) >= 2):
                 kept = np.take(trace[key], cells, axis=int(axis == "x"))
                 trace[key] = kept if kept.dtype.kind in "iuf" else kept.tolist()
             trace["meta"] |= {side: names, f"{side[:-1]}_places": cells.tolist()}

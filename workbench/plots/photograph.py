@@ -67,10 +67,35 @@ def photo_figure(
     traces: tuple[dict[str, Any], ...] = (),
     **layout: Any,
 ) -> go.Figure:
-    """A picture on axes in the pixels of an original, whose `size` is its height and width.
+    """Draw a picture on axes that count the pixels of its original.
 
-    Pointing tells the one of `notes` that `regions` indexes there. `traces` follow the grid that
-    takes the pointer.
+    Parameters
+    ----------
+    picture : ndarray of shape (height, width, 3)
+        What is shown, at any resolution.
+    size : ndarray of shape (2,)
+        The original's height and width.
+    regions : ndarray of int
+        A map, at any resolution, of indices into `notes`.
+    notes : list of str, optional
+        What pointing at each region tells. By default it tells nothing.
+    traces : tuple of dict, default=()
+        Further traces, such as a legend's keys.
+    **layout
+        More of Plotly's layout, such as `shapes`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Its first trace is an invisible grid, which takes the pointer.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from workbench.plots.photograph import photo_figure
+    >>> black, whole = np.zeros((3, 4, 3), np.uint8), np.zeros((3, 4), int)
+    >>> list(photo_figure(black, np.array([300, 400]), whole, ["night"]).layout.xaxis.range)
+    [0, 400]
     """
     height, width = size.tolist()
     axis = {"visible": False, "fixedrange": True, "constrain": "domain"}

@@ -156,8 +156,8 @@ class WhyPanel(View):
     def _show(self, question: _Question, answer: tuple[Explanation, dict[str, Any]]) -> None:
         why, figures = answer
         self.explanation, self._body.visible = why, True
-        facts = {"source": why.result.samples.key, "item": why.item, "rival": why.rival}
-        facts["level"] = why.level
+        facts: dict[str, Any] = {"source": why.result.samples.key, "item": why.item}
+        facts |= {"rival": why.rival, "level": why.level}
         where = question.pixel and f"{int(question.pixel.x)},{int(question.pixel.y)}"
         self.top.show(self._heading(why), _summary(why), view="why", pixel=where, **facts)
         kernels = self.parts["kernels"].layout

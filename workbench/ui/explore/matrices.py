@@ -113,7 +113,7 @@ class ContextView(View):
             return [each.to_json(validate=False) for each in figures]
 
         def show(drawn: list[str]) -> None:
-            facts = {"source": result.samples.key, "data": result.dataset.name}
+            facts: dict[str, Any] = {"source": result.samples.key, "data": result.dataset.name}
             self.counts.show(drawn[0], view="counts", **facts)
             self.potentials.show(
                 drawn[1], potentials, view="potentials", relation=relation, **facts

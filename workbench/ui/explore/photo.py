@@ -115,7 +115,7 @@ class PhotoView(View):
         truth = partial(_figure, result, photo, "truth", None, None, look)
         prediction = partial(_figure, result, photo, view, step, partition, look)
         name = result.dataset.photos[photo].name
-        where = {"source": result.samples.key, "photo": name, "item": item}
+        where: dict[str, Any] = {"source": result.samples.key, "photo": name, "item": item}
         where |= {"opacity": look.opacity, "sharp": look.sharp}
         facts = facts_of(result, "prediction") | where
         facts |= {"step": step, "partition": partition, "shows": view}
@@ -135,8 +135,7 @@ class PhotoView(View):
     def _show_heading(self, result: LocalizeResult, photo: int) -> None:
         taken = {"vote": True, "smoothing": result.merged is not None, "crf": result.settings.oi}
         *earlier, _ = (step for step, is_taken in taken.items() if is_taken)
-        views = {None: "Final"} | {step: _STEPS[step] for step in earlier}
-        views |= _OTHER_VIEWS
+        views = {None: "Final"} | {step: _STEPS[step] for step in earlier} | _OTHER_VIEWS
         chosen = self._state.step if self._state.step in earlier else None
         chosen = self.view if self.view in _OTHER_VIEWS else chosen
         stepper = None

@@ -65,7 +65,7 @@ class WeightsView(View):
         self._columns: list[str] = []
         self.top = HtmlPane({"shares": self._set_shares, "spread": self._set_spread})
         self.levels = HtmlPane({"level": self._set_level})
-        room = style.share(1) | {"guard": state.is_showing}
+        room: dict[str, Any] = style.share(1) | {"guard": state.is_showing}
         self.figures = {
             "points": FigurePane(self._open_point, on_hover=self._hover, **room),
             "classes": FigurePane(self._choose_class, **room),

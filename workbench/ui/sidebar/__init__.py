@@ -1,5 +1,7 @@
 """The controls at the left."""
 
+from typing import Any
+
 import panel as pn
 
 from workbench.ui import style
@@ -52,7 +54,7 @@ class Sidebar(View):
         controls = style.column(self.data, self.kernels, self.learner, **scrolling)
         padding = {"padding": "12px 10px"}
         account = [account_line(state.access.user)] if state.access.user else []
-        room = {"width": 256, "sizing_mode": "stretch_height", "styles": padding}
+        room: dict[str, Any] = {"width": 256, "sizing_mode": "stretch_height", "styles": padding}
         self._card = style.card(*account, controls, self.status, css_classes=[], **room)
 
     def __panel__(self) -> pn.Column:
