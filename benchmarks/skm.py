@@ -70,7 +70,7 @@ def _against_svc(work: str, task: Task, model: SKM, seconds: float) -> dict:
         f"{seconds:.2f} s, accuracy {model.score(task.test, task.y_test):.3f}; "
         f"SVC {svc_seconds:.2f} s, {np.mean(model.classes_[winners] == task.y_test):.3f}"
     )
-    return row(work, "time over SVC on the average", seconds / svc_seconds, "×", "≤ 3", note)
+    return row(work, "time over SVC on the average", seconds / svc_seconds, "×", "≤ 2", note)
 
 
 def _against_easymkl(work: str, task: Task, model: SKM, seconds: float) -> dict:

@@ -43,6 +43,21 @@ def test_faults_are_named_even_in_one_entry(n):
             check(K)
 
 
+def test_an_eigenvalue_is_refused_just_beyond_what_rounding_explains():
+    K = np.pad(rbf_kernel(features(20), gamma=0.02), (0, 5))
+    K[20:, 20:] = 1
+    allowed = 1e-3 * np.sqrt(25)
+    spoiler = np.outer(*[np.r_[np.zeros(23), 1, -1]] * 2) / 2
+    check(K - 0.98 * allowed * spoiler)
+    with pytest.raises(WorkbenchError, match=r"an eigenvalue of -0\.0051 "):
+        check(K - 1.02 * allowed * spoiler)
+
+
+def test_noise_is_judged_against_the_largest_entry_wherever_it_is():
+    with pytest.raises(WorkbenchError, match="is indefinite"):
+        check(np.array([[0, 100], [100.01, 0]]))
+
+
 @pytest.mark.parametrize("n", [20, 600])
 def test_useless_kernels_are_named_in_a_warning(n):
     for K in (np.ones((n, n)), np.zeros((n, n))):
@@ -79,4 +94,6 @@ def test_whole_numbers_are_classes_in_any_type(dtype):
 def test_feature_variance_is_that_of_the_features():
     X = features(30) + 2
     assert checks.feature_variance(X @ X.T) == pytest.approx(X.var(axis=0).sum())
+    found = checks.check_training_kernels(["shape"], [X @ X.T], 30)
+    assert found == [checks.feature_variance(X @ X.T)]
     assert checks.feature_variance(np.full((4, 4), 0.3)) == 1

@@ -8,7 +8,15 @@ from sklearn.svm import SVC
 
 from workbench import Study, dataset_from_arrays
 from workbench.base.progress import Cancelled
-from workbench.learn.skm import decision_parts, decision_values, schedule, solve_one_vs_rest, svm
+from workbench.learn.skm import (
+    decision_parts,
+    decision_values,
+    responses,
+    schedule,
+    solve_one_vs_rest,
+    svm,
+)
+from workbench.learn.skm.problem import Problem
 
 D = np.array([1.0, 0.7, 1.5, 6.0])
 
@@ -124,6 +132,57 @@ def test_lanes_and_slices_do_not_change_a_bit(monkeypatch):
         monkeypatch.setattr(schedule, "thread_count", lambda lanes=lanes: lanes)
         found.append(solve_one_vs_rest(kernels, y, 5).dual_coef)
     assert np.array_equal(*found)
+
+
+@pytest.mark.parametrize("options", [{}, {"p": 2}, {"fixed_weights": np.eye(4)[[0, 0, 1, 2, 1]]}])
+@pytest.mark.parametrize(
+    ("module", "limit", "value"),
+    [
+        (responses, "_MOST_ENTRIES", 0),
+        (responses, "_BAND_ENTRIES", 500),
+        (svm, "_MOST_INHERITED", 0),
+    ],
+)
+def test_sharing_work_among_classes_does_not_change_a_bit(
+    monkeypatch, module, limit, value, options
+):
+    kernels, y = views(n=90, n_classes=5)
+    options = options | {"folds": np.arange(90) % 3}
+    shared = solve_one_vs_rest(kernels, y, 5, **options)
+    monkeypatch.setattr(module, limit, value)
+    apart = solve_one_vs_rest(kernels, y, 5, **options)
+    for name in ("dual_coef", "kernel_weights", "gap", "held_out"):
+        assert np.array_equal(getattr(shared, name), getattr(apart, name))
+
+
+def test_problems_that_take_turns_get_their_own_products_from_one_pass(monkeypatch):
+    kernels, _ = views()
+    rng = np.random.default_rng(0)
+    coefs = [rng.normal(size=40) * (rng.permutation(40) < size) for size in (0, 1, 2, 3, 4, 7, 40)]
+    passes, add = [], responses.add_rows_for_many
+    monkeypatch.setattr(responses, "add_rows_for_many", lambda *a: passes.append(1) or add(*a))
+    monkeypatch.setattr(responses, "_BAND_ENTRIES", 200)
+    monkeypatch.setattr(schedule, "thread_count", lambda: 1)
+    batch, found = responses.Batch(), []
+
+    def work(coef):
+        found.append((yield from batch.multiply(kernels, np.ones(4), coef)))
+
+    list(schedule.in_turns(map(work, coefs), len(coefs), batch.is_full))
+    np.testing.assert_allclose(found, np.einsum("jqn,cn->cjq", kernels, coefs), atol=1e-12)
+    assert len(passes) == len(kernels)
+
+
+def test_the_intercept_is_the_middle_of_those_with_the_least_loss():
+    rng = np.random.default_rng(0)
+    for n in [*range(2, 40)] * 5:
+        signs = np.r_[1.0, -1, rng.choice([1, -1], n - 2)]
+        limits = 0.1 * signs * np.r_[1, 1, rng.integers(0, 3, n - 2)]  # 0 is an item held out
+        problem = Problem([], np.ones(0), signs, np.minimum(limits, 0), np.maximum(limits, 0))
+        residuals = rng.normal(size=n).round(1)
+        losses = np.maximum(limits * (residuals - residuals[:, None]), 0).sum(axis=1)
+        best = residuals[losses < losses.min() + 1e-9]
+        assert problem.best_intercept(residuals) == pytest.approx((best.min() + best.max()) / 2)
 
 
 def test_the_callback_can_cancel_inside_a_single_problem(monkeypatch):

@@ -7,7 +7,7 @@ out: an SVM puts its own training items beyond the margin, right or wrong.
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import expit, logit, softmax
 
 from workbench.base.arrays import Array
 
@@ -56,7 +56,8 @@ def fit_softmax_temperature(decisions: Array, y: Array) -> float:
 
     def log_loss(log_temperature: float) -> float:
         temperature = spread * np.exp(log_temperature)
-        return logsumexp(scores / temperature, axis=1).mean() - target / temperature
+        totals = np.exp(scores / temperature).sum(axis=1)  # each row's largest score is 0
+        return np.log(totals).mean() - target / temperature
 
     best = minimize_scalar(log_loss, bounds=(-7, 5), method="bounded", options={"xatol": 1e-3})
     return float(spread * np.exp(best.x))

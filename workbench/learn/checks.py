@@ -40,10 +40,11 @@ class KernelWarning(UserWarning):
 
 def check_training_kernels(
     names: Sequence[str], matrices: Sequence[Array], n_labels: int, landmarks: Array | None = None
-) -> None:
+) -> list[float]:
     """Refuse what is not a kernel among `n_labels` items, and warn of kernels that can't help.
 
-    With `landmarks`, the matrices have a column for each of those items only.
+    With `landmarks`, the matrices have a column for each of those items only. Each kernel's
+    `feature_variance` is found on the way, and returned.
     """
     if landmarks is None:
         check_shapes(names, matrices, (n_labels, n_labels), "a row and a column for each label")
@@ -53,10 +54,11 @@ def check_training_kernels(
             check_finite(name, matrix)
         matrices = [matrix[landmarks] for matrix in matrices]
     named = list(zip(names, matrices, strict=True))
-    found = parallel_map(lambda pair: kernel_warning(*pair), named)
-    for name, warning in zip(names, found, strict=True):
+    found = parallel_map(lambda pair: _examine(*pair), named)
+    for name, (warning, _) in zip(names, found, strict=True):
         if warning:
             warnings.warn(f"Kernel {name!r} {warning}", KernelWarning, stacklevel=4)
+    return [variance or 1.0 for _, variance in found]
 
 
 def check_landmarks(landmarks: Array, n_items: int) -> None:
@@ -137,42 +139,57 @@ def encode_groups(groups: Any, n_items: int) -> Array:
 
 def feature_variance(K: Array) -> float:
     """The items' total variance in the feature space of a square kernel; 1 if there is none."""
-    return _variance(K) or 1.0
+    return _variance(K, float(K.mean(dtype=np.float64))) or 1.0
 
 
-def _variance(K: Array) -> float:
+def _variance(K: Array, mean: float) -> float:
     diagonal = float(K.diagonal().mean(dtype=np.float64))
-    variance = diagonal - float(K.mean(dtype=np.float64))
+    variance = diagonal - mean
     return variance if variance > _CONSTANT * abs(diagonal) else 0.0
 
 
 def kernel_warning(name: str, K: Array, allow_identity: bool = False) -> str:
     """Raise for a square matrix that is no kernel. Otherwise, say why it may not help, or ""."""
-    largest = max(float(K.max()), -float(K.min()))
-    if not np.isfinite(largest):
+    return _examine(name, K, allow_identity)[0]
+
+
+def _examine(name: str, K: Array, allow_identity: bool = False) -> tuple[str, float]:
+    """`kernel_warning`, and the variance."""
+    with np.errstate(invalid="ignore"):
+        mean = float(K.mean(dtype=np.float64))
+    if not np.isfinite(mean):
         check_finite(name, K)
-    noise = _ROUNDING * largest
-    asymmetry = _asymmetry(K)
-    if asymmetry > noise:
-        raise WorkbenchError(
-            f"Kernel {name!r} is not symmetric: K[i, j] and K[j, i] differ by {asymmetry:.3g}."
-        )
     sample = np.random.default_rng(0).permutation(len(K))[:_SAMPLE_SIZE]
-    lowest = _lowest_eigenvalue_bound(K, sample)
-    if lowest < -noise * np.sqrt(len(K)):
-        raise WorkbenchError(
-            f"Kernel {name!r} is indefinite: it has an eigenvalue of {lowest:.3g} or less. "
-            "If it holds distances, turn them into similarities, such as exp(-distance)."
-        )
-    variance = _variance(K)
+    _refuse_unless_kernel(name, K, sample)
+    variance = _variance(K, mean)
     if variance == 0:
-        return "is constant, so it carries no information."
+        return "is constant, so it carries no information.", variance
     if not allow_identity and _is_near_identity(K, sample, variance):
         return (
             "is nearly the identity: no item resembles another, so it can fit the training set "
             "but may not generalise. Widen its bandwidth or coarsen its bins, if it has any."
+        ), variance
+    return "", variance
+
+
+def _refuse_unless_kernel(name: str, K: Array, sample: Array) -> None:
+    # A kernel's largest entry is on its diagonal, so the others are read only if there is doubt.
+    least_noise = _ROUNDING * float(np.abs(K.diagonal()).max())
+
+    def is_beyond_noise(fault: float) -> bool:
+        return fault > least_noise and fault > _ROUNDING * max(float(K.max()), -float(K.min()))
+
+    asymmetry = _asymmetry(K)
+    if is_beyond_noise(asymmetry):
+        raise WorkbenchError(
+            f"Kernel {name!r} is not symmetric: K[i, j] and K[j, i] differ by {asymmetry:.3g}."
         )
-    return ""
+    lowest = _lowest_eigenvalue_bound(K, sample, -least_noise * np.sqrt(len(K)))
+    if is_beyond_noise(-lowest / np.sqrt(len(K))):
+        raise WorkbenchError(
+            f"Kernel {name!r} is indefinite: it has an eigenvalue of {lowest:.3g} or less. "
+            "If it holds distances, turn them into similarities, such as exp(-distance)."
+        )
 
 
 def _asymmetry(K: Array) -> float:
@@ -184,13 +201,17 @@ def _asymmetry(K: Array) -> float:
     )
 
 
-def _lowest_eigenvalue_bound(K: Array, sample: Array) -> float:
-    """An upper bound on the lowest eigenvalue, exact for small matrices, in O(n²).
+def _lowest_eigenvalue_bound(K: Array, sample: Array, harmless: float) -> float:
+    """A bound on the lowest eigenvalue, in O(n²). For a small n it is exact below `harmless`.
 
     A principal submatrix shows a fault spread over all entries, and a Krylov space one that
     is confined to a few.
     """
-    lowest = min(eigvalsh(K[np.ix_(sample, sample)])[0], K.diagonal().min())
+    among, lowest = K[sample].take(sample, axis=1), K.diagonal().min()
+    try:
+        np.linalg.cholesky(among - harmless * np.eye(len(among)))  # far cheaper than eigenvalues
+    except np.linalg.LinAlgError:
+        lowest = min(lowest, eigvalsh(among)[0])
     if len(sample) == len(K):
         return float(lowest)
     directions, images = np.zeros((2, _KRYLOV_STEPS, len(K)))
@@ -209,7 +230,8 @@ def _lowest_eigenvalue_bound(K: Array, sample: Array) -> float:
 def _is_near_identity(K: Array, sample: Array, variance: float) -> bool:
     if len(K) < 4:  # so few items are often equally far apart by chance
         return False
-    squared = K.diagonal()[sample, None] + K.diagonal() - 2 * K[sample]
+    diagonal = K.diagonal().copy()  # in one piece, it is read much faster
+    squared = diagonal[sample, None] + diagonal - 2 * K[sample]
     squared[np.arange(len(sample)), sample] = np.inf
     mean_squared = 2 * variance * len(K) / (len(K) - 1)
     return bool(np.median(squared.min(axis=1)) > _ISOLATED * mean_squared)

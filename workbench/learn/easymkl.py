@@ -15,10 +15,9 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, silent
 from workbench.base.threads import blocks, parallel_map
-from workbench.learn.skm.problem import ENTRIES_PER_PAUSE, Work
 from workbench.learn.skm.quadratic import ascend
-from workbench.learn.skm.rows import add_rows, mix_rows
-from workbench.learn.skm.schedule import run_in_lanes
+from workbench.learn.skm.rows import Mixer, add_rows
+from workbench.learn.skm.schedule import ENTRIES_PER_PAUSE, Work, run_in_lanes
 from workbench.learn.weighting import as_shares, checked_kernels
 
 __all__ = ["DEFAULT_LAM", "EasyMKLSolution", "solve_easymkl"]
@@ -155,10 +154,10 @@ def _regularised_sum(kernels: list[Array], mixing: Array, lam: float, progress: 
     """Σ mixing[j]·kernels[j] + λI, with a mean diagonal of 1, which leaves γ as it is."""
     n = len(kernels[0])
     unit = lam + mixing @ [abs(K.diagonal().mean(dtype=np.float64)) for K in kernels] or 1.0
-    Q = np.zeros((n, n), np.float32)
+    Q, mixer = np.zeros((n, n), np.float32), Mixer(kernels, mixing / unit)
 
     def fill(rows: slice) -> None:
-        mix_rows(kernels, mixing / unit, np.arange(rows.start, rows.stop), Q[rows])
+        mixer.write(np.arange(rows.start, rows.stop), Q[rows])
         _check_finite(Q[rows])
 
     parallel_map(fill, blocks(n, _BLOCK), progress, "Adding the kernels")
@@ -198,7 +197,7 @@ def _nearest_points(Q: Array, inside: Array, tol: float) -> Work[tuple[Array, fl
         ascend(Q, slopes.astype(np.float32), moved, lower / value, upper / value, tol / 4, steps)
         moved = np.where(moved == coef / value, coef, moved * value)
         steps = min(2 * steps, 1 + 4 * ENTRIES_PER_PAUSE // (n + 100))
-        yield
+        yield None
     return coef, max(gap, 0.0)
 
 

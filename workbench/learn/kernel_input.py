@@ -44,6 +44,8 @@ class TrainingSet:
     """(n,) indices into `classes`."""
     groups: Array
     """(n,) indices."""
+    variances: list[float]
+    """Each kernel's `feature_variance`, which is that among the landmarks if there are any."""
 
 
 class KernelClassifier(ClassifierMixin, BaseEstimator):
@@ -142,10 +144,10 @@ def read_training_set(K: Any, y: Any, groups: Any, landmarks: Array | None = Non
         for (name, kernel), own in zip(given.items(), axes, strict=True)
     ]
     labels = labels[item_order(y, items, "y")]
-    checks.check_training_kernels(tuple(given), matrices, len(labels), landmarks)
+    variances = checks.check_training_kernels(tuple(given), matrices, len(labels), landmarks)
     order = item_order(groups, items, "groups")
     groups = checks.encode_groups(groups, n_items)[order]
-    return TrainingSet(tuple(given), matrices, columns, classes, labels, groups)
+    return TrainingSet(tuple(given), matrices, columns, classes, labels, groups, variances)
 
 
 def as_matrix(name: str, given: Any) -> Array:

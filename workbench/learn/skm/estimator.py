@@ -12,10 +12,11 @@ from sklearn.utils.metadata_routing import UNUSED
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.base.threads import parallel_map
 from workbench.learn import calibration
-from workbench.learn.checks import feature_variance
 from workbench.learn.kernel_input import KernelClassifier, read_training_set
 from workbench.learn.skm.one_vs_rest import DEFAULT_C, DEFAULT_TOL
+from workbench.learn.skm.rows import submatrix
 from workbench.learn.skm.solution import (
     SvmSolution,
     decision_values,
@@ -219,7 +220,7 @@ class SKM(TransformerMixin, KernelClassifier):
             training.labels,
             training.groups,
             len(training.classes),
-            scales=[feature_variance(K) if self.normalize else 1.0 for K in training.matrices],
+            scales=training.variances if self.normalize else [1.0] * len(kernels),
             d=_by_position("d", self.d, training.names),
             probabilities=self.probabilities,
             calibration=self.calibration,
@@ -339,7 +340,7 @@ class SKM(TransformerMixin, KernelClassifier):
         self.history_ = solution.history
         n = len(kernels[0])
         self._landmarks = np.sort(np.random.default_rng(0).permutation(n)[:_LANDMARKS])
-        self._among = [K[self._landmarks].take(self._landmarks, axis=1) for K in kernels]
+        self._among = parallel_map(lambda K: submatrix(K, self._landmarks), kernels)
 
 
 def _by_position(name: str, weights: Any, keys: Sequence[Any]) -> Any:
@@ -354,5 +355,5 @@ def _by_position(name: str, weights: Any, keys: Sequence[Any]) -> Any:
 def _single_precision(K: Array) -> Array:
     """A constant added to a kernel changes nothing, since Σ α·y = 0, but would cost digits."""
     if K.dtype == np.float32:
-        return K
+        return np.require(K, requirements="W")
     return np.subtract(K, K.mean(), out=np.empty(K.shape, np.float32))

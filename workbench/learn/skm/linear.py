@@ -22,7 +22,8 @@ from numba import njit
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.base.threads import blocks
-from workbench.learn.skm.problem import ENTRIES_PER_PAUSE, Iterate, Problem, Work
+from workbench.learn.skm.problem import Iterate, Problem
+from workbench.learn.skm.schedule import ENTRIES_PER_PAUSE, Work
 from workbench.learn.skm.solution import SvmSolution
 
 _MAX_ROUNDS = 200
@@ -97,7 +98,7 @@ def solve(
                     intercept,
                     kept,
                 )
-                yield
+                yield None
             moving = moving[kept] if kept.any() else moving
             if problem.fixed_weights is None:
                 weights = _reweighted(problem, items, sums, weights)

@@ -5,11 +5,12 @@ shares θ = ηᵖ, which lie on the simplex for every p and in which J is still 
 """
 
 import numpy as np
-from numba import njit
 
 from workbench.base.arrays import Array
-from workbench.learn.skm.problem import Iterate, Problem, Work, gap_scale
+from workbench.learn.skm.compiled import compiled
+from workbench.learn.skm.problem import Iterate, Problem, gap_scale
 from workbench.learn.skm.quadratic import simplex_step
+from workbench.learn.skm.schedule import Work
 from workbench.learn.skm.svm import MixedSVM
 
 _MAX_STEPS = 100
@@ -35,7 +36,10 @@ def solve(
     must_move = not lone and problem.p > 1 and np.ptp(weights) == 0
     for _ in range(_MAX_STEPS):
         coef, _ = yield from svm.solve(problem, coef, outputs, svm_tol)
-        responses = yield from problem.responses(coef)
+        # Other problems use `svm` while this one waits, so the Hessian's block is taken first.
+        free = ((problem.lower < coef) & (coef < problem.upper) & (not lone)).nonzero()[0]
+        among_free = yield from svm.block(problem, free, keep=True)
+        responses = yield from problem.responses(coef, svm.batch)
         point = problem.certify(coef, weights, responses)
         if not (is_forced := must_move and point.error <= tol):
             path.append(point)
@@ -50,7 +54,7 @@ def solve(
             weights = _retreat(problem, base, point)
             retreats += 1
         else:
-            curvature = yield from _hessian(problem, svm, coef, responses)
+            curvature = yield from _hessian(among_free, responses.take(free, axis=1))
             weights = _newton_step(point, curvature, problem.p)
             base, retreats, must_move = point, 0, False
         svm_tol = min(svm_tol, max(0.3 * tol, _FORCING * imbalance * min(imbalance, 1)))
@@ -88,51 +92,53 @@ def _retreat(problem: Problem, base: Iterate, point: Iterate) -> Array:
     return weights / np.linalg.norm(weights / weights.max(), problem.p) / weights.max()
 
 
-def _hessian(problem: Problem, svm: MixedSVM, coef: Array, responses: Array) -> Work[Array]:
-    """∇²J = Gᵀ K⁻¹ G over the free support vectors, within Σ coef = 0.
+def _hessian(K: Array, responses: Array) -> Work[Array]:
+    """∇²J = Gᵀ K⁻¹ G within Σ coef = 0, given K and G among the free support vectors.
 
     A few steps of conjugate gradients are accurate enough, cost less than a factorisation, and
     don't mind a singular K.
     """
-    free = np.flatnonzero((problem.lower < coef) & (coef < problem.upper))
-    if len(free) < 2:
+    if len(K) < 2:
         return np.zeros((len(responses), len(responses)))
-    K = yield from svm.block(problem, free)
-    targets = responses[:, free] - responses[:, free].mean(axis=1, keepdims=True)
+    targets = responses - responses.mean(axis=1, keepdims=True)
     ridge = 1e-6 * K.diagonal().mean()
-    residual, direction = np.array(targets, order="C"), targets.astype(np.float32, order="C")
+    residual, direction = targets.copy(), targets.astype(np.float32)
     solution = np.zeros_like(residual)
-    for _ in range(min(_CG_STEPS, len(free) - 1)):
+    for _ in range(min(_CG_STEPS, len(K) - 1)):
         _conjugate_step(direction @ K, float(ridge), direction, solution, residual)
-        yield
+        yield None
     # This form's error is quadratic in that of the solution.
     hessian = solution @ (targets + residual).T
     values, vectors = np.linalg.eigh((hessian + hessian.T) / 2)
     return (vectors * np.abs(values)) @ vectors.T
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _conjugate_step(
     image: Array, ridge: float, direction: Array, solution: Array, residual: Array
 ) -> None:
     """One step for each kernel's row, in place, given `image` = `direction` @ K."""
     size = image.shape[1]
     for j in range(len(image)):
-        mean = before = bend = after = 0.0
+        total = before = bend = after = 0.0
         for k in range(size):
-            mean += image[j, k] / size
+            total += image[j, k]
+        mean = total / size
         for k in range(size):
-            image[j, k] += ridge * direction[j, k] - mean
-            before += residual[j, k] ** 2
-            bend += direction[j, k] * image[j, k]
+            along, left = direction[j, k], residual[j, k]
+            image[j, k] = bent = np.float32(image[j, k] + (ridge * along - mean))
+            before += left * left
+            bend += along * bent
         if bend <= 0 or before == 0:
             continue
+        length = before / bend
         for k in range(size):
-            solution[j, k] += before / bend * direction[j, k]
-            residual[j, k] -= before / bend * image[j, k]
-            after += residual[j, k] ** 2
+            solution[j, k] += length * direction[j, k]
+            residual[j, k] = left = residual[j, k] - length * image[j, k]
+            after += left * left
+        turn = after / before
         for k in range(size):
-            direction[j, k] = residual[j, k] + after / before * direction[j, k]
+            direction[j, k] = residual[j, k] + turn * direction[j, k]
 
 
 def _newton_step(point: Iterate, hessian: Array, p: float) -> Array:

@@ -11,8 +11,8 @@ from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.learn.checks import check_shapes
 from workbench.learn.skm import linear, newton, smo
-from workbench.learn.skm.problem import Iterate, Problem, Work
-from workbench.learn.skm.schedule import run_in_lanes
+from workbench.learn.skm.problem import Iterate, Problem
+from workbench.learn.skm.schedule import Work, in_turns, run_in_lanes
 from workbench.learn.skm.solution import History, SvmSolution
 from workbench.learn.skm.svm import MixedSVM
 
@@ -153,30 +153,33 @@ def solve_one_vs_rest(
     paths: list[list[Iterate]] = [[] for _ in positives]
     outcomes: dict[int, _Outcome] = {}
 
-    def lane(jobs: Iterator[int]) -> Work[None]:
-        svm = items or MixedSVM(n)
-        for job in jobs:
-            signs = np.where(y == positives[job], 1.0, -1.0)
-            limits = signs * C * _item_weights(class_weight, y, n_classes, signs)
-            box = np.minimum(limits, 0), np.maximum(limits, 0)
-            problem = Problem(
-                kernels, scales, signs, *box, p, None if fixed is None else fixed[job]
+    def solve_class(job: int, svm: MixedSVM | linear.Coordinates) -> Work[None]:
+        signs = np.where(y == positives[job], 1.0, -1.0)
+        limits = signs * C * _item_weights(class_weight, y, n_classes, signs)
+        box = np.minimum(limits, 0), np.maximum(limits, 0)
+        problem = Problem(kernels, scales, signs, *box, p, None if fixed is None else fixed[job])
+        coef, weights = _starting_point(problem, checksums, start, job)
+        if _is_one_sided(problem):
+            paths[job].append(_constant_classifier(problem, weights))
+        else:
+            yield from solve(problem, svm, coef, weights, tol, paths[job])
+        outcome = _conclude(paths[job], tol)
+        if folds is not None:
+            held_out = yield from _held_out(
+                problem, partial(refit, svm), outcome.best, folds, held_out_tol
             )
-            coef, weights = _starting_point(problem, checksums, start, job)
-            if isinstance(svm, MixedSVM):
-                svm.forget()
-            if _is_one_sided(problem):
-                paths[job].append(_constant_classifier(problem, weights))
-            else:
-                yield from solve(problem, svm, coef, weights, tol, paths[job])
-            outcome = _conclude(paths[job], tol)
-            if folds is not None:
-                held_out = yield from _held_out(
-                    problem, partial(refit, svm), outcome.best, folds, held_out_tol
-                )
-                outcome = replace(outcome, held_out=held_out)
-            outcomes[job] = outcome
-            del paths[job][:-1]
+            outcome = replace(outcome, held_out=held_out)
+        outcomes[job] = outcome
+        del paths[job][:-1]
+
+    def lane(jobs: Iterator[int]) -> Work[None]:
+        if items is not None:
+            for job in jobs:
+                yield from solve_class(job, items)
+        else:
+            svm = MixedSVM(n)
+            works = (solve_class(job, svm) for job in jobs)
+            yield from in_turns(works, len(paths), svm.batch.is_full)
 
     def report() -> None:
         if callback is not None:

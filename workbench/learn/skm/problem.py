@@ -3,22 +3,16 @@
 Throughout, `coef` is α·y, and kernel j enters as Kⱼ/dⱼ². docs/skm.md has the derivations.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from workbench.base.arrays import Array
-from workbench.base.threads import blocks
-from workbench.learn.skm.rows import add_rows
-
-Value = TypeVar("Value")
-Work = Generator[None, None, Value]
-"""A computation that yields every few milliseconds, so that it can be paused or abandoned."""
-
-ENTRIES_PER_PAUSE = 2**23
+from workbench.learn.skm.compiled import compiled
+from workbench.learn.skm.responses import Batch, multiply
+from workbench.learn.skm.schedule import Work
 
 
 @dataclass(frozen=True)
@@ -114,29 +108,28 @@ class Problem:
             coef[heavier] *= min(positive, negative) / max(positive, negative)
         return coef
 
-    def responses(self, coef: Array) -> Work[Array]:
+    def responses(self, coef: Array, batch: Batch | None = None) -> Work[Array]:
         """Multiply each kernel by α·y afresh, so that no rounding builds up.
 
         Parameters
         ----------
         coef : ndarray of shape (n,)
             α·y.
+        batch : Batch, optional
+            Where to wait for other problems on the same kernels, to share one pass over them.
 
         Returns
         -------
         generator
             Pausable work, whose result is Kⱼ·coef / dⱼ², of shape (n_kernels, n).
         """
-        support = np.flatnonzero(coef)
-        responses = np.zeros((len(self.kernels), len(coef)))
         needed = self.scales if self.fixed_weights is None else self.fixed_weights
-        for block in blocks(len(support), 1 + ENTRIES_PER_PAUSE // responses.size):
-            items = support[block]
-            values = coef[items]
-            for j in np.flatnonzero(needed).tolist():
-                add_rows(self.kernels[j], items, values, responses[j])
-            yield
-        return responses * self.scales[:, None]
+        if batch is None:
+            products = (yield from multiply(self.kernels, needed, [coef]))[:, 0]
+        else:
+            products = yield from batch.multiply(self.kernels, needed, coef)
+        products *= self.scales[:, None]
+        return products
 
     def best_intercept(self, residuals: Array) -> float:
         """Find the offset b that minimises the loss, which is a weighted quantile.
@@ -151,10 +144,12 @@ class Problem:
         float
             The middle of the best interval.
         """
-        widths, target = self.upper - self.lower, self.upper.sum()
-        first = _weighted_quantile(residuals, widths, target * (1 - 1e-12))
-        last = _weighted_quantile(residuals, widths, target * (1 + 1e-12))
-        return (first + last) / 2
+        return _weighted_quantile(residuals, *self._widths, np.empty((2, len(residuals))))
+
+    @cached_property
+    def _widths(self) -> tuple[Array, float]:
+        """Of each item's bounds, and their total over the class."""
+        return self.upper - self.lower, float(self.upper.sum())
 
     def loss(self, residuals: Array) -> float:
         """Sum the costs of the items inside the margin.
@@ -207,24 +202,34 @@ def _norm(values: Array, order: float) -> float:
     return float(largest * np.sum((values / largest) ** order) ** (1 / order)) if largest else 0.0
 
 
-@njit(cache=True, nogil=True)
-def _weighted_quantile(values: Array, weights: Array, target: float) -> float:
-    """The least value at which the running sum of weights reaches `target`, by quickselect."""
-    kept_values, kept_weights = np.empty_like(values), np.empty_like(weights)
-    size, pivot = len(values), 0.0
+@compiled(fastmath={"reassoc"})
+def _weighted_quantile(values: Array, weights: Array, target: float, kept: Array) -> float:
+    """Where the running sum of weights reaches `target`, by quickselect. `kept` (2, n) is scratch.
+
+    If the sum stays at `target` from one value to the next, it is halfway between them.
+    """
+    size, pivot, above = len(values), 0.0, np.inf
+    slack = 1e-12 * target
+    for k in range(size):
+        kept[0, k], kept[1, k] = values[k], weights[k]
     while size:
-        pivot, below, through = values[size // 2], 0.0, 0.0
+        pivot, below, through = kept[0, size // 2], 0.0, 0.0
         for k in range(size):
-            below += weights[k] * (values[k] < pivot)
-            through += weights[k] * (values[k] <= pivot)
-        if below < target <= through:
+            below += kept[1, k] * (kept[0, k] < pivot)
+            through += kept[1, k] * (kept[0, k] <= pivot)
+        if below < target - slack <= through:
+            if through >= target + slack:
+                return pivot
             break
-        side, kept = -1.0, 0
-        if through < target:
+        side, count = -1.0, 0
+        if through < target - slack:
             side, target = 1.0, target - through
         for k in range(size):
-            value = values[k]
-            kept_values[kept], kept_weights[kept] = value, weights[k]
-            kept += side * (value - pivot) > 0
-        values, weights, size = kept_values, kept_weights, kept
-    return pivot
+            value, place = kept[0, k], np.uint64(count)
+            kept[0, place], kept[1, place] = value, kept[1, k]
+            count += side * (value - pivot) > 0
+        size = count
+    for k in range(len(values)):
+        if (weights[k] > 0) & (pivot < values[k]) & (values[k] < above):
+            above = values[k]
+    return (pivot + above) / 2 if above < np.inf else pivot

@@ -4,23 +4,22 @@ The SVM's dual has this form, and so has a Newton step on the simplex.
 """
 
 import numpy as np
-from numba import njit
 
 from workbench.base.arrays import Array
+from workbench.learn.skm.compiled import compiled
 
 _FLAT = np.float32(1e-12)  # stands in for the curvature between duplicates
 _BARRED = np.float32(1e30)
 _INDEX_BITS = 0xFFFFFFFF
 
 
-@njit(inline="always")
+@compiled(no_cpython_wrapper=True)
 def _ranked(score: np.floating, index: int) -> int:
     """An integer that sorts as `score` and ends in `index`: max vectorises, argmax won't."""
     bits = np.int64(np.float32(score).view(np.int32))
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | index  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 def ascend(
     Q: Array, slope: Array, x: Array, lower: Array, upper: Array, precision: float, steps: int
 ) -> None:
@@ -30,10 +29,24 @@ def ascend(
     should shift the slopes that matter to near zero. Stops once no pair's slopes differ by more
     than `precision`. Pairs are chosen by their second-order gain.
     """
+    scratch = np.empty((3, len(x)), np.float32)  # np.empty is slow to compile
+    _ascend(Q, slope, x, lower, upper, precision, steps, scratch[0], scratch[1], scratch[2])
+
+
+@compiled(fastmath={"contract", "nnan", "nsz"})
+def _ascend(
+    Q: Array,
+    slope: Array,
+    x: Array,
+    lower: Array,
+    upper: Array,
+    precision: float,
+    steps: int,
+    diagonal: Array,
+    bar_rise: Array,
+    bar_fall: Array,
+) -> None:
     size = len(x)
-    diagonal = np.empty(size, np.float32)
-    bar_rise = np.empty(size, np.float32)
-    bar_fall = np.empty(size, np.float32)
     best = _ranked(-_BARRED, 0)
     for k in range(size):
         diagonal[k] = Q[k, k]
@@ -57,7 +70,9 @@ def ascend(
 
         headroom, legroom = upper[i] - x[i], x[j] - lower[j]
         bend = max(own + diagonal[j] - Q[i, j] - Q[i, j], _FLAT)
-        move = min(np.float64(max(floor - slope[j], np.float32(0)) / bend), headroom, legroom)
+        room = headroom if headroom < legroom else legroom  # min() is slow to compile
+        wanted = np.float64(max(floor - slope[j], np.float32(0)) / bend)
+        move = wanted if wanted < room else room
         x[i] = upper[i] if move == headroom else x[i] + move
         x[j] = lower[j] if move == legroom else x[j] - move
         for k in (i, j):

@@ -8,7 +8,8 @@ import numpy as np
 from numba import njit
 
 from workbench.base.arrays import Array
-from workbench.learn.skm.problem import Iterate, Problem, Work
+from workbench.learn.skm.problem import Iterate, Problem
+from workbench.learn.skm.schedule import Work
 from workbench.learn.skm.svm import MixedSVM
 
 _MAX_ROUNDS = 2000
@@ -66,7 +67,7 @@ def solve(
         for _ in range(max(20, len(coef) // 4)):
             if not _step(problem, coef, responses, diagonals, bridge, mixing):
                 break
-            yield
+            yield None
         if mixing.any():
             weights = mixing / mixing.sum()
         point = problem.certify(coef.copy(), weights, responses)
