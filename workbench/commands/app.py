@@ -22,6 +22,10 @@ def app(
 
 def serve(data: str, port: int, address: str, show: bool, query: str = "") -> None:
     """Serve until stopped. The query stands in wherever an address has none."""
+    from workbench.ui.startup import prepare_server
+
+    prepare_server()
+
     import panel as pn
 
     from workbench.ui.client_trust import is_loopback

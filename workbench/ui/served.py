@@ -1,6 +1,7 @@
 """The app as a server gives it to one visitor."""
 
 import logging
+from contextlib import suppress
 from urllib.parse import parse_qs
 
 import panel as pn
@@ -22,6 +23,9 @@ def visitors_page(data: str = "scenes") -> pn.Row:
     layout = Workbench(state, height="max(100vh, 600px)").__panel__()
     layout.append(_link_for(state, data))
     pn.state.on_session_destroyed(lambda _: state.close())
+    # Jobs are heard only once the page has loaded. If the data is read, train on it meanwhile.
+    with suppress(TimeoutError):
+        state.job.wait(timeout=0)
     return layout
 
 
