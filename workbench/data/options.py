@@ -173,7 +173,9 @@ def _plain(name: str, value: Any) -> Any:
 def _pairs(option: str, given: Any) -> tuple[tuple[str, Any], ...]:
     pairs = list(given.items() if isinstance(given, Mapping) else given)
     if any(not isinstance(pair, list | tuple) or len(pair) != 2 for pair in pairs):
-        raise WorkbenchError(f"{option} takes pairs of names, as in a=b,c=d or {{'a': 'b'}}.")
+        raise WorkbenchError(
+            f"{option} takes pairs of names, as in {{'a': 'b'}}, or a=b,c=d in a flag."
+        )
     if option == "views":
         return _groups(pairs)
     return tuple({_name(option, key): _name(option, text) for key, text in pairs}.items())
