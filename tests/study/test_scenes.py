@@ -38,3 +38,12 @@ def test_scenes_come_from_their_seed():
     first, again, other = (generate_scenes(seed=seed).photos[7].read() for seed in (0, 0, 1))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+def test_changing_what_was_read_leaves_the_scene_as_it_was():
+    scene = generate_scenes(1, 1).photos[0]
+    truth = scene.truth()
+    for array in (scene.read(), truth.labels, truth.objects[0].mask):
+        array[:] = 0
+    again = scene.truth()
+    assert all(each.any() for each in (scene.read(), again.labels, again.objects[0].mask))

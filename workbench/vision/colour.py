@@ -20,5 +20,9 @@ def to_lab(image: Array) -> Array:
 
 def marginal_bins(lab: Array) -> Array:
     """(..., 3) indices into the three channels' histograms, laid end to end."""
-    bins = ((lab - _LOWEST) * (BINS_A_CHANNEL / _SPAN)).astype(np.int32)
-    return bins.clip(0, BINS_A_CHANNEL - 1) + np.arange(3, dtype=np.int32) * BINS_A_CHANNEL
+    bins = np.empty(lab.shape, np.int32)
+    # NumPy is slow to broadcast along an axis of three.
+    for channel, (lowest, scale) in enumerate(zip(_LOWEST, BINS_A_CHANNEL / _SPAN, strict=True)):
+        own = ((lab[..., channel] - lowest) * scale).astype(np.int32)
+        bins[..., channel] = own.clip(0, BINS_A_CHANNEL - 1) + channel * BINS_A_CHANNEL
+    return bins

@@ -11,6 +11,8 @@ from workbench.vision.histograms import count_bins, normalised
 RING_WIDTH = 20
 """Boundary support reaches this far, in pixels of a 320-pixel image."""
 
+_MASKS_AT_ONCE = 5  # each doubles the numbers of the cells, until they are numbered anew
+
 
 class Regions:
     """Overlapping regions of one image, each a union of the cells of one partition.
@@ -204,9 +206,11 @@ def union_boxes(boxes: Array, members: Array) -> Array:
 def with_masks(cells: Array, members: Array, masks: list[Array]) -> tuple[Array, Array]:
     """Split the cells along `masks`, and put those first among the regions."""
     refined = cells.astype(np.int64)
-    for mask in masks:
-        codes = 2 * refined + mask
-        refined = (np.cumsum(np.bincount(codes.ravel()) > 0) - 1)[codes]
+    for first in range(0, len(masks), _MASKS_AT_ONCE):
+        for mask in masks[first : first + _MASKS_AT_ONCE]:
+            refined *= 2
+            refined += mask
+        refined = (np.cumsum(np.bincount(refined.ravel()) > 0) - 1)[refined]
     a_pixel = np.zeros(refined.max() + 1, np.int64)
     a_pixel[refined.ravel()] = np.arange(refined.size)
     rows = [mask.ravel()[a_pixel] for mask in masks]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from workbench.base.arrays import Array
-from workbench.data.dataset import TrueObject, Truth
+from workbench.data.dataset import Truth
 from workbench.data.scenes.shapes import Colour
+from workbench.data.truths import connected_objects
 
 WIDTH, HEIGHT = 240, 180
 
@@ -55,15 +55,7 @@ class Canvas:
     def truth(self) -> Truth:
         """The class of each pixel, and each connected region that is large enough as an object."""
         labels = self._labels()
-        objects = []
-        for label in np.unique(labels).tolist():
-            pieces, _ = ndimage.label(labels == label, np.ones((3, 3)))
-            for number, (rows, columns) in enumerate(ndimage.find_objects(pieces), 1):
-                mask = pieces[rows, columns] == number
-                if mask.sum() >= _SMALLEST_OBJECT:
-                    box = (columns.start, rows.start, mask.shape[1], mask.shape[0])
-                    objects.append(TrueObject(label, box, mask))
-        return Truth(labels, tuple(objects))
+        return Truth(labels, tuple(connected_objects(labels, _SMALLEST_OBJECT)))
 
     def _labels(self) -> Array:
         fine = np.zeros((_FINENESS * HEIGHT, _FINENESS * WIDTH), np.uint8)
