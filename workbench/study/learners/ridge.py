@@ -29,7 +29,8 @@ _NEVER = -1e4  # the log-odds of a class that has no training item
 
 
 def _fit(whole: Training, *, alpha: float) -> MarginModel:
-    training, kept = whole.subsample() if whole.is_preview else (whole, slice(None))
+    everything = whole, np.arange(len(whole.labels))
+    training, kept = whole.subsample() if whole.is_preview else everything
     kernels, fitted = training.kernels, training.items.fitted
     scales = np.array(list(training.scales.values()))
     problem = RidgeProblem(training.labels, training.n_classes, _item_weights(training), alpha)
@@ -51,14 +52,12 @@ def _fit(whole: Training, *, alpha: float) -> MarginModel:
         name: kernel.expansion(fitted, dual * share)
         for (name, kernel), share in zip(kernels.items(), mixing, strict=True)
     }
-    dual_coef = np.zeros((len(intercept), len(whole.labels)))
-    dual_coef[:, kept] = dual.T
     return MarginModel(
         encoder=Encoder(maps, training.exact, summed=True),
         convergence=None,
         intercept=intercept,
         temperature=temperature,
-        dual_coef=dual_coef,
+        dual_coef=whole.scatter(dual.T, kept),
         kernel_weights=np.tile(weights, (len(intercept), 1)),
         mixing=np.tile(mixing, (len(intercept), 1)),
     )
