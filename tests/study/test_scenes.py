@@ -5,6 +5,8 @@ import pytest
 
 from workbench import Study
 from workbench.data.scenes import generate_scenes
+from workbench.study.localize.evaluation import evaluator_for
+from workbench.study.localize.superpixel_batch import SuperpixelBatch
 
 
 def accuracy(kernels, *classes):
@@ -47,3 +49,14 @@ def test_changing_what_was_read_leaves_the_scene_as_it_was():
         array[:] = 0
     again = scene.truth()
     assert all(each.any() for each in (scene.read(), again.labels, again.objects[0].mask))
+
+
+def test_a_split_painted_in_blocks_is_labelled_as_each_photograph_is_alone():
+    result = Study("scenes").run()
+    batch = evaluator_for(result.samples).batch
+    alone = [
+        result.postprocessor.label(SuperpixelBatch.of([each]), result.probabilities[span])[0]
+        for each, span in zip(batch.segmentations, batch.segment_spans, strict=True)
+    ]
+    assert len(batch.blocks()) > 1
+    assert np.array_equal(result.label_map.labels, np.concatenate([each.labels for each in alone]))

@@ -41,3 +41,10 @@ def test_text_becomes_the_settings_own_type():
 def test_mistakes_are_named(changes, message):
     with pytest.raises(WorkbenchError, match=message):
         STUDY.settings(**changes)
+
+
+@pytest.mark.parametrize("name", ["crf", "crf_strength", "relations"])
+def test_the_settings_of_the_crf_are_idle_without_it(name):
+    off, on = STUDY.settings(kernels="app"), STUDY.settings(kernels="app,oi")
+    assert off.why_idle(name, "localize") == f"{name} has no effect while oi is off"
+    assert on.why_idle(name, "localize") is None

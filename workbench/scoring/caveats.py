@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+MOSTLY_LABELLED = 0.3
+"""Truth that labels a smaller share of the pixels is sparse."""
 ON_STROKES = "on the strokes only"
 EDITED = "with edited labels"
 

@@ -12,12 +12,12 @@ from workbench.data import SceneSet, split_dataset
 from workbench.data.dataset import VOID, Scene
 from workbench.data.strokes import are_strokes
 from workbench.data.truths import connected_objects
+from workbench.scoring.caveats import MOSTLY_LABELLED
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples.segmentation_cache import SegmentedScene, segmented_scenes
 
 _PHOTOGRAPHS = 24
 _ENOUGH_IOU, _ENOUGH_FOR_A_NETWORK = 0.82, 0.95
-_MOSTLY_LABELLED = 0.3
 _FEW_PHOTOS = 10  # whose pixels all the labelled ones would fill
 _OFTEN = 0.05
 _LARGE_SIDE = 720
@@ -61,7 +61,7 @@ class Detail:
     def is_sparse(self) -> bool:
         """Whether the labels are strokes, or outline too little to be worth more than strokes."""
         is_little = self.labelled * self.n_photos < _FEW_PHOTOS
-        return self.labelled < _MOSTLY_LABELLED and (self.strokes or is_little)
+        return self.labelled < MOSTLY_LABELLED and (self.strokes or is_little)
 
     def segmenter(self, with_network: bool = False) -> str:
         """The cheapest that is good enough. Sparse labels can't show that large segments are.
@@ -69,11 +69,7 @@ class Detail:
         A network labels so many segments rightly that their outlines are most of its error.
         """
         enough = _ENOUGH_FOR_A_NETWORK if with_network else _ENOUGH_IOU
-        if (
-            self.large_iou >= enough
-            and self.labelled >= _MOSTLY_LABELLED
-            and not self.has_instances
-        ):
+        if self.large_iou >= enough and self.labelled >= MOSTLY_LABELLED and not self.has_instances:
             return "varied"
         is_affordable = self.side >= _LARGE_SIDE and self.n_photos <= _MOST_FINER_PHOTOS
         return "finer" if is_affordable and not self.has_instances else "fine"
@@ -98,7 +94,7 @@ def detail_of(dataset: SceneSet, seed: int, with_segments: bool = True) -> Detai
             merged=float(merged.sum() / max(objects.sum(), 1)),
             side=float(np.median(sides)),
             n_photos=len(dataset),
-            strokes=bool(labelled.mean() < _MOSTLY_LABELLED) and are_strokes(scenes()),
+            strokes=bool(labelled.mean() < MOSTLY_LABELLED) and are_strokes(scenes()),
         )
 
     def of_segments() -> Detail:

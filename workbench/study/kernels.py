@@ -14,10 +14,10 @@ from workbench.cache.packing import pack, unpack
 from workbench.learn.basis import kernel_basis
 from workbench.learn.checks import feature_variance, kernel_warning
 from workbench.learn.columns.kernel import ColumnKernel
+from workbench.learn.similarity import Vectors
 from workbench.study.catalog import Catalog
 from workbench.study.kernel_features import RANK, Basis, KernelFeatures
 from workbench.study.samples import SampleSet
-from workbench.study.samples.sample_set import Vectors
 from workbench.study.samples.strokes import StrokeSamples
 from workbench.study.samples.vector_cache import batch_progress
 from workbench.study.settings import Settings

@@ -34,6 +34,7 @@ POSITIONAL = (
 )
 """The first release's fields, in its order. Any other is keyword-only, and moves none of these."""
 
+_OF_THE_CRF = ("crf", "crf_strength", "relations")
 _OF_LARGE_SEGMENTS = ("n_automatic", "voters")
 _OF_LEARNERS = dict.fromkeys(option for learner in LEARNERS.values() for option in learner.reads)
 
@@ -323,7 +324,7 @@ class Settings:
         bool
             False for another learner's or segmenter's setting, and for the CRF's while it is off.
         """
-        is_off = name.startswith("crf") and not self.oi
+        is_off = name in _OF_THE_CRF and not self.oi
         is_off |= (self.is_fine or self.sparse) and name in _OF_LARGE_SEGMENTS
         return self._suits_learner(option_named(name)) and not is_off
 

@@ -10,7 +10,7 @@ from workbench.base.arrays import Array
 from workbench.cache import MEMORY
 from workbench.cache.memory import SHARED
 from workbench.data.strokes import are_strokes
-from workbench.scoring.caveats import ON_STROKES, on_labelled_pixels
+from workbench.scoring.caveats import MOSTLY_LABELLED, ON_STROKES, on_labelled_pixels
 from workbench.scoring.coco import coco_outcomes
 from workbench.scoring.detection import IGNORED, Boxes, match
 from workbench.scoring.scorecard import LocalizeScorecard, Tally
@@ -19,7 +19,7 @@ from workbench.study.localize.objects import Detections
 from workbench.study.localize.superpixel_batch import SuperpixelBatch
 from workbench.study.samples import SegmentSamples
 
-_MOSTLY_LABELLED, _WHOLLY_PAINTED = 0.3, 0.9
+_WHOLLY_PAINTED = 0.9
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Evaluator:
         """What to say of scores on this truth, if it is sparse."""
         if self.on_strokes:
             return [ON_STROKES]
-        return [on_labelled_pixels(self.labelled)] if self.labelled < _MOSTLY_LABELLED else []
+        return [on_labelled_pixels(self.labelled)] if self.labelled < MOSTLY_LABELLED else []
 
     def pixel_tally(self, labels: Array) -> Tally:
         """Count the pixels, given each superpixel's predicted class."""
@@ -151,4 +151,4 @@ def _coverage(samples: SegmentSamples) -> tuple[float, bool]:
     if samples.dataset.format == "project":  # painted from nothing, so there is no need to guess
         return labelled, labelled < _WHOLLY_PAINTED
     key = "strokes", *(scene.fingerprint for scene in scenes)
-    return labelled, labelled < _MOSTLY_LABELLED and MEMORY.get(key, partial(are_strokes, scenes))
+    return labelled, labelled < MOSTLY_LABELLED and MEMORY.get(key, partial(are_strokes, scenes))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.base.arrays import Array
-from workbench.study.samples.segmentation import ImageSegmentation, SegmentTruth
+from workbench.study.samples.segmentation import ImageSegmentation, SegmentTruth, majority
 
 _OBJECT, _BACKGROUND = 0.9, 0.7  # the shares enclosed above which, and below which, it is sure
 
@@ -21,4 +21,4 @@ def labels_within_boxes(segmentation: ImageSegmentation, truth: SegmentTruth) ->
     enclosed = 1 - outside[cut.partitions].mean(axis=0)
     counts = truth.counts * (enclosed >= _OBJECT)[:, None]
     counts[:, -1] = np.where(enclosed < _BACKGROUND, truth.counts.sum(axis=1), truth.counts[:, -1])
-    return np.column_stack([segmentation.segment_areas / 2, members @ counts]).argmax(axis=1) - 1
+    return majority(members @ counts, segmentation.segment_areas)

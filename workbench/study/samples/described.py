@@ -13,8 +13,9 @@ from workbench.base.progress import Progress, silent
 from workbench.base.threads import blocks
 from workbench.cache import MEMORY, cache_key, stored
 from workbench.data import Dataset, check_dataset
+from workbench.learn.similarity import Vectors
 from workbench.study.catalog import Catalog
-from workbench.study.samples.sample_set import SampleSet, Vectors
+from workbench.study.samples.sample_set import SampleSet
 from workbench.study.samples.vector_cache import (
     Describer,
     Subject,

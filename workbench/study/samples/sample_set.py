@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
@@ -15,11 +15,9 @@ from workbench.data import Dataset, ImageSet, Split, ViewSet
 from workbench.learn.columns.kernel import ColumnKernel
 from workbench.learn.dot import dot_products
 from workbench.learn.sampling import even_sample
-from workbench.learn.similarity import FittedKernel, fit_kernel
+from workbench.learn.similarity import FittedKernel, Vectors, fit_kernel
 from workbench.study.items import Items, choose_landmarks, most_fitted
 from workbench.study.settings import Settings
-
-Vectors: TypeAlias = Array | csr_array
 
 
 @dataclass(frozen=True, eq=False)

@@ -111,8 +111,8 @@ def segment_truth(segmentation: ImageSegmentation, truth: Truth, n_classes: int)
     return SegmentTruth(
         counts=counts,
         boxes_only=truth.boxes_only,
-        segment_labels=_majority(members @ counts, segmentation.segment_areas),
-        segment_objects=_majority(shared, segmentation.segment_areas),
+        segment_labels=majority(members @ counts, segmentation.segment_areas),
+        segment_objects=majority(shared, segmentation.segment_areas),
         labels=np.array([each.label for each in truth.objects], np.int64),
         boxes=np.array([each.box for each in truth.objects], float).reshape(-1, 4),
         difficult=np.array([each.difficult for each in truth.objects], bool),
@@ -165,5 +165,6 @@ def _under(cells: Array, true_object: TrueObject) -> Array:
     return within.ravel() if true_object.mask is None else within[true_object.mask]
 
 
-def _majority(shares: Array, areas: Array) -> Array:
+def majority(shares: Array, areas: Array) -> Array:
+    """For each row of pixel counts, the column that covers more than half of its area, or -1."""
     return np.column_stack([areas / 2, shares]).argmax(axis=1) - 1

@@ -13,9 +13,9 @@ from workbench.base.errors import WorkbenchError
 from workbench.cache import cache_key
 from workbench.data import SceneSet, Split
 from workbench.learn.sampling import even_sample
-from workbench.learn.similarity import FittedKernel
+from workbench.learn.similarity import FittedKernel, Vectors
 from workbench.study.items import Items
-from workbench.study.samples.sample_set import Vectors, kernel_of
+from workbench.study.samples.sample_set import kernel_of
 from workbench.study.samples.segment_items import automatic_rows
 from workbench.study.samples.segmentation import ImageSegmentation, SegmentTruth
 from workbench.study.samples.segments import SegmentSamples, classes_of, regions_subject

@@ -13,7 +13,7 @@ from workbench.base.arrays import Array, Arrays
 from workbench.base.progress import Progress
 from workbench.base.threads import parallel_stream
 from workbench.cache import cache_key, is_stored, read_entry, write_entry
-from workbench.study.samples.sample_set import Vectors
+from workbench.learn.similarity import Vectors
 from workbench.vision.descriptor import Descriptor, FeatureOptions
 from workbench.vision.network import DESCRIPTOR_NAMES
 

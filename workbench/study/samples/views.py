@@ -14,9 +14,9 @@ from workbench.data import View, ViewSet
 from workbench.data.matrices import MOST_DENSE_CELLS, dense
 from workbench.learn.columns.kernel import ColumnKernel, fit_column_kernel
 from workbench.learn.columns.kinds import KINDS, Form, Kind
-from workbench.learn.similarity import FittedKernel
+from workbench.learn.similarity import FittedKernel, Vectors
 from workbench.study.catalog.view_kernels import view_and_kind
-from workbench.study.samples.sample_set import Vectors, WholeItemSamples
+from workbench.study.samples.sample_set import WholeItemSamples
 from workbench.study.settings import Settings
 from workbench.study.view_kinds import PLAIN
 
