@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import balanced_accuracy_score
 
+from tests.plots.screen import on_screen
 from workbench import Study, WorkbenchError, dataset_from_arrays
 from workbench.data.dataset import ImageSet
 from workbench.experiments.curves import baselines, cost_path, det_curves, learning_curves
@@ -115,4 +116,4 @@ def test_figures_show_the_values_and_keep_names_as_text(study, curves):
     det = det_figure({TAG: det_curves(study).curves(0)[HIGH]})
     assert min(*det.data[0].x, *det.data[0].y) > 0  # on log scales
     for figure in (pattern, det, path_figure(cost_path(study, costs=[1]))):
-        assert TAG not in str(figure.to_dict())
+        assert TAG not in on_screen(figure)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from tests.plots.screen import on_screen
 from workbench import Study, WorkbenchError, dataset_from_arrays
 from workbench.experiments.roc import RocCurves, roc_curves
 from workbench.plots.roc import precision_recall_figure, roc_figure
@@ -79,7 +80,7 @@ def test_the_figures_mark_the_labels_given_and_chance():
     assert lines[-1].name == f"b ({row['average_precision']:.3f})"
     whole = roc_figure(curves)
     assert list(whole.data[-1].x) == curves.summary()["false_positive_rate"][:3].tolist()
-    assert "<a href" not in str(whole.to_dict())
+    assert "<a href" not in on_screen(whole)
     assert "don't show both" in roc_figure(curves, "absent").layout.annotations[0].text
 
 

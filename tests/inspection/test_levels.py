@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.plots.screen import on_screen
 from workbench import State, Study, WorkbenchError, dataset_from_arrays, explain
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights
 from workbench.plots import weights as plots
@@ -73,7 +74,7 @@ def test_ticks_name_the_views_or_else_the_kinds(table):
     np.testing.assert_allclose(bars.x, kernel_totals(result, level="kernels"))
     np.testing.assert_allclose((bars.x + bars.base)[2::3], kernel_totals(result, level="groups"))
     assert all(kind in figure.layout.annotations[-1].text for kind in KINDS)
-    assert "<b>" not in str(figure.to_dict())
+    assert "<b>" not in on_screen(figure)
 
     def ticks(*kernels):
         return list(

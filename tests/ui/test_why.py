@@ -1,10 +1,9 @@
 """The "Why this label?" panel and its figures, without a browser."""
 
-import json
-
 import numpy as np
 import pytest
 
+from tests.plots.screen import on_screen
 from workbench import Study, dataset_from_arrays, explain
 from workbench.plots import why as plots
 from workbench.study.learners import LEARNERS
@@ -45,7 +44,7 @@ def test_every_model_is_explained_on_a_table_and_its_text_stays_text(model, item
     assert "&lt;b&gt;" in panel.top.content["html"]
     for name in shown(panel):
         part = panel.parts[name]
-        figure = str(json.loads(part.figure.content["figure"]))
+        figure = on_screen(part.figure.content["figure"])
         assert "<b>%{x}" not in figure + part.title.content["html"] + panel.top.content["html"]
 
 

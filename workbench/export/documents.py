@@ -51,12 +51,12 @@ _OF_SCORES = {
     "summary",
     "leaderboard",
 }
-_INTERVALS = "low and high are the ends of 95% intervals, from resampling the images."
+_INTERVALS = "low and high are the ends of 95% intervals, from resampling the images or rows."
 _REPAIRS = (
     "Objects that only one run finds, and images in which one gets 25 points more of the class's "
     "pixels right."
 )
-_GREY = "A grey bar's interval takes in zero, or its class is in too few images to have one."
+_GREY = "A grey bar's interval takes in zero, or its class is too rare to have one."
 
 
 @dataclass(frozen=True)

@@ -218,7 +218,10 @@ def class_score_figure(result: Result, metric: str | None = None) -> go.Figure:
     return figure(
         [bars | {"marker": {"color": table["colour"].tolist()}}],
         xaxis=_named_axis(list(table.index)),
-        yaxis={"title": {"text": f"{name} (%)"}, "range": [100 * SCORES[name].worst, 101]},
+        yaxis={
+            "title": {"text": f"{name.replace('_', ' ')} (%)"},
+            "range": [100 * SCORES[name].worst, 101],
+        },
         meta=for_print(scores.rename(columns={"score": name})),
     )
 

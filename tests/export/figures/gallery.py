@@ -35,7 +35,7 @@ SWEEP = pd.DataFrame(
 class Runs:
     """Each is made when it is first asked for."""
 
-    def __init__(self, data="digits", scene_kernels="app", **settings):
+    def __init__(self, data="digits", scene_kernels="app,oi", **settings):
         self.study, self.scene_kernels = wb.Study(data), scene_kernels
         self.settings = self.study.settings(**settings)
 

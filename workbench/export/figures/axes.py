@@ -63,6 +63,12 @@ class Axis:
         """Of its range."""
         return abs(self.ends[1] - self.ends[0])
 
+    def number(self, value: float | str) -> float:
+        """A category's place, or any other value as it is."""
+        if isinstance(place := self.layout.get("categories", {}).get(value, value), str):
+            raise unprintable(f"something at {value!r}, a place that its axis lacks")
+        return float(place)
+
     def scaled(self, values: Any) -> Array:
         """Values in the units of `ends`. On a logarithmic axis, zero lies far below the range."""
         values = np.asarray(values, float)
@@ -152,6 +158,8 @@ def _range(spec: Spec, axis: Axis) -> tuple[float, float]:
     linked = [name for name in names if spec.axis(name).get("matches", name) == leader]
     traces = [trace for name in linked for trace in spec.on(name)]
     low, high = _reach(axis, traces)
+    placed = _placed(spec, axis)
+    low, high = min([low, *placed]), max([high, *placed])
     if layout.get("rangemode") == "tozero" and not axis.is_log:
         values = np.concatenate([[0], *(extent(trace, axis.letter) for trace in traces)])
         low, high = low if values.min() < 0 else 0, max(high, 0)
@@ -161,6 +169,22 @@ def _range(spec: Spec, axis: Axis) -> tuple[float, float]:
         low, high = low - 0.5, high + 0.5
     low, high = (high, low) if layout.get("autorange") == "reversed" else (low, high)
     return low if given[0] is None else given[0], high if given[1] is None else given[1]
+
+
+def _placed(spec: Spec, axis: Axis) -> list[float]:
+    """Where the shapes and the annotations on an axis are, in the units of its range."""
+    letter = axis.letter
+    shapes, notes = (
+        [each for each in spec.layout[key] if reference(each, letter) == axis.name]
+        for key in ("shapes", "annotations")
+    )
+    ends = [
+        axis.number(shape[f"{letter}{end}"])
+        for shape in shapes
+        for end in "01"
+        if shape.get(f"{letter}sizemode") != "pixel"
+    ]
+    return [*axis.scaled(ends), *(axis.number(note[letter]) for note in notes if letter in note)]
 
 
 def _reach(axis: Axis, traces: list[Part]) -> tuple[float, float]:

@@ -53,8 +53,8 @@ def print_settings() -> Iterator[None]:
 class Canvas:
     """What is drawn later lies on top."""
 
-    def __init__(self, width: float, top: float, bottom: float, paper: str = "white") -> None:
-        self._figure = Figure((width / 72, (bottom - top) / 72), dpi=72, facecolor=rgba(paper))
+    def __init__(self, width: float, top: float, bottom: float) -> None:
+        self._figure = Figure((width / 72, (bottom - top) / 72), dpi=72)
         self._sheet = self._figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(bottom, top))
         self._sheet.set_axis_off()
         self._order = count()
@@ -85,7 +85,7 @@ class Canvas:
     def boxes(self, boxes: Any, fills: Any, rims: Any = CLEAR, width: Any = 0) -> None:
         """Rectangles (n, 4)."""
         corners = np.reshape(boxes, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-        shapes = PolyCollection(corners, facecolors=fills, edgecolors=rims, linewidths=width)
+        shapes = PolyCollection([*corners], facecolors=fills, edgecolors=rims, linewidths=width)
         self._add(self._sheet.add_collection(shapes, autolim=False))
 
     def dots(

@@ -74,7 +74,7 @@ def scale_of(spec: Spec, trace: Part) -> Scale | None:
         low, high = middle - reach, middle + reach
     low, high = part.get(f"{letter}min", low), part.get(f"{letter}max", high)
     high = high if high > low else low + 1
-    stops = part.get("colorscale", _template(spec).get("colorscale", {}).get("sequential"))
+    stops: Any = part.get("colorscale", _template(spec).get("colorscale", {}).get("sequential"))
     stops = get_colorscale(stops) if isinstance(stops, str) else stops or SEQUENTIAL
     if part.get("reversescale"):
         stops = [(1 - place, colour) for place, colour in reversed(stops)]
@@ -94,7 +94,7 @@ def own_colour(spec: Spec, trace: Part) -> str:
     for part in ("line", "marker"):
         if isinstance(colour := trace.get(part, {}).get("color"), str):
             return colour
-    colours = spec.layout.get("colorway", _template(spec).get("colorway", [ACCENT]))
+    colours = spec.layout.get("colorway") or _template(spec).get("colorway", [ACCENT])
     number = next(number for number, each in enumerate(spec.traces) if each is trace)
     return colours[number % len(colours)]
 

@@ -61,7 +61,7 @@ def figure_file(
     if kind == "csv":
         return to_csv(figure_table(figure)).encode()
     # Matplotlib is slow to import, and most runs save no figure.
-    from workbench.export.figures.page import printed
+    from workbench.export.figures.drawing import printed
 
     return printed(read(figure), kind, across, down)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.base.arrays import Array
-from workbench.export.figures.spec import OTHER, Part, Spec, along, error_ends, has_words
+from workbench.export.figures.spec import OTHER, Part, Spec, along, error_ends, has_words, is_array
 from workbench.export.figures.vocabulary import unprintable
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?")
@@ -53,10 +53,9 @@ def turned(spec: Spec) -> Spec:
     def turn(part: Part) -> Part:
         swapped = {re.sub(r"^[xy](?=gap|$)|(?<=error_)[xy]", _other, k): v for k, v in part.items()}
         if "z" in part:
-            swapped |= {
-                k: np.array(part[k], object).T for k in ("z", "text") if np.ndim(part.get(k))
-            }
-            swapped["text"] = swapped["text"].tolist() if "text" in swapped else None
+            swapped["z"] = part["z"].T
+            if is_array(part.get("text")):
+                swapped["text"] = np.array(part["text"], object).T
         elif part["type"] == "bar":
             swapped["orientation"] = "h" if along(part) == "y" else "v"
         if isinstance(meta := part.get("meta"), dict):
@@ -64,8 +63,7 @@ def turned(spec: Spec) -> Spec:
         return swapped | {"spans": {OTHER[k]: v for k, v in part["spans"].items()}}
 
     across, down = dict(spec.axis("y")), dict(spec.axis("x"))
-    if across.pop("autorange", None) == "reversed" or "range" in across:
-        across |= {"range": sorted(across["range"])} if "range" in across else {}
+    across |= {"range": sorted(across["range"])} if "range" in across else {"autorange": True}
     down |= {"range": down["range"][::-1]} if "range" in down else {"autorange": "reversed"}
     return Spec([*map(turn, spec.traces)], spec.layout | {"xaxis": across, "yaxis": down})
 

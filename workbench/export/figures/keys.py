@@ -61,8 +61,8 @@ class Keys:
                 middle = self.left + room / 2 + (number - (len(row) - 1) / 2) * share
                 below = self.add_colour_bar(scale, middle, top, share - 22)
                 if scale.title:
-                    title = Label(literal(scale.title), NORMAL).wrapped(share - 6)
-                    self._write(title.at(middle, below + 1, 0.5, 0))
+                    label = Label(literal(scale.title), NORMAL).wrapped(share - 6)
+                    self._write(label.at(middle, below + 1, 0.5, 0))
 
     def add_words(self, words: str) -> None:
         """A paragraph."""
@@ -172,7 +172,7 @@ def _hovered(traces: list[Part]) -> dict[str, str]:
     found = defaultdict(set)
     for trace in traces:
         colours = trace.get("marker", {}).get("color")
-        names = trace.get("hovertext", trace.get("text"))
+        names = trace.get("hovertext" if "hovertext" in trace else "text", "")
         if mode_of(trace) == "markers" and has_words(colours) and is_array(names):
             for name, colour in zip(names, colours, strict=False):
                 found[name].add(colour)

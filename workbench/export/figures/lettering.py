@@ -25,6 +25,13 @@ LEADING = 1.15
 _MOST_LETTERS = 60  # of a name
 _WORD = re.compile(r"[^ _:/-]*[ _:/-]+|[^ _:/-]+")
 _TOUCHING = 0.3  # boxes have some air in them
+_STEP = 2.0  # by which a name is moved, until it is clear of others
+_MOVES = np.array(
+    sorted(
+        ((_STEP * x, _STEP * y) for x in range(-20, 21, 2) for y in range(-20, 21)),
+        key=lambda move: np.hypot(1.5 * move[0], move[1]),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ class Label:
         """Of all lines together."""
         return LEADING * self.size * len(self.lines)
 
-    @property
+    @cached_property
     def box(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom."""
         sides = self.length + 2 * self.pad, self.depth + 2 * self.pad
@@ -134,10 +141,25 @@ def boxes_of(labels: Sequence[Label]) -> Array:
     return np.array([label.box for label in labels]).reshape(-1, 4)
 
 
-def overlaps(box: Sequence[float] | Array, boxes: Array) -> Array:
-    """Which of the `boxes` (n, 4) one box runs into."""
-    shared = np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])
-    return (shared > _TOUCHING).all(axis=1)
+def overlaps(box: Array, boxes: Array) -> Array:
+    """Which of the `boxes` (n, 4) a box runs into, or each of several (k, 1, 4)."""
+    shared = np.minimum(boxes[:, 2:], box[..., 2:]) - np.maximum(boxes[:, :2], box[..., :2])
+    return np.asarray(shared.min(axis=-1) > _TOUCHING)
+
+
+def clear_of(label: Label, others: Sequence[Label], panel: Sequence[float] | None) -> Label:
+    """At the nearest free place, and within a panel's box if one is given."""
+    box, taken = np.array(label.box), boxes_of(others)
+    lowest, highest = (
+        (-np.inf, np.inf) if panel is None else (panel[:2] - box[:2], panel[2:] - box[2:])
+    )
+    moves = np.clip(_MOVES, lowest, highest)
+    for tries in np.split(moves, [1, 100]):  # most labels stay, or move a little
+        is_free = ~overlaps(box + np.tile(tries, 2)[:, None], taken).any(axis=1)
+        if is_free.any():
+            x, y = tries[is_free.argmax()]
+            return replace(label, x=label.x + x, y=label.y + y)
+    return label
 
 
 @cache

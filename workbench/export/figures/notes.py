@@ -12,19 +12,15 @@ from workbench.export.figures.axes import Axis, reference
 from workbench.export.figures.canvas import Box, Canvas
 from workbench.export.figures.colours import rgba
 from workbench.export.figures.frame import Frame
-from workbench.export.figures.lettering import PIXEL, SMALL, Label, boxes_of, overlaps, size_of
+from workbench.export.figures.lettering import PIXEL, SMALL, Label, boxes_of, clear_of, size_of
 from workbench.export.figures.markup import parsed
+from workbench.export.figures.numerals import within
 from workbench.export.figures.spec import Part
 from workbench.export.figures.vocabulary import unprintable
 from workbench.plots.style import INK
 
 _ANCHORS = {"left": 0, "top": 0, "center": 0.5, "middle": 0.5, "right": 1, "bottom": 1}
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
-_STEP = 2.0  # by which a name is moved, until it is clear of others
-_MOVES = sorted(
-    ((_STEP * x, _STEP * y) for x in range(-20, 21, 2) for y in range(-20, 21)),
-    key=lambda move: np.hypot(1.5 * move[0], move[1]),
-)
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,15 @@ class Notes:
 
     frame: Frame
     axes: dict[str, Axis]
+
+    def is_in_range(self, note: Part) -> bool:
+        """As on the screen, an annotation is hidden with the part of an axis that it is on."""
+        for letter in "xy":
+            if axis := self.axes.get(reference(note, letter)):
+                place = axis.number(note.get(letter, np.mean(axis.ends)))
+                if not len(within(np.array([place]), *sorted(axis.ends))):
+                    return False
+        return True
 
     def label(self, note: Part, others: list[Label], room: float) -> Label:
         """An annotation, no longer than `room`. One among the data gives way to `others`."""
@@ -54,7 +59,10 @@ class Notes:
             label = replace(label, size=SMALL).wrapped(room)
         if reference(note, "y") == "paper" and note.get("y", 0.5) <= 0 and down == 0:
             return replace(label, y=boxes_of(others)[:, 3].max(initial=label.y) + 2)  # a caption
-        return _clear_of(label, others, self._clip(note)) if self._is_among_data(note) else label
+        if not self._is_among_data(note):
+            return label
+        is_beside = across != 0.5 and not label.background  # such as the number after a bar
+        return clear_of(label, others, None if is_beside else self._clip(note))
 
     def draw_leader(self, canvas: Canvas, note: Part, label: Label) -> None:
         """The line from an annotation to its point, if it has one or had to leave its point."""
@@ -111,7 +119,7 @@ class Notes:
         axis = self.axes[name.split()[0]]
         if name.endswith("domain"):
             return axis.start + value * (axis.stop - axis.start)
-        value = axis.layout.get("categories", {}).get(value, value)
+        value = axis.number(value)
         return float(axis(value) if "type" in part else axis.place(value))
 
     def _tail(self, note: Part, letter: str) -> float:
@@ -160,18 +168,3 @@ class Notes:
             if is_over or name == f"{axis.name} domain":
                 return max((axis.domain[1] - axis.domain[0]) * self.frame.width + 4, 24)
         return np.inf
-
-
-def _clear_of(label: Label, others: list[Label], panel: Box) -> Label:
-    """At the nearest free place. One that is centred on its point also stays within the panel."""
-    box, taken = np.array(label.box), boxes_of(others)
-    inwards = np.maximum(panel[:2] - box[:2], 0) + np.minimum(panel[2:] - box[2:], 0)
-    is_tied = label.across != 0.5 and not label.background
-    for move in np.array(_MOVES) + (0 if is_tied else inwards):
-        moved = box + np.tile(move, 2)
-        is_inside = (moved[:2] >= np.add(panel[:2], -0.01)).all() and (
-            moved[2:] <= np.add(panel[2:], 0.01)
-        ).all()
-        if (is_tied or is_inside) and not overlaps(moved, taken).any():
-            return replace(label, x=label.x + move[0], y=label.y + move[1])
-    return label

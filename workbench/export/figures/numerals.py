@@ -21,7 +21,7 @@ def written(number: float, form: str = "") -> str:
     if kind == "d":
         digits, kind = ".0", "f"
     elif not kind and not digits:
-        digits, comma = ".10", "," if abs(number) >= 1e4 else ""
+        digits, comma = ".12", "," if abs(number) >= 1e4 else ""
     text = f"{number:{sign}z{comma}{digits}{kind or 'g'}}"
     if trim:
         text = re.sub(r"(\.\d*?)0*(?=\D|$)", lambda tail: tail[1].rstrip("."), text)

@@ -1,4 +1,4 @@
-"""A whole figure on a page of a given width: fit the text around the panels, and then draw."""
+"""The layout of a page of a given width: the panels get the room that the text leaves."""
 
 from dataclasses import replace
 
@@ -6,25 +6,19 @@ import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.export.figures.axes import Axis, axes_of, panels_of, reference
-from workbench.export.figures.canvas import Canvas, print_settings
-from workbench.export.figures.colours import rgba
 from workbench.export.figures.frame import Frame, least_height, natural_height
-from workbench.export.figures.geometry import can_turn, resolved, turned
 from workbench.export.figures.keys import Keys, own_scales
 from workbench.export.figures.lettering import (
     LARGE,
     Label,
     boxes_of,
-    missing_letters,
     overlaps,
 )
 from workbench.export.figures.markup import literal, parsed
 from workbench.export.figures.notes import Notes
 from workbench.export.figures.spec import Part, Spec, is_seen, title_of
-from workbench.export.figures.ticks import TICK, edge_of, has_room_for_names, ticks_of
-from workbench.export.figures.traces import draw_trace, panel_box, trace_labels
-from workbench.export.figures.vocabulary import check
-from workbench.plots.style import LINE, MUTED
+from workbench.export.figures.ticks import has_room_for_names, ticks_of
+from workbench.export.figures.traces import panel_box, trace_labels
 
 _MARGIN = 3.0
 _NAMES_SHARE = 0.36  # of the width, at most
@@ -34,34 +28,18 @@ _ROUNDS = 12
 _MILLIMETRE = 72 / 25.4
 
 
-def printed(spec: Spec, kind: str, width: float, height: float | None) -> bytes:
-    """A figure as SVG or PDF. The sizes are points."""
-    check(spec)
-    spec = resolved(spec)
-    with print_settings():
-        page = _Page(spec, width, height)
-        if page.crowded() and can_turn(spec):
-            other = _Page(turned(spec), width, height)
-            page = page if other.crowded() else other
-        page.check_room()
-        if kind == "pdf" and (letters := missing_letters(page.labels)):
-            raise WorkbenchError(
-                f"The PDF's font, DejaVu Sans, lacks these characters: {letters[:20]}. "
-                "Save the figure as SVG, which is shown with the fonts of your computer."
-            )
-        return page.drawn().file(kind)
-
-
-class _Page:
+class Page:
     """Making one lays it out. `numbered` has the axes of columns that go by their rows' numbers."""
 
     def __init__(self, spec: Spec, width: float, height: float | None) -> None:
         self.spec, self.width, self.height = spec, width, height
+        self.traces = [trace for trace in spec.traces if is_seen(trace)]
         self.axes = axes_of(spec)
         self.panels = panels_of(spec, self.axes)
         self.frame = Frame(_MARGIN, width - _MARGIN)
         self.notes = Notes(self.frame, self.axes)
         self.numbered: list[str] = []
+        self.shown = [note for note in spec.layout["annotations"] if self.notes.is_in_range(note)]
         self.names = {name: list(axis.names.values()) for name, axis in self.axes.items()}
         for axis in self.axes.values():
             self._name_rows(axis, self.names[axis.name])
@@ -99,42 +77,13 @@ class _Page:
                 other = self.labels[hit[0]]
                 raise self._refusal(f'"{other.text}" and "{label.text}" would overlap')
 
-    def drawn(self) -> Canvas:
-        """Everything, from the back to the front."""
-        layout = self.spec.layout
-        canvas = Canvas(self.width, self.top, self.bottom, layout.get("paper_bgcolor", "white"))
-        for x, y in self.panels:
-            if "plot_bgcolor" in layout:
-                canvas.boxes(panel_box(x, y), [rgba(layout["plot_bgcolor"])])
-        self._draw_layer(canvas, is_below=True)
-        for x, y in self.panels:
-            self._draw_grid(canvas, x, y)
-            self._draw_grid(canvas, y, x)
-        # Plotly's order, whatever the order of the traces.
-        order = ["heatmap", "contour", "bar", "scatter"]
-        for trace in sorted(self._traces(), key=lambda trace: order.index(trace["type"])):
-            draw_trace(canvas, self.spec, trace, *self._axes_of(trace))
-        for axis in self.axes.values():
-            self._draw_axis(canvas, axis)
-        self._draw_layer(canvas, is_below=False)
-        for note, label in zip(layout["annotations"], self.annotations, strict=True):
-            self.notes.draw_leader(canvas, note, label)
-        for keys in (*self.bars.values(), self.keys):
-            for mark in keys.marks:
-                mark(canvas)
-        for label in self.labels:
-            canvas.write(label)
-        return canvas
-
     def _refusal(self, cause: str) -> WorkbenchError:
         way = 'Use width="page"' if self.width < 180 * _MILLIMETRE else "Give a greater width"
         taller = ", or a greater height" * (self.height is not None)
         return WorkbenchError(f"{cause} at {self.width / _MILLIMETRE:.0f} mm. {way}{taller}.")
 
-    def _traces(self) -> list[Part]:
-        return [trace for trace in self.spec.traces if is_seen(trace)]
-
-    def _axes_of(self, trace: Part) -> tuple[Axis, Axis]:
+    def axes_of(self, trace: Part) -> tuple[Axis, Axis]:
+        """The two that a trace is drawn between."""
         return self.axes[trace["xaxis"]], self.axes[trace["yaxis"]]
 
     def _name_rows(self, axis: Axis, labels: list[Label]) -> None:
@@ -163,17 +112,17 @@ class _Page:
             for name, axis in self.axes.items()
         }
         labels = [label for ticks in self.ticks.values() for label in ticks.labels]
-        for trace in self._traces():
-            labels += trace_labels(self.spec, trace, *self._axes_of(trace))
+        for trace in self.traces:
+            labels += trace_labels(self.spec, trace, *self.axes_of(trace))
         self.bars = {}
         for trace, scale in own_scales(self.spec):
-            x, y = self._axes_of(trace)
+            x, y = self.axes_of(trace)
             top = boxes_of(self.ticks[x.name].labels)[:, 3].max(initial=y.start) + 2
             self.bars[x.name, y.name] = bar = Keys(x.start, x.stop, top)
             bar.add_colour_bar(scale, (x.start + x.stop) / 2, top, min(x.length, 90))
             labels += bar.labels
-        room, self.annotations = self.width - 2 * _MARGIN, []
-        for note in self.spec.layout["annotations"]:
+        room, self.annotations = self.width - 2 * _MARGIN, list[Label]()
+        for note in self.shown:
             self.annotations.append(self.notes.label(note, labels + self.annotations, room))
         labels = [label for label in labels + self.annotations if label.text.strip()]
         self.around = boxes = boxes_of(labels)
@@ -217,7 +166,7 @@ class _Page:
                 if axis.anchor == other.name
                 for label in self.ticks[axis.name].labels
             ]
-            notes = zip(self.spec.layout["annotations"], self.annotations, strict=True)
+            notes = zip(self.shown, self.annotations, strict=True)
             own += [label for note, label in notes if _is_title_of(note, x, y)]
             own += self.bars[x.name, y.name].labels if (x.name, y.name) in self.bars else []
             boxes = np.vstack([boxes_of(own), panel_box(x, y)])
@@ -237,46 +186,6 @@ class _Page:
                 gutters = self.frame.gutters[letter]
                 gutters[before] = gutters.get(before, 0) + need + 0.5
         return max(needs.values(), default=0) > 0.01
-
-    def _draw_layer(self, canvas: Canvas, is_below: bool) -> None:
-        for key, draw in (("images", self.notes.draw_image), ("shapes", self.notes.draw_shape)):
-            for part in self.spec.layout[key]:
-                if (part.get("layer") == "below") == is_below:
-                    draw(canvas, part)
-
-    def _draw_grid(self, canvas: Canvas, axis: Axis, other: Axis) -> None:
-        if not axis.is_visible or axis.has_cells:
-            return
-        rules = [(place, LINE, 0.4) for place in self.ticks[axis.name].places]
-        rules *= bool(axis.layout.get("showgrid", True))
-        if (
-            axis.layout.get("zeroline")
-            and not axis.is_log
-            and min(axis.ends) <= 0 <= max(axis.ends)
-        ):
-            rules.append((float(axis(0)), axis.layout.get("zerolinecolor", MUTED), 0.6))
-        for place, colour, width in rules:
-            _rule(canvas, axis, [place] * 2, [other.start, other.stop], colour, width)
-
-    def _draw_axis(self, canvas: Canvas, axis: Axis) -> None:
-        ticks = self.ticks[axis.name]
-        for leader in ticks.leaders:
-            canvas.line(*leader.T, MUTED, 0.3)
-        is_bare = not axis.is_visible or not axis.layout.get("showticklabels", True)
-        if axis.name not in self.numbered and (is_bare or axis.names):
-            return
-        edge, outwards = edge_of(axis, self.axes[axis.anchor])
-        if not axis.has_cells:
-            _rule(canvas, axis, [axis.start, axis.stop], [edge] * 2, MUTED, 0.5)
-        for place in ticks.places:
-            _rule(canvas, axis, [place] * 2, [edge, edge + outwards * TICK], MUTED, 0.5)
-
-
-def _rule(
-    canvas: Canvas, axis: Axis, along: list[float], across: list[float], colour: str, width: float
-) -> None:
-    x, y = (along, across) if axis.letter == "x" else (across, along)
-    canvas.line(x, y, rgba(colour), width)
 
 
 def _in_order(axis: Axis) -> str:

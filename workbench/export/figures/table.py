@@ -114,7 +114,7 @@ def _cells(spec: Spec, trace: Part) -> pd.DataFrame:
             places = np.convolve(places, [0.5, 0.5], "valid")
         name = _unused(_heading(spec, trace, letter, role), table)
         table[name] = pd.Series(_named(spec, trace, letter, places)).to_numpy()[indices]
-    bar = spec.layout.get(trace.get("coloraxis"), trace).get("colorbar", {})
+    bar = spec.layout.get(trace.get("coloraxis", ""), trace).get("colorbar", {})
     value = meta_of(trace).get("value") or plain(title_of(bar)) or "value"
     table[_unused(value, table)] = _exact(z[rows, columns])
     return table.infer_objects()
@@ -130,8 +130,8 @@ def _named(spec: Spec, trace: Part, letter: str, places: Any) -> Any:
         return [None if each is None else plain(each) for each in places]
     told = told_names(trace, letter)
     names = dict(enumerate(told)) if told else tick_names(spec.axis(trace[f"{letter}axis"]))
-    if names and all(place in names for place in places):
-        return [names[place] for place in places]
+    if names and all(place in names or pd.isna(place) for place in places):
+        return [names.get(place) for place in places]
     return _exact(places)
 
 

@@ -137,7 +137,8 @@ def _spread(places: Array, depths: Array, axis: Axis) -> Array:
     packed = depths.cumsum() - depths / 2
     low, high = sorted((axis.start, axis.stop))
     slack = isotonic_regression(places - packed).x
-    return packed + slack.clip(low - depths[0] / 2, high + depths[-1] / 2 - depths.sum())
+    past = 0 if axis.has_cells else 0.5  # a matrix may have its title right above it
+    return packed + slack.clip(low - past * depths[0], high + past * depths[-1] - depths.sum())
 
 
 def _thinned(side: _Side, ticks: list[tuple[float, str | Label]]) -> Ticks:

@@ -17,7 +17,7 @@ from workbench.export.figures.colours import (
     rgba,
     scale_of,
 )
-from workbench.export.figures.lettering import PIXEL, Label, size_of
+from workbench.export.figures.lettering import PIXEL, Label, clear_of, size_of
 from workbench.export.figures.markup import parsed
 from workbench.export.figures.numerals import filled
 from workbench.export.figures.spec import Part, Spec, along, each_of, error_ends, is_seen, meta_of
@@ -27,6 +27,7 @@ _MOST_SHAPES = 4000  # a heatmap with more cells is embedded as a picture
 _PIXELS = 600 / 72  # in a point of that picture
 _MOST_PIXELS = 5000
 _AIR = 1.5
+_LEAST_ROOM = 18  # for a text that is cut
 _FEW_POINTS = 20
 _MOST_COVERED = 0.3  # of a panel
 
@@ -102,7 +103,7 @@ def _scatter(canvas: Canvas, spec: Spec, trace: Part, x: Axis, y: Axis) -> None:
         canvas.area(_outlines(spec, trace, x, y), colour)
     if "lines" in mode_of(trace):
         shape = trace.get("line", {}).get("shape", "linear")
-        canvas.line(*points.T, shape=shape, **line_of(spec, trace))
+        canvas.line(points[:, 0], points[:, 1], shape=shape, **line_of(spec, trace))
 
 
 def _outlines(spec: Spec, trace: Part, x: Axis, y: Axis) -> list[Array]:
@@ -242,16 +243,20 @@ def _point_labels(trace: Part, x: Axis, y: Axis) -> list[Label]:
     reach = PIXEL * np.max(trace.get("marker", {}).get("size", 6)) * ("markers" in mode_of(trace))
     if in_full := meta_of(trace).get("text"):
         trace = trace | {"text": [escape(each) for each in in_full]}
-    labels = []
+    labels: list[Label] = []
     for index, label in enumerate(_texts(trace, x=trace["x"], y=trace["y"])):
         if label and _is_inside(points[[index]], x, y)[0]:
             position, offsets = positions[index], np.abs(points - points[index])
             beside = offsets[(offsets[:, 1] < label.depth) & (offsets[:, 0] > 0), 0]
-            label = _inked(label, INK).cut(max(beside.min(initial=x.length) - _AIR, 18))
+            label = _inked(label, INK)
+            if in_full:  # the screen cuts these too
+                label = label.cut(max(beside.min(initial=x.length) - _AIR, _LEAST_ROOM))
             across = 0.5 + 0.5 * (("left" in position) - ("right" in position))
             down = 0.5 + 0.5 * (("top" in position) - ("bottom" in position))
             place = points[index] + (reach + _AIR) * (0.5 - np.array([across, down]))
-            labels.append(label.at(*place, across, down))
+            labels.append(
+                clear_of(label.at(place[0], place[1], across, down), labels, panel_box(x, y))
+            )
     return labels
 
 

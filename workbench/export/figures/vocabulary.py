@@ -14,13 +14,13 @@ SYMBOLS = {
     **{"triangle-up": "^", "triangle-down": "v"},
 }
 DASHES = {"solid": "-", "dot": (0, (1, 1.5)), "dash": (0, (4, 3)), "dashdot": "-."}
-STEPS = {"linear": "default", "hv": "steps-post", "vh": "steps-pre", "hvh": "steps-mid"}
+STEPS: Part = {"linear": "default", "hv": "steps-post", "vh": "steps-pre", "hvh": "steps-mid"}
 
-# What only a pointer can use, and what print sets for itself: fonts, margins and the keys' places.
+# What only a pointer can use, and what print sets for itself: fonts, margins and the paper.
 _IGNORED = re.compile(
     r"hover\w*|[xyz]hoverformat|customdata|ids|uid|meta|name|visible|\w*revision|(un)?selected\w*"
     r"|captureevents|clickmode|dragmode|selectdirection|modebar|fixedrange|\w*spike\w*|m\w+allowed"
-    r"|template|autosize|automargin|margin|\w*font|legendgroup|cliponaxis|constrain\w*"
+    r"|template|autosize|automargin|margin|\w*font|paper_bgcolor|legendgroup|cliponaxis|constrain\w*"
 )
 
 
@@ -39,6 +39,7 @@ _TRACES = {
     | _any("mode fillcolor stackgroup textposition")
     | {
         "line": _LINE | {"shape": tuple(STEPS)},
+        "fillpattern": {"shape": ("",)},
         "fill": ("none", "toself", "tonext", "tonexty", "tozeroy"),
         "marker": _MARKER
         | {"size": None, "symbol": (*SYMBOLS, *(f"{each}-open" for each in SYMBOLS))},
@@ -69,7 +70,7 @@ _AXIS = (
     }
 )
 _PLACE = _any("x y xref yref xanchor yanchor")
-_LAYOUT = _any("title legend showlegend width height colorway paper_bgcolor plot_bgcolor") | {
+_LAYOUT = _any("title legend showlegend width height colorway plot_bgcolor") | {
     "bargap": None,
     "barmode": ("group", "stack", "relative", "overlay"),
     "coloraxis": _SCALE | _any("cmin cmax cmid"),
@@ -94,11 +95,20 @@ def check(spec: Spec) -> None:
         if trace["type"] not in _TRACES:
             raise unprintable(f"a trace of type {trace['type']}")
         _check(trace, _TRACES[trace["type"]], trace["type"])
+        is_filled = trace.get("fill", "none") != "none" or trace.get("stackgroup")
+        if is_filled and trace.get("line", {}).get("shape", "linear") != "linear":
+            raise unprintable("an area under steps")
         if trace["type"] == "contour":
             contours = trace.get("contours", {})
             if not {"start", "end", "size", "coloring"} <= contours.keys():
                 raise unprintable("contours that are filled, or have no start, end and size")
     _check(spec.layout, _LAYOUT, "layout")
+    for note in spec.layout["annotations"]:
+        if note.get("showarrow", True) and "arrowhead" not in note:  # Plotly's default has one
+            raise unprintable("an annotation with an arrowhead")
+    for shape in spec.layout["shapes"]:
+        if not {"type", "x0", "x1", "y0", "y1"} <= shape.keys():
+            raise unprintable("a shape without its type or its corners")
 
 
 def unprintable(what: str) -> WorkbenchError:
