@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 from sklearn.naive_bayes import GaussianNB
 
-from workbench import Study, WorkbenchError, add_learner, explain_pixel, remove_learner
+from workbench import Study, WorkbenchError, add_learner, explain, explain_pixel, remove_learner
 from workbench.inspection.cues import NO_CUE, POOLING, SMOOTHING, cue_map
+from workbench.inspection.explain.margins import decision_parts
 from workbench.inspection.pictures import true_labels
 from workbench.plots.cues import cue_map_figure, cue_note
 
@@ -112,3 +113,14 @@ def test_what_has_no_cue_map_says_why():
             cue_map(study.run(model="bayes", kernels="color"), result.samples.split.test[0])
     finally:
         remove_learner("bayes")
+
+
+def test_the_one_svm_of_two_classes_is_split_for_both(tmp_path):
+    labels, rng = np.arange(40) % 2, np.random.default_rng(0)
+    views = {name: rng.normal(size=(40, 3)) + labels[:, None] for name in ("left", "right")}
+    np.savez(tmp_path / "two.npz", y=labels, **views)
+    result = Study(tmp_path / "two.npz").run(model="svm", view_kernels="plain", C=1)
+    (parts,) = decision_parts(result, result.model, np.array([35]))
+    for label in (0, 1):
+        expected = explain(result, 35, level="kernels").decision(label).by_kernel
+        assert parts[label] == pytest.approx(expected.to_numpy(), abs=1e-4)

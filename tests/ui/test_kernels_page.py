@@ -1,11 +1,13 @@
 """The Kernels page, without a browser."""
 
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from workbench import State, add_learner, remove_learner
+from workbench import State, Study, add_learner, remove_learner
 from workbench.inspection.before_after import neighbour_scores
 from workbench.ui.kernels import KernelsPage
 
@@ -68,3 +70,20 @@ def test_a_learner_of_your_own_gets_a_notice_for_what_it_learned(shown):
     assert "your own" in page.spaces.figures["after"].content["figure"]
     assert "your own" in page.matrices.foot.content["html"]
     assert "Learned" not in page.matrices.figures["alignments"].content["figure"]
+
+
+def test_with_no_labelled_test_item_it_says_so_and_shows_the_training_items():
+    result, state = Study("scenes").run(), State()
+    known = result.samples.items
+    labels = np.where(np.arange(len(known)) < known.n_train, known.labels, -1)
+    page = KernelsPage(state)
+    state.look_at(
+        replace(result, samples=replace(result.samples, items=replace(known, labels=labels)))
+    )
+    state.wait()
+    assert "no neighbour score" in page.spaces.foot.content["html"]
+    assert "No test item has a label" in page.matrices.figures["matrices"].content["figure"]
+    page.matrices.top.act("split", "train")
+    state.wait()
+    assert (state.message, len(page.matrices.found.items)) == ("", 200)
+    state.close()

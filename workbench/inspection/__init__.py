@@ -1,1 +1,1 @@
-"""One run, looked into: explanations, the embedding, kernel weights and selections."""
+"""One run, looked into: explanations, cue maps, embeddings, kernels, weights and selections."""

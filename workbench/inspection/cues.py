@@ -135,7 +135,7 @@ def _cue_map(
 ) -> CueMap:
     labels, regions = scene.labels, scene.segmentation.working.superpixels
     every = np.arange(len(labels))
-    segments = np.array([scene.representative(region) for region in every])
+    segments = np.array([scene.representative(region) for region in every.tolist()])
     votes = scene.steps["vote"][segments]
     voted, truth = votes.argmax(axis=1), _commonest_truth(result, photo, regions)
     losers = np.where(voted != labels, labels, np.where(voted != truth, truth, -1))

@@ -174,10 +174,8 @@ def kernel_matrices(
         matrices[AVERAGE] = _summed(grams, even)
         if not why_none_learned(result):
             mixing = learned_mixing(result, label)
-            is_metric = mixing is None
-            matrices[LEARNED] = (
-                _dots(result.outputs(items)) if is_metric else _summed(grams, mixing)
-            )
+            learned = _dots(result.outputs(items)) if mixing is None else _summed(grams, mixing)
+            matrices[LEARNED] = learned
         matrices[IDEAL] = _centred(np.equal.outer(labels, labels))
         flat = np.array([each.ravel() for each in matrices.values()], np.float64)
         flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(np.finfo(float).tiny)
@@ -235,7 +233,7 @@ def _among_rows(kernel: ColumnKernel, values: Vectors) -> Array:
         to_mean = kernel.rows(values)[:, kernel.present].mean(axis=1)
         matrix[~has], matrix[:, ~has] = to_mean, to_mean[:, None]
     if has.any():
-        rows, everyone = values[has], has[has]
+        rows, everyone = values[has], np.ones(has.sum(), bool)
         references, unused = kernel.scaling(rows), np.zeros(len(everyone))
         theirs = replace(kernel, references=references, present=everyone, mean_row=unused)
         matrix[np.ix_(has, has)] = theirs.rows(rows)

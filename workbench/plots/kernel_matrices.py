@@ -27,6 +27,7 @@ _MOST_NUMBERED = 15  # rows of alignments
 _UNDER_NUMBERS = [[0, "#fbfcfe"], [0.5, "#cfddf8"], [1, "#6f9aea"]]
 _LETTERS_ACROSS = 80  # in the titles of one row of matrices
 _LEVELS = 127  # of colour on either side of zero, where the values aren't wanted
+_BARE = {"showticklabels": False, "showgrid": False, "fixedrange": True, "constrain": "domain"}
 _TITLE_SHARE = 0.24  # of a row's height
 
 
@@ -105,14 +106,12 @@ def kernel_matrices_figure(
         words += f"{joint}alignment {to_labels[name]:.2f}" * (name != IDEAL)
         above = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1}
         notes.append(above | {"text": words, "yanchor": "bottom", "showarrow": False})
-        bare = {"showticklabels": False, "showgrid": False, "fixedrange": True}
-        bare |= {"constrain": "domain"}
-        layout[f"xaxis{number}"] = bare | {
+        layout[f"xaxis{number}"] = _BARE | {
             "range": [-0.5, count - 0.5],
             "domain": _domain(column, columns, 0.06),
             "anchor": y,
         }
-        layout[f"yaxis{number}"] = (bare if column else bare | ticks) | {
+        layout[f"yaxis{number}"] = (_BARE if column else _BARE | ticks) | {
             "range": [count - 0.5, -0.5],
             "domain": _domain(n_rows - 1 - row, n_rows, _TITLE_SHARE),
             "anchor": x,

@@ -65,7 +65,7 @@ def _densest(pixels: Array) -> tuple[float, float, float, bool]:
     density = np.exp(-0.5 * np.minimum(squares, 50)).mean(axis=1)
     best = density.argmax()
     within, around = (np.count_nonzero(squares[best] < radius**2) for radius in (1.5, 4))
-    return x[best] * _BANDWIDTH, y[best] * _BANDWIDTH, density[best], within > 0.7 * around
+    return x[best] * _BANDWIDTH, y[best] * _BANDWIDTH, density[best], bool(within > 0.7 * around)
 
 
 def _spread(anchors: Array, halves: Array, is_small: Array, room: Array) -> Array:
@@ -87,4 +87,4 @@ def _meets(tries: Array, others: Array, reach: Array) -> Array:
     across, down = (
         abs(others[:, axis, None] - tries[:, axis]) < reach[..., axis, None] for axis in (0, 1)
     )
-    return (across & down).any(axis=0)
+    return np.asarray((across & down).any(axis=0))

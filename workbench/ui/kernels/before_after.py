@@ -27,7 +27,7 @@ from workbench.ui.view import View
 
 _SIDES = ("before", "after")
 _HINT = "Point, click or lasso: both sides follow. Large dots are test items."
-_FRAME = {"outline": f"1px solid {LINE}", "border-radius": "2px"}
+_FRAME = f"1px solid {LINE}"
 _TONES = {"Better": "good", "Worse": "bad"}
 
 
@@ -68,11 +68,13 @@ class BeforeAfterView(View):
         self.method = "pca"
         self.both: BeforeAfter | None = None
         self._made_of: tuple[object, str, int | None] = None, "", None
-        actions = {"method": self._set_method, "class": self._set_class, "lasso": self._lasso}
-        self.top, self.foot = HtmlPane(actions), HtmlPane()
+        self.top = HtmlPane(
+            {"method": self._set_method, "class": self._set_class, "lasso": self._lasso}
+        )
+        self.foot = HtmlPane()
         listeners = self._click, self._lasso, self._hover
         self.figures = {
-            side: FigurePane(*listeners, guard=state.is_showing, **style.share(1, **_FRAME))
+            side: FigurePane(*listeners, guard=state.is_showing, **style.share(1, outline=_FRAME))
             for side in _SIDES
         }
         pair = style.row(*self.figures.values(), height=height, css_classes=["holds-figure"])
