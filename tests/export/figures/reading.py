@@ -16,6 +16,7 @@ FONTS = {
     is_bold: ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", name), 200)
     for is_bold, name in ((False, "DejaVuSans.ttf"), (True, "DejaVuSans-Bold.ttf"))
 }
+BOX = "x", "y", "width", "height"
 MILLIMETRE = 72 / 25.4
 
 
@@ -62,12 +63,19 @@ class Drawing:
         return self.texts[self.words.index(words)]
 
     def faults(self):
-        """Texts that are too small or large, leave the page, or run into each other."""
+        """Texts that are too small or large, leave the page, or run into each other.
+
+        Also the clipping boxes that are inside out or off the page, which hide all that they hold.
+        """
         found = [
             text.words
             for text in self.texts
             if not 6 <= text.size <= 8 or text.box.min() < 0 or (text.box[2:] > self.size).any()
         ]
+        for clip in self.root.iterfind(".//{*}clipPath/{*}rect"):
+            corner, size = np.reshape([float(clip.get(key)) for key in BOX], (2, 2))
+            if (np.minimum(corner + size, self.size) <= np.maximum(corner, 0)).any():
+                found.append(clip.attrib)
         for a, b in combinations(self.texts, 2):
             if (np.minimum(a.box[2:], b.box[2:]) - np.maximum(a.box[:2], b.box[:2])).min() > 0.3:
                 found.append((a.words, b.words))

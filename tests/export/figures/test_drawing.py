@@ -79,6 +79,14 @@ def test_areas_are_stacked_and_a_shape_widens_the_range():
     np.testing.assert_allclose(heights, [4, 8, 4, 2], atol=0.1)
 
 
+def test_marks_are_cut_at_the_ends_of_the_range_and_nowhere_else():
+    drawing = drawn(go.Figure(go.Bar(y=[50, -50]), {"yaxis": {"range": [-10, 30], "dtick": 10}}))
+    (clip,) = drawing.root.iterfind(".//{*}clipPath/{*}rect")
+    top, height = float(clip.get("y")), float(clip.get("height"))
+    ends = values_at(drawing, [top, top + height], 1, {"10": 10, "30": 30})
+    np.testing.assert_allclose(ends, [30, -10], atol=0.2)
+
+
 def test_a_contour_runs_where_the_values_cross_its_level():
     levels = {"start": 0, "end": 0, "size": 1, "coloring": "none"}
     ramp = go.Contour(x=[0, 40], y=[0, 1], z=[[-1, 3], [-1, 3]], contours=levels, line_color="red")

@@ -157,6 +157,6 @@ class Canvas:
     def _add(self, artist: Artist) -> None:
         artist.set(zorder=next(self._order), clip_on=self._clip is not None)
         if self._clip is not None:
-            box = Bbox.from_extents(*np.array(self._clip)[[0, 3, 2, 1]])
+            box = Bbox.from_extents(*self._clip)
             artist.set_clip_path(None)
             artist.set_clip_box(TransformedBbox(box, self._sheet.transData))

@@ -20,6 +20,7 @@ from workbench.export.figures.vocabulary import unprintable
 from workbench.plots.style import INK
 
 _ANCHORS = {"left": 0, "top": 0, "center": 0.5, "middle": 0.5, "right": 1, "bottom": 1}
+_NARROW = 130  # a panel whose title is written small
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 
 
@@ -55,8 +56,8 @@ class Notes:
             pad=PIXEL * note.get("borderpad", 1),
         ).at(x + PIXEL * note.get("xshift", 0), y - PIXEL * note.get("yshift", 0), across, down)
         room = min(room, self._room(note)) - 2 * label.pad
-        if not label.upright and label.length > room:
-            label = replace(label, size=SMALL).wrapped(room)
+        if not label.upright:
+            label = replace(label, size=SMALL if room < _NARROW else label.size).wrapped(room)
         if reference(note, "y") == "paper" and note.get("y", 0.5) <= 0 and down == 0:
             return replace(label, y=boxes_of(others)[:, 3].max(initial=label.y) + 2)  # a caption
         if not self._is_among_data(note):
