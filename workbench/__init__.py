@@ -39,6 +39,8 @@ _HOMES = {
     "explain": "workbench.inspection.explain",
     "explain_pixel": "workbench.inspection.explain",
     "feature_importance": "workbench.experiments.features",
+    "figure_table": "workbench.export.figures",
+    "save_figure": "workbench.export.figures",
     "item_at": "workbench.inspection.explain",
     "kernel_matrices": "workbench.study",
     "leaderboard": "workbench.experiments.leaderboard",

@@ -15,7 +15,7 @@ from workbench.study import LocalizeResult, Result
 from workbench.study.learners import ClassifierModel
 from workbench.vision.resize import resize
 
-REPAIRED, BROKEN = (30, 200, 100), (235, 50, 50)
+REPAIRED, BROKEN = (15, 135, 240), (230, 100, 15)  # which colour-blind readers can tell apart
 
 _MOST_POINTS = 2500
 _TINT = 0.6
@@ -73,7 +73,7 @@ def _title(side: str, result: Result) -> str:
 
 def change_picture(comparison: Comparison, photo: int, side: int = 160) -> Array:
     """A test photograph, `side` pixels long. A scene is in grey, with repaired pixels tinted
-    green and broken ones red."""
+    blue and broken ones orange."""
     a, b = comparison.a, comparison.b
     image = photograph(b.samples, photo)
     if isinstance(a, LocalizeResult) and isinstance(b, LocalizeResult):

@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from workbench.plots.matrix import cell_frames, heatmap, named_axis
+from workbench.plots.printing import for_print
 from workbench.plots.style import BAD, SEQUENTIAL, escape, figure, notice
 from workbench.study import Result
 
@@ -84,7 +85,7 @@ def confusion_figure(
         xaxis=named_axis(result.classes) | {"title": {"text": "predicted"}},
         yaxis=named_axis(result.classes, rows=True) | {"title": {"text": f"true{counted}"}},
         shapes=cell_frames(pair),
-        meta={"table": listed},
+        meta=for_print(listed),
         plot_bgcolor="#f8f9fb",
         margin={"l": 2, "r": 2, "t": 2, "b": 2},
     )

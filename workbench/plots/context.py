@@ -1,12 +1,14 @@
 """The CRF's matrices: what occurs together in the training images, and what was learned of it."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.learn.crf import RELATIONS
 from workbench.plots.matrix import cell_frames, cell_names, heatmap, named_axis
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import DIVERGING, SEQUENTIAL, figure
 from workbench.study import LocalizeResult, Result
 from workbench.study.localize.context import Context
@@ -160,10 +162,12 @@ def _matrix(
     text = cell_names(classes, classes, joint)
     hover = f"{meaning} = %{{z:+.2f}}" if scale is DIVERGING else f"%{{z}} {meaning}"
     meta = {"rows": list(classes), "columns": list(classes), "value": meaning}
+    cells = pd.DataFrame(values, classes, classes)
     return figure(
         [heatmap(values, "%{text}<br>" + hover, scale, text=text, meta=meta, **limits)],
         xaxis=named_axis(classes),
         yaxis=named_axis(classes, rows=True, shown=names),
         shapes=cell_frames(pair),
+        meta=for_print(long_form(cells, "class", f"{joint.strip()} class", meaning)),
         margin={"l": 2, "r": 2, "t": 2, "b": 2},
     )

@@ -15,6 +15,7 @@ from workbench.inspection.explain.naming import index_among
 from workbench.inspection.explain.pixel_lookup import PixelLookup
 from workbench.inspection.pictures import item_mask, true_labels
 from workbench.plots.photograph import OPACITY, backdrop, photo_figure, stretched, tinted
+from workbench.plots.printing import for_print
 from workbench.plots.style import css_colours, escape, short
 from workbench.study import LocalizeResult, Result
 
@@ -119,7 +120,7 @@ def overlay_figure(
         layer.notes if hover else None,
         shapes=[_box(box, colours[label]) for label, box, _ in objects],
         annotations=_tags(objects, colours, *size[::-1].tolist()),
-        meta={"table": _shares(layer)} if hover else None,
+        meta=for_print(_shares(layer), _legend(result, labels)) if hover else None,
     )
 
 
@@ -250,6 +251,11 @@ def _shares(layer: _Layer) -> dict[str, list[Any]]:
     shares = pd.Series(counts / counts.sum()).groupby(np.array(layer.kinds or layer.notes)).sum()
     shares = shares[shares > 0].sort_values(ascending=False, kind="stable")
     return {"label": shares.index.tolist(), "share of pixels": shares.tolist()}
+
+
+def _legend(result: Result, labels: Array) -> dict[str, str]:
+    colours = css_colours(result.classes)
+    return {result.classes[label]: colours[label] for label in np.unique(labels[labels >= 0])}
 
 
 def _outline(picture: Array, mask: Array) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.base.palette import PALETTE
 from workbench.inspection.levels import Level, groups_of, has_two_levels, has_views
 from workbench.plots.kernel_names import kinds_of, tick_names
 from workbench.plots.matrix import named_axis
@@ -15,10 +16,7 @@ from workbench.plots.style import MUTED, escape, figure
 from workbench.study import Result
 
 _STRIP = {"ysizemode": "pixel", "yref": "paper", "yanchor": 0, "y0": -7, "y1": -2}
-_COLOURS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#d6c832", "#37445a", "#7b52c7", "#98a2b3", "#8c5a2b", "#a3d977"),
-)
+_COLOURS = tuple(PALETTE.values())
 
 
 def needs_bands(result: Result, level: Level) -> bool:

@@ -12,6 +12,7 @@ from workbench.inspection.selection import EVERYTHING, Selection, selected_weigh
 from workbench.inspection.weights import class_weights, kernel_totals, point_weights, why_no_weights
 from workbench.plots.kernel_names import tick_names
 from workbench.plots.matrix import MOST_NAMED, band_edges, cell_names, frame, heatmap, named_axis
+from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import ACCENT, MUTED, SEQUENTIAL, escape, figure, notice, short
 from workbench.plots.view_bands import banded_columns, needs_bands, stacked_totals
 from workbench.study import Result
@@ -102,7 +103,7 @@ def point_weights_figure(
         xaxis=across,
         yaxis=named_axis(names, rows=True),
         shapes=rules + bands,
-        meta={"table": _by_item(result, table)} if hover else None,
+        meta=for_print(_by_item(result, table)) if hover else None,
         margin=_MARGIN,
     )
 
@@ -155,13 +156,13 @@ def class_weights_figure(
     table = class_weights(result, shares, spread, level=level).iloc[classes]
     if table.empty:
         return notice("Nothing is selected.")
-    rows, columns = list(table.index), list(table.columns)
+    rows, columns, meaning = list(table.index), list(table.columns), "share" if shares else "weight"
     trace = heatmap(
         table.to_numpy(),
         "%{text}<br>" + ("%{z:.0%} of the class's weight" if shares else "weight %{z:.3g}"),
         SEQUENTIAL,
         text=cell_names(rows, columns, " · "),
-        meta={"rows": rows, "columns": columns, "value": "share" if shares else "weight"},
+        meta={"rows": rows, "columns": columns, "value": meaning},
         customdata=np.repeat(classes.astype(np.int32)[:, None], len(columns), axis=1),
         zmin=0,
         zmax=float(table.to_numpy().max()) or 1.0,  # Plotly ignores one end alone
@@ -173,6 +174,7 @@ def class_weights_figure(
         xaxis=across,
         yaxis=named_axis(rows, rows=True),
         shapes=[frame((row, row), (0, len(columns) - 1)) for row in chosen] + bands,
+        meta=for_print(long_form(table, "class", level.removesuffix("s"), meaning)),
         margin=_MARGIN,
     )
 
@@ -226,6 +228,7 @@ def kernel_totals_figure(result: Result, *, level: Level | None = None) -> go.Fi
         "cliponaxis": False,
         "hovertext": [escape(name) for name in totals.index],
         "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
+        "meta": {"rows": list(totals.index)},
     }
     # Bars keep their thickness, however few kernels are on.
     rows = {"range": [max(len(totals), 10) - 0.5, -0.5], "fixedrange": True, "automargin": False}
@@ -234,6 +237,7 @@ def kernel_totals_figure(result: Result, *, level: Level | None = None) -> go.Fi
         xaxis={"visible": False, "fixedrange": True, "rangemode": "tozero"},
         yaxis=named_axis(labels, rows=True, most=None) | rows,
         margin=_MARGIN | {"r": 28, "l": 10 + 6.3 * max(map(len, labels), default=0)},
+        meta=for_print(totals.rename_axis(level.removesuffix("s")).to_frame("share")),
     )
 
 

@@ -18,7 +18,6 @@ from workbench.inspection.weights import class_weights, kernel_totals
 from workbench.plots import confusion, curves, effects, roc, sweep, validation, weights, why
 
 CLASSES = ["Luminal <b>$x^2$</b>", "R&D 100%{x}", "triple negative breast carcinoma, basal-like"]
-CUT = pytest.mark.xfail(strict=True, reason="It carries no table, so the CSV has its short ticks.")
 VIEWS = ["clinical", "gene_expression_profile"]
 
 
@@ -65,11 +64,7 @@ def test_it_fits_a_column_and_has_a_table(function, runs):
     assert "note" not in table, "this is only a notice"
 
 
-@pytest.mark.parametrize(
-    "function",
-    [pytest.param(each, marks=[CUT] * (each is weights.kernel_totals_figure)) for each in GALLERY],
-    ids=name_of,
-)
+@pytest.mark.parametrize("function", GALLERY, ids=name_of)
 def test_no_name_in_its_table_is_cut_or_escaped(function, runs):
     table = figure_table(figure_of(function, runs))
     cells = [*table, *table.select_dtypes(exclude="number").to_numpy().ravel()]

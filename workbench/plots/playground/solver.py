@@ -84,7 +84,7 @@ def learned_figure(trace: SolverTrace, step: int = -1, focus: int | None = None)
             | {"mode": "lines", "hoverinfo": "skip", "line": {"color": colour, "width": 1}}
             for more, colour in ((0, GOOD), (1, BAD))
         )
-        band = {"fill": "tonext", "fillcolor": "rgba(201, 55, 44, 0.08)", "name": "margin"}
+        band = {"fill": "tonext", "fillcolor": "rgba(180, 36, 8, 0.08)", "name": "margin"}
         drawn = [inner | {"showlegend": False}, outer | band, *drawn]
     # The view never closes in beyond the last step's, so that a growing space is seen to grow.
     both = np.vstack([frame.flat, trace.frames[-1].flat])

@@ -3,13 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from workbench.base.palette import PALETTE
 from workbench.plots.playground import marks
 from workbench.plots.printing import for_print, long_form
 from workbench.plots.style import ACCENT, GOOD, INK, MUTED, figure
 from workbench.teaching import LocalWeights, NoiseTrial, SkmPath
 from workbench.teaching.local import BY_KERNEL, BY_POINT
 
-_KERNEL_COLOURS = ["#9aa7ba", "#e3c552", "#4dbccd", "#cf6fa9"]
+_KERNEL_COLOURS = [PALETTE[name] for name in ("slate", "yellow", "sky", "sage")]
 _SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}
 _C_AXIS = marks.axis("C", type="log", dtick=1, tickformat="~g", hoverformat=".3g")
 

@@ -22,9 +22,9 @@ _PICTURE = "width:100%;aspect-ratio:3/2;object-fit:contain;background:var(--wash
 _GRID = "display:grid;grid-template-columns:repeat(4,1fr);gap:6px;align-items:start"
 _MEANINGS = {
     "repaired": "Objects that only B finds, and classes of which it gets 25 points more of an "
-    "image's pixels right. Repaired pixels are green.",
+    "image's pixels right. Repaired pixels are blue.",
     "broken": "Objects that only A finds, and classes of which it gets 25 points more of an "
-    "image's pixels right. Broken pixels are red.",
+    "image's pixels right. Broken pixels are orange.",
 }
 
 
