@@ -3,11 +3,10 @@
 from playwright.sync_api import expect
 
 from tests.browser.driver import reads
-from tests.browser.files import link
 
 
-def test_the_two_sides_are_linked_and_the_page_fits_a_small_window(visit, tables):
-    app = visit(link(tables))
+def test_the_two_sides_are_linked_and_the_page_fits_a_small_window(visit):
+    app = visit("?data=digits&kernels=pixels,ink&n_train=10")
     app.page.set_viewport_size({"width": 1180, "height": 720})
     app.page.locator("nav").get_by_role("button", name="Kernels").click()
     reads(app.view("neighbours", stale=False), "nearest training items")
