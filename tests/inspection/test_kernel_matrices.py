@@ -11,7 +11,7 @@ from workbench.inspection.kernel_matrices import (
     IDEAL,
     LEARNED,
     _among_rows,
-    kernel_matrices,
+    ordered_kernels,
 )
 from workbench.learn.columns.kernel import fit_column_kernel
 from workbench.learn.columns.kinds import KINDS
@@ -40,7 +40,7 @@ def gaussian(result, name, items):
 @pytest.mark.parametrize("split", ["test", "train"])
 def test_an_svms_matrices_and_alignments_are_the_textbooks(split):
     result = Study("digits").run(kernels="pixels,fourier", n_train=8)
-    found = kernel_matrices(result, split, label="8", most=50)
+    found = ordered_kernels(result, split, label="8", most=50)
     assert np.bincount(found.labels).tolist() == [5] * 10
     assert (np.diff(found.labels) >= 0).all()
     assert ((found.items >= result.samples.items.n_train) == (split == "test")).all()
@@ -60,7 +60,7 @@ def test_an_svms_matrices_and_alignments_are_the_textbooks(split):
 @pytest.mark.parametrize("model", list(LEARNERS))
 def test_every_learner_has_a_learned_kernel_and_a_metrics_gives_its_distances(model):
     result = Study("digits").run(**SMALL, model=model)
-    found = kernel_matrices(result, most=30)
+    found = ordered_kernels(result, most=30)
     assert found.base == ["pixels", "ink"]
     assert 0.2 < found.alignments.loc[LEARNED, IDEAL] < 1
     K = found.matrices[LEARNED]
@@ -76,7 +76,7 @@ def test_every_learner_has_a_learned_kernel_and_a_metrics_gives_its_distances(mo
 
 def test_a_group_is_the_sum_of_its_compressed_kernels():
     result = Study("scenes").run()
-    single, groups = (kernel_matrices(result, level=each) for each in ("kernels", "groups"))
+    single, groups = (ordered_kernels(result, level=each) for each in ("kernels", "groups"))
     points = result.kernels["boundary"].coordinates[groups.items]
     expected = centred(points @ points.T) / result.kernels["boundary"].variance
     np.testing.assert_allclose(groups.matrices["pi"], expected, atol=1e-4)
@@ -103,7 +103,7 @@ def test_one_wild_row_takes_over_neither_the_alignments_nor_the_embedding(tmp_pa
     row = run("clean.npz").samples.split.test[0]
     values[row] = 40 * rng.normal(size=40)
     result = run("wild.npz")
-    found = kernel_matrices(result)
+    found = ordered_kernels(result)
     assert result.samples.items.origins[found.outliers].tolist() == [row]
     assert found.caption.endswith("without 1 far outlier")
     assert found.alignments.loc[AVERAGE, IDEAL] > 0.3
@@ -113,7 +113,7 @@ def test_one_wild_row_takes_over_neither_the_alignments_nor_the_embedding(tmp_pa
 
 def test_the_figures_show_the_numbers_and_name_each_class_beside_its_block():
     result = Study("digits").run(**SMALL)
-    found = kernel_matrices(result, most=50)
+    found = ordered_kernels(result, most=50)
     drawn = kernel_matrices_figure(result, found)
     for trace, note, (name, K) in zip(
         drawn.data, drawn.layout.annotations, found.matrices.items(), strict=False
@@ -131,4 +131,4 @@ def test_the_figures_show_the_numbers_and_name_each_class_beside_its_block():
 @pytest.mark.parametrize("asked", [{"split": "all"}, {"most": 1}, {"most": 10**5}, {"label": "x"}])
 def test_a_wrong_argument_is_refused(asked):
     with pytest.raises(WorkbenchError):
-        kernel_matrices(Study("digits").run(**SMALL), **asked)
+        ordered_kernels(Study("digits").run(**SMALL), **asked)

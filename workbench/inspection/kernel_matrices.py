@@ -37,7 +37,7 @@ _CONSTANT = 1e-6  # of a matrix's norm is all that centring leaves of a constant
 
 
 @dataclass(frozen=True, eq=False)
-class KernelMatrices(CopiedTables, ReadOnly):
+class OrderedKernels(CopiedTables, ReadOnly):
     """A run's kernels among some of its items, and how alike they are.
 
     Attributes
@@ -70,8 +70,8 @@ class KernelMatrices(CopiedTables, ReadOnly):
     Examples
     --------
     >>> from workbench import Study
-    >>> from workbench.inspection.kernel_matrices import kernel_matrices
-    >>> kernel_matrices(Study("digits").run()).caption
+    >>> from workbench.inspection.kernel_matrices import ordered_kernels
+    >>> ordered_kernels(Study("digits").run()).caption
     '200 of 539 test items, drawn evenly from the classes'
     """
 
@@ -100,14 +100,14 @@ class KernelMatrices(CopiedTables, ReadOnly):
         return words + f", without {left} far outlier{'s' * (left > 1)}" * bool(left)
 
 
-def kernel_matrices(
+def ordered_kernels(
     result: Result,
     split: str = "test",
     *,
     label: int | str | None = None,
     level: Level | None = None,
     most: int | None = None,
-) -> KernelMatrices:
+) -> OrderedKernels:
     """Compute each base kernel, their average, the learned and the ideal one, and their alignments.
 
     A metric's learned kernel is the dot product in its space, and an SVM's is its weighted sum of
@@ -132,7 +132,7 @@ def kernel_matrices(
 
     Returns
     -------
-    KernelMatrices
+    OrderedKernels
         The `matrices` and their `alignments`.
 
     Raises
@@ -148,8 +148,8 @@ def kernel_matrices(
     Examples
     --------
     >>> from workbench import Study
-    >>> from workbench.inspection.kernel_matrices import kernel_matrices
-    >>> to_labels = kernel_matrices(Study("digits").run()).alignments["(ideal)"]
+    >>> from workbench.inspection.kernel_matrices import ordered_kernels
+    >>> to_labels = ordered_kernels(Study("digits").run()).alignments["(ideal)"]
     >>> bool(to_labels["pixels"] > to_labels["ink"])
     True
     """
@@ -181,7 +181,7 @@ def kernel_matrices(
         flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(np.finfo(float).tiny)
         alignments = pd.DataFrame((flat @ flat.T).clip(-1, 1), list(matrices), list(matrices))
     words = learned_words(result, label)
-    return KernelMatrices(
+    return OrderedKernels(
         items, labels, outliers, split, level, n_available, matrices, alignments, words
     )
 

@@ -13,8 +13,8 @@ from workbench.inspection.kernel_matrices import (
     AVERAGE,
     IDEAL,
     LEARNED,
-    KernelMatrices,
-    kernel_matrices,
+    OrderedKernels,
+    ordered_kernels,
 )
 from workbench.plots.kernel_names import tick_names
 from workbench.plots.matrix import cell_names, heatmap, named_axis
@@ -33,7 +33,7 @@ _TITLE_SHARE = 0.24  # of a row's height
 
 def kernel_matrices_figure(
     result: Result,
-    found: KernelMatrices | None = None,
+    found: OrderedKernels | None = None,
     *,
     names: Sequence[str] | None = None,
     columns: int = 4,
@@ -50,8 +50,8 @@ def kernel_matrices_figure(
     ----------
     result : Result
         A run of either task.
-    found : KernelMatrices, optional
-        What to draw, from `workbench.inspection.kernel_matrices.kernel_matrices`. By default that
+    found : OrderedKernels, optional
+        What to draw, from `workbench.inspection.kernel_matrices.ordered_kernels`. By default that
         function's own choice of test items.
     names : sequence of str, optional
         Which of its `matrices` to draw. By default all: each base kernel, and then "(average)",
@@ -83,7 +83,7 @@ def kernel_matrices_figure(
     >>> [(trace.name, trace.z.shape) for trace in drawn.data[:2]]
     [('ink', (200, 200)), ('Learned', (200, 200))]
     """
-    found = found or kernel_matrices(result)
+    found = found or ordered_kernels(result)
     known = list(found.matrices)
     names = known if names is None else [known[index_among(known, n, "kernel")] for n in names]
     columns = max(1, min(columns, len(names)))
@@ -126,7 +126,7 @@ def kernel_matrices_figure(
     return figure(cells + partings, **layout, annotations=notes, showlegend=False, margin=margin)
 
 
-def alignments_figure(result: Result, found: KernelMatrices | None = None) -> go.Figure:
+def alignments_figure(result: Result, found: OrderedKernels | None = None) -> go.Figure:
     """Draw each kernel's centred alignment to the labels and to every other kernel.
 
     Two kernels with an alignment near 1 say much the same, so one adds little to the other.
@@ -135,7 +135,7 @@ def alignments_figure(result: Result, found: KernelMatrices | None = None) -> go
     ----------
     result : Result
         A run of either task.
-    found : KernelMatrices, optional
+    found : OrderedKernels, optional
         As in `kernel_matrices_figure`.
 
     Returns
@@ -151,7 +151,7 @@ def alignments_figure(result: Result, found: KernelMatrices | None = None) -> go
     >>> alignments_figure(Study("digits").run()).data[0].meta["rows"][:4]
     ['Ideal', 'Learned', 'Average', 'pixels']
     """
-    found = found or kernel_matrices(result)
+    found = found or ordered_kernels(result)
     order = [name for name in (IDEAL, LEARNED, AVERAGE) if name in found.matrices] + found.base
     values = found.alignments.loc[order, order].to_numpy()
     titles = [TITLES.get(name, name) for name in order]
@@ -181,7 +181,7 @@ def alignments_figure(result: Result, found: KernelMatrices | None = None) -> go
     )
 
 
-def _brief_names(result: Result, found: KernelMatrices, most: int) -> dict[str, str]:
+def _brief_names(result: Result, found: OrderedKernels, most: int) -> dict[str, str]:
     """The best single kernel's model knows only that one, so the others are simply cut."""
     cut = {name: short(name, most) for name in found.base}
     return cut | tick_names(result, found.level, most) | TITLES

@@ -16,8 +16,8 @@ from workbench.inspection.kernel_matrices import (
     AVERAGE,
     IDEAL,
     LEARNED,
-    KernelMatrices,
-    kernel_matrices,
+    OrderedKernels,
+    ordered_kernels,
 )
 from workbench.inspection.levels import Level, level_choices, shown_level
 from workbench.inspection.mixtures import kernel_label, why_none_learned
@@ -39,7 +39,7 @@ _MAIN_NAMES, _BASE_NAMES = 28, 12  # that have room beside a matrix
 
 @dataclass(frozen=True)
 class _Drawn:
-    found: KernelMatrices | None
+    found: OrderedKernels | None
     names: dict[str, list[str]]
     """The matrices in the panes "matrices" and "base-kernels"."""
     figures: dict[str, tuple[str, Callable[[], go.Figure] | None]]
@@ -55,7 +55,7 @@ class MatricesView(View):
 
     Attributes
     ----------
-    found : KernelMatrices or None
+    found : OrderedKernels or None
         The matrices on show.
     split : {"test", "train"}
         Whose items they are of.
@@ -81,7 +81,7 @@ class MatricesView(View):
         self._state, self._redraw = state, Redraw(state)
         self.split = "test"
         self.level: Level | None = None
-        self.found: KernelMatrices | None = None
+        self.found: OrderedKernels | None = None
         self._names: dict[str, list[str]] = {}
         self.top, self.foot = HtmlPane({"split": partial(self._set, "split")}), HtmlPane()
         self.base_top = HtmlPane({"level": partial(self._set, "level")})
@@ -170,7 +170,7 @@ def _columns(count: int) -> int:
 
 def _draw(result: Result, split: str, label: int | None, level: Level) -> _Drawn:
     try:
-        found = kernel_matrices(result, split, label=label, level=level)
+        found = ordered_kernels(result, split, label=label, level=level)
     except WorkbenchError as error:
         said = notice(str(error), 40).to_json(validate=False), None
         return _Drawn(None, {}, dict.fromkeys(("matrices", "base-kernels", "alignments"), said))
@@ -191,7 +191,7 @@ def _draw(result: Result, split: str, label: int | None, level: Level) -> _Drawn
     return _Drawn(found, names, figures)
 
 
-def _meaning(result: Result, found: KernelMatrices) -> Markup:
+def _meaning(result: Result, found: OrderedKernels) -> Markup:
     learned = why_none_learned(result) or f"“Learned” is {found.learned}."
     to_labels = found.alignments[IDEAL]
     if to_labels.get(LEARNED, 1) < to_labels[AVERAGE] - 0.005:
