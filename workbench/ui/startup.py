@@ -11,14 +11,13 @@ from workbench.ui.precompile import compile_ahead
 def prepare_server() -> None:
     """Import the first page, with the compiling of its loops begun beside that.
 
-    Modules live as long as the server. So the garbage collector is kept from searching them, both
-    now and in the pauses that it makes later.
+    Importing makes little garbage, so the collector waits. `gc.freeze` would spare it more, but
+    hides the server from `client_trust`, which then confines the host like any visitor.
     """
     gc.disable()
     try:
         compile_ahead()
         import_module("workbench.ui.served")
         import_module("workbench.ui.explore")
-        gc.freeze()
     finally:
         gc.enable()
