@@ -31,7 +31,8 @@ from workbench.data.scenes import generate_scenes
 
 Workbench(generate_scenes(4, 2), segmenter="varied").state.wait().metrics
 late = sorted({each[0] for each in compiled() - ahead})
-print(json.dumps({"late": late, "modules": [*sys.modules], "collects": gc.isenabled()}))
+collects = gc.isenabled() and not gc.get_freeze_count()
+print(json.dumps({"late": late, "modules": [*sys.modules], "collects": collects}))
 """
 
 
@@ -51,7 +52,7 @@ def test_the_first_screen_needs_none_of_the_slow_imports(first_run):
     assert not {"sklearn", "scipy.stats", "IPython", "umap"} & {*first_run["modules"]}
 
 
-def test_garbage_is_still_collected(first_run):
+def test_the_garbage_collector_runs_again_and_sees_every_object(first_run):
     assert first_run["collects"]
 
 
