@@ -2,9 +2,11 @@
 
 import logging
 from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qs
 
 import panel as pn
+from panel.io.state import set_curdoc
 
 from workbench.ui.address import address_of, open_address
 from workbench.ui.link import Link
@@ -12,6 +14,8 @@ from workbench.ui.state import State
 from workbench.ui.workbench import Workbench
 
 TITLE = "MKL workbench"
+
+_LOOK_EVERY_MS = 50
 
 
 def visitors_page(data: str = "scenes") -> pn.Row:
@@ -23,10 +27,25 @@ def visitors_page(data: str = "scenes") -> pn.Row:
     layout = Workbench(state, height="max(100vh, 600px)").__panel__()
     layout.append(_link_for(state, data))
     pn.state.on_session_destroyed(lambda _: state.close())
-    # Jobs are heard only once the page has loaded. If the data is read, train on it meanwhile.
-    with suppress(TimeoutError):
-        state.job.wait(timeout=0)
+    if pn.state.curdoc is not None and pn.state.curdoc.session_context is not None:
+        _train_while_loading(state, pn.state.curdoc)
     return layout
+
+
+def _train_while_loading(state: State, document: Any) -> None:
+    """Start to train as soon as the data is read, although the browser is still fetching scripts.
+
+    A job is otherwise heard only once the page has loaded. Until the browser connects, changes are
+    safe too, since it then asks for the whole document.
+    """
+
+    def look() -> None:
+        if state.opening is not None and not document.session_context.session.connection_count:
+            with set_curdoc(document), suppress(TimeoutError):
+                state.job.wait(timeout=0)
+            document.add_timeout_callback(look, _LOOK_EVERY_MS)
+
+    document.add_timeout_callback(look, 0)
 
 
 def _link_for(state: State, data: str) -> Link:
