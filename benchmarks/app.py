@@ -87,12 +87,12 @@ def _summary(work: str, figure: str, seconds: list[float], target: str) -> dict:
 
 
 def _first_screen(visit: Callable[..., App], query: str = "") -> tuple[float, App]:
-    began = time.perf_counter()
+    """When the last pane of the first screen was painted, in seconds since the epoch."""
     app = visit(query)
-    for view in _FIRST_ANSWER:
-        app.view(view)
-    app.view("scores", stale=False)
-    return time.perf_counter() - began, app
+    app.page.evaluate(_RECORDER)  # the page has loaded, and has yet to hear from the server
+    app.page.evaluate("window.clicked = -performance.timeOrigin")
+    wanted = [{"view": view} for view in _FIRST_ANSWER] + [{"view": "scores", "stale": False}]
+    return app.page.wait_for_function(_PAINTED, arg=wanted, polling=100).json_value(), app
 
 
 def toggles() -> Iterator[dict]:
@@ -100,7 +100,8 @@ def toggles() -> Iterator[dict]:
     everything = study.run().settings  # fills the cache on disk
     singles = ["app", "pi", "ri", *(k for k in everything.base_kernels if k != "boundary")]
     with _served() as (visit, _):
-        seconds, _ = _first_screen(visit, "?data=msrc")
+        began = time.time()
+        seconds = _first_screen(visit, "?data=msrc")[0] - began
         yield row("MSRC, full cache", "by address, from a server just started", seconds, "s")
     with _served() as (visit, _):
         _, app = _first_screen(visit)
@@ -193,10 +194,9 @@ def starts() -> Iterator[dict]:
         empty = {"WORKBENCH_CACHE": cache, "NUMBA_CACHE_DIR": str(Path(cache, "numba"))}
         empty |= {"WORKBENCH_TRAIN_AHEAD": "1"}
         for figure, target in (("first start", "≤ 20"), ("later start", "≤ 5")):
-            began = time.perf_counter()
+            began = time.time()
             with _served(**empty) as (visit, _):
-                _first_screen(visit)
-                yield row("scenes", figure, time.perf_counter() - began, "s", target)
+                yield row("scenes", figure, _first_screen(visit)[0] - began, "s", target)
 
 
 def points() -> Iterator[dict]:

@@ -19,7 +19,7 @@ from workbench.study.learners import LEARNERS
 
 ACTIONS = 200
 SEED = int(os.environ.get("WORKBENCH_WALK_SEED", 0))
-PAGES = ["Explore", "Explore", "Compare", "Ablate", "Label", "Keep", "Playground"]
+PAGES = ["Explore", "Explore", "Kernels", "Compare", "Ablate", "Label", "Keep", "Playground"]
 SWITCHES = {"scenes": ["pi", "oi"], "tables": ["left", "noise", "right"]}
 VALUES = {"n_train": ["6", "12", "", "many", "-1"], "C": ["0.5", "3", "lots", "0"]}
 TILES = {

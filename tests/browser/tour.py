@@ -24,8 +24,18 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     expect(app.view("why-items")).to_be_visible()
     look()
     app.press("Back to the weights")
+    app.enlarge("confusion")
+    assert app.figure_file("confusion", "CSV", folder).read_text().startswith("true,predicted")
+    app.page.keyboard.press("Escape")
+    for key in (*["ArrowUp", "ArrowLeft"] * 3, "Enter"):
+        app.view("confusion").locator(".surface").press(key)
+    app.view("gallery").get_by_text("called").and_(app.page.locator(".chip")).click()
     app.toggle("right")
     without = assert_shows(kernels="left,noise")
+    look()
+
+    app.press("Kernels")
+    reads(app.view("alignments"), "Ideal")
     look()
 
     app.press("Compare")

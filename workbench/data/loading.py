@@ -223,6 +223,17 @@ def available_datasets() -> list[AvailableDataset]:
     >>> [each.name for each in available_datasets()][:3]
     ['scenes', 'digits', 'msrc']
     """
+    entries = known_datasets()
+    reading = Reading("", DEFAULT_OPTIONS)
+    if data_folder().is_dir():
+        for path in reading.folders(data_folder()) + reading.files(data_folder(), ARRAY_SUFFIXES):
+            if path.name not in entries and (task := _task(path)):
+                entries[path.name] = AvailableDataset(path.name, path.name, task, present=True)
+    return list(entries.values())
+
+
+def known_datasets() -> dict[str, AvailableDataset]:
+    """The built-in and the public sets by name, which are listed without looking into any."""
     entries = {
         name: AvailableDataset(name, title, task, present=True)
         for name, (title, task, _) in _BUILT_IN.items()
@@ -231,12 +242,7 @@ def available_datasets() -> list[AvailableDataset]:
         entries[name] = AvailableDataset(
             name, entry.title, entry.task, (data_folder() / name).exists()
         )
-    reading = Reading("", DEFAULT_OPTIONS)
-    if data_folder().is_dir():
-        for path in reading.folders(data_folder()) + reading.files(data_folder(), ARRAY_SUFFIXES):
-            if path.name not in entries and (task := _task(path)):
-                entries[path.name] = AvailableDataset(path.name, path.name, task, present=True)
-    return list(entries.values())
+    return entries
 
 
 def _task(path: Path) -> Task | None:

@@ -26,7 +26,6 @@ def embedding_figure(
     pictures: bool = False,
     hover: bool = True,
     most_names: int | None = MOST_NAMES,
-    webgl: bool = False,
 ) -> go.Figure:
     """Draw the items in the learned space, coloured by their true classes.
 
@@ -50,9 +49,6 @@ def embedding_figure(
     most_names : int or None, default=30
         Of more classes than this, those with the tightest clusters are named, and the figure says
         so. None names them all, which for 100 classes needs about 700 × 500 pixels.
-    webgl : bool, default=False
-        Have WebGL draw the dots, as it does anyway from 3,000 on. That is much quicker to redraw,
-        but a browser shows only a few such figures at once.
 
     Returns
     -------
@@ -69,9 +65,7 @@ def embedding_figure(
     (0, True)
     """
     embedding = embedding or embed(result)
-    traces, layout = embedding_parts(
-        result, embedding, selection, pictures, hover, most_names, webgl
-    )
+    traces, layout = embedding_parts(result, embedding, selection, pictures, hover, most_names)
     table = {"meta": {"table": embedding_table(result, embedding)}} if hover else {}
     return figure(traces, **layout, **table)
 
@@ -83,7 +77,6 @@ def embedding_parts(
     pictures: bool = False,
     hover: bool = True,
     most_names: int | None = MOST_NAMES,
-    webgl: bool = False,
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """The traces and the layout of `embedding_figure`, for a figure that holds several."""
     items, points = embedding.items, embedding.points
@@ -95,7 +88,7 @@ def embedding_parts(
 
     def dots(kept: Array, size: float, **marker: Any) -> dict[str, Any]:
         trace = {
-            "type": "scattergl" if small or webgl else "scatter",
+            "type": "scattergl" if small else "scatter",
             "mode": "markers",
             "x": points[kept, 0],
             "y": points[kept, 1],

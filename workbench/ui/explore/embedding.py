@@ -99,7 +99,7 @@ class EmbeddingView(View):
             found = previous if is_known else None
             found = found or embed(result, method, label=label, previous=previous)
             drawn = embedding_figure(
-                result, found, selection=selection, pictures=pictures, hover=False, webgl=True
+                result, found, selection=selection, pictures=pictures, hover=False
             )
             return found, drawn.to_json(validate=False)
 

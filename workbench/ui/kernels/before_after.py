@@ -105,7 +105,7 @@ class BeforeAfterView(View):
             both = previous if is_known else None
             both = both or before_after(result, method, label=label, previous=previous)
             figures = [
-                embedding_figure(result, each, selection=selection, hover=False, webgl=True)
+                embedding_figure(result, each, selection=selection, hover=False)
                 if each
                 else notice(why_none_learned(result), 40)
                 for each in (both.before, both.after)

@@ -4,7 +4,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from workbench.data import available_datasets, fetch_dataset, manifest_entry
+from workbench.data import AvailableDataset, available_datasets, fetch_dataset, manifest_entry
+from workbench.data.loading import known_datasets
 from workbench.data.names import counted
 from workbench.data.typed_options import typed_read_options
 from workbench.ui.markup import button, select, tag
@@ -44,7 +45,7 @@ class DataPicker(View):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self.fetching = state, state.new_job()
-        self._sets = {each.name: each for each in available_datasets()}
+        self._sets = known_datasets()
         self._hosts = {str(path): title for path, title in state.access.datasets().items()}
         self._asking: str | None = None
         """The set whose terms are on show."""
@@ -52,9 +53,15 @@ class DataPicker(View):
         self.fetching.param.watch(lambda *_: self._show(), ["running", "fraction", "error"])
         state.follow(self._follow_reading, "opening")
         state.follow(self._show, "study", "result")
+        # The data folder's other sets take a while to recognise, so the page doesn't wait for them.
+        state.new_job().submit(lambda _: available_datasets(), self._list)
 
     def __panel__(self) -> HtmlPane:
         return self.pane
+
+    def _list(self, sets: list[AvailableDataset]) -> None:
+        self._sets = {each.name: each for each in sets}
+        self._show()
 
     def _follow_reading(self) -> None:
         """However it was asked for: here, by an address or on the Data page."""
@@ -75,7 +82,7 @@ class DataPicker(View):
 
     def _fetch(self, name: str) -> None:
         def open_it(_: object) -> None:
-            self._sets = {each.name: each for each in available_datasets()}
+            self._list(available_datasets())
             self._choose(name)
 
         if not self._state.access.confined:

@@ -1,6 +1,13 @@
 const CONFIG = {displayModeBar: false, doubleClick: "reset", showTips: false}
 const PLOTS_KEPT = 4
 
+let webGL
+
+// Remote desktops often lack it.
+function hasWebGL() {
+  return webGL ??= Boolean(new OffscreenCanvas(1, 1).getContext("webgl"))
+}
+
 // The last few figures stay drawn, out of the document, so that going back to one costs no drawing.
 class Plots {
   constructor(surface, listen) {
@@ -12,7 +19,8 @@ class Plots {
   }
 
   // `look` stands for all else that `layoutOf` depends on. Returns whether anything changed.
-  async show(text, look, layoutOf) {
+  async show(given, look, layoutOf) {
+    const text = hasWebGL() ? given : given.replaceAll('"type":"scattergl"', '"type":"scatter"')
     const before = this.shown, entry = this.entryFor(text), {plot} = entry
     if (before && before !== plot) {
       Plotly.Fx.unhover(before)
