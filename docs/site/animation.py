@@ -39,7 +39,7 @@ def tour(app):
     app.enlarge("prediction")
     yield "Enlarge any card: which cue decided?"
     app.page.keyboard.press("Escape")
-    app.press("Kernels")
+    app.turn_to("Kernels")
     app.page.wait_for_timeout(4000)
     yield "See what learning did to the kernels"
 

@@ -165,6 +165,9 @@ class App:
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).locator("visible=true").click()
 
+    def turn_to(self, page):
+        self.page.locator("nav").get_by_role("button", name=page, exact=True).click()
+
     def set(self, name, text):
         box = self.page.locator(f"input[name='{name}']")
         box.fill(text)

@@ -8,7 +8,7 @@ from tests.browser.driver import reads
 def test_the_two_sides_are_linked_and_the_page_fits_a_small_window(visit):
     app = visit("?data=digits&kernels=pixels,ink&n_train=10")
     app.page.set_viewport_size({"width": 1180, "height": 720})
-    app.page.locator("nav").get_by_role("button", name="Kernels").click()
+    app.turn_to("Kernels")
     reads(app.view("neighbours", stale=False), "nearest training items")
     app.view("alignments")
     assert app.layout_faults() == []

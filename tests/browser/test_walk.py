@@ -80,7 +80,7 @@ class Walk:
 
     def turn_the_page(self):
         self.page = self.pick(PAGES)
-        self.app.press(self.page)
+        self.app.turn_to(self.page)
 
     def pin(self):
         self.app.view("scores").get_by_role("button").click()

@@ -34,7 +34,7 @@ def use_every_page(app, tables, sweep, folder, look=lambda: None):
     without = assert_shows(kernels="left,noise")
     look()
 
-    app.press("Kernels")
+    app.turn_to("Kernels")
     reads(app.view("alignments"), "Ideal")
     look()
 

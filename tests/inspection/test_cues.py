@@ -82,12 +82,13 @@ def test_the_figure_gives_each_pixel_its_cues_colour_and_each_cue_its_share():
     photo = int(result.samples.split.test[0])
     cues, drawn = cue_map(result, photo), cue_map_figure(result, photo, opacity=1)
     cue = cues.shares.idxmax()
-    (key,) = (each for each in drawn.data[1:] if each.name.startswith(cues.titles[cue]))
-    assert key.name == f"{cues.titles[cue]} {cues.shares[cue]:.0%}"
+    words = f"{cues.titles[cue]} {cues.shares[cue]:.0%}"
+    key = drawn.layout.meta["legend"][words]
+    assert f'<span style="color:{key}">■</span> {words}' in drawn.layout.annotations[0].text
     with urlopen(drawn.layout.images[0].source) as file:
         picture = np.asarray(Image.open(file), int)[::2, ::2]
     decided = (cues.table["cue"] == cue).to_numpy()[cues.regions]
-    colour = list(bytes.fromhex(key.marker.color[1:]))
+    colour = list(bytes.fromhex(key[1:]))
     assert np.median(picture[decided], axis=0) == pytest.approx(colour, abs=4)
     assert drawn.layout.meta["table"]["label"] == cues.table["label"].tolist()
     region = cues.table.index[cues.table["cue"] == cue][0]

@@ -13,6 +13,7 @@ from workbench.inspection.cues import NO_CUE, POOLING, SMOOTHING, CueMap, cue_ma
 from workbench.inspection.explain.pixel_lookup import PixelLookup
 from workbench.inspection.explain.summary import percent
 from workbench.plots.photograph import OPACITY, backdrop, photo_figure, tinted
+from workbench.plots.printing import SCREEN_ONLY, for_print
 from workbench.plots.style import escape, short
 from workbench.study import Result
 from workbench.study.settings import OI
@@ -23,6 +24,7 @@ _COLOURS = {
     SMOOTHING: "#f0e442", POOLING: "#d9d9d9", NO_CUE: "#1a1a1a",
 }  # fmt: skip
 _OWN_COLOURS = ("#d55e00", "#332288", "#999933", "#882255", "#44aa99")
+_KEYS_IN_A_LINE = 4
 _MOST_NOTED = 4  # groups in a tooltip
 
 
@@ -73,7 +75,7 @@ def cue_map_figure(
     >>> from workbench.plots.cues import cue_map_figure
     >>> result = Study("scenes").run()
     >>> drawn = cue_map_figure(result, result.samples.split.test[0])
-    >>> [trace.name.split()[0] for trace in drawn.data[1:5]]
+    >>> [words.split()[0] for words in drawn.layout.meta["legend"]][:4]
     ['App', 'PI', 'RI', 'OI']
     """
     cues = cue_map(result, photo, step=step)
@@ -86,21 +88,18 @@ def cue_map_figure(
         opacity,
         outlined=table["label"].factorize()[0][cues.regions],
     )
-    keys = [
-        _key(f"{short(cues.titles[cue])} {percent(share)}", colours[cue])
+    keys = {
+        f"{short(cues.titles[cue])} {percent(share)}": colours[cue]
         for cue, share in cues.shares.items()
         if share or cue not in (POOLING, NO_CUE)
-    ]
-    legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 0, "yanchor": "top"}
+    }
     return photo_figure(
         picture,
         result.samples.segmentations[cues.photo].size,  # type: ignore[attr-defined]
         cues.regions,
         _notes(cues, slice(None)) if hover else None,
-        tuple(keys),
-        showlegend=True,
-        legend=legend | {"itemclick": False, "itemdoubleclick": False},
-        **({"meta": {"table": _table(cues)}} if hover else {}),
+        annotations=[_legend(keys)],
+        meta=for_print(_table(cues), keys) if hover else None,
     )
 
 
@@ -166,8 +165,11 @@ def _greyed(image: Array, opacity: float) -> Array:
     return cv2.addWeighted(image, 1 - share, grey, share, 0)
 
 
-def _key(words: str, colour: str) -> dict[str, Any]:
-    """A trace with no point, for its entry in the legend."""
-    marker = {"color": colour, "symbol": "square", "size": 12}
-    trace = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "hoverinfo": "skip"}
-    return trace | {"name": escape(words), "marker": marker}
+def _legend(keys: dict[str, str]) -> dict[str, Any]:
+    """It lies on the picture, which so stays as large as the one that it zooms with."""
+    entries = [f'<span style="color:{hue}">■</span> {escape(words)}' for words, hue in keys.items()]
+    starts = range(0, len(entries), _KEYS_IN_A_LINE)
+    lines = (" ".join(entries[start : start + _KEYS_IN_A_LINE]) for start in starts)
+    corner = {"xref": "x domain", "yref": "y domain", "x": 0, "y": 1, "showarrow": False}
+    look = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"size": 10.5}}
+    return corner | look | {"name": SCREEN_ONLY, "text": "<br>".join(lines), "bgcolor": "white"}

@@ -64,7 +64,6 @@ def photo_figure(
     size: Array,
     regions: Array,
     notes: list[str] | None = None,
-    traces: tuple[dict[str, Any], ...] = (),
     **layout: Any,
 ) -> go.Figure:
     """Draw a picture on axes that count the pixels of its original.
@@ -79,15 +78,13 @@ def photo_figure(
         A map, at any resolution, of indices into `notes`.
     notes : list of str, optional
         What pointing at each region tells. By default it tells nothing.
-    traces : tuple of dict, default=()
-        Further traces, such as a legend's keys.
     **layout
         More of Plotly's layout, such as `shapes`.
 
     Returns
     -------
     plotly.graph_objects.Figure
-        Its first trace is an invisible grid, which takes the pointer.
+        Its one trace is an invisible grid, which takes the pointer.
 
     Examples
     --------
@@ -106,7 +103,7 @@ def photo_figure(
         "yaxis": axis | {"range": [height, 0], "scaleanchor": "x"},
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
     }
-    return figure([_hover_grid(regions, notes, width, height), *traces], **frame | layout)
+    return figure([_hover_grid(regions, notes, width, height)], **frame | layout)
 
 
 def _hover_grid(regions: Array, notes: list[str] | None, width: int, height: int) -> dict[str, Any]:
