@@ -1,20 +1,24 @@
 """Sorted and searched heatmaps keep every value with its names."""
 
+import json
+
 import numpy as np
 import pytest
 
 from workbench import Study, WorkbenchError, ablate
+from workbench.inspection.selection import Selection
 from workbench.plots.arranging import arranged, heatmap_orders
 from workbench.plots.confusion import confusion_figure
 from workbench.plots.context import counts_figure
 from workbench.plots.effects import gain_matrix_figure
 from workbench.plots.matrix import heatmap, named_axis
-from workbench.plots.style import SEQUENTIAL, figure
+from workbench.plots.style import SEQUENTIAL, figure, notice
 from workbench.plots.weights import (
     class_weights_figure,
     kernel_totals_figure,
     point_weights_figure,
 )
+from workbench.ui.panes import FigurePane
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +42,7 @@ def cells(drawn):
 
 def test_every_order_keeps_each_value_with_its_names(scenes):
     gains = gain_matrix_figure(ablate(Study("digits"), kernels="ink,rows", n_train=5))
+    assert arranged(gains, search="7").data[0].meta["columns"] == ["7"]
     for drawn in (
         gains,
         *(f(scenes) for f in (counts_figure, confusion_figure, class_weights_figure)),
@@ -92,3 +97,24 @@ def test_what_cannot_be_sorted_is_refused(scenes):
         arranged(kernel_totals_figure(scenes))
     with pytest.raises(WorkbenchError, match="order must be one of listed"):
         arranged(counts_figure(scenes), "size")
+
+
+def test_the_classes_are_sorted_however_many_kernels_there_are(scenes):
+    sky = scenes.classes.index("sky")
+    drawn = class_weights_figure(scenes, selection=Selection(label=sky))
+    found = arranged(matrix(np.eye(2, 5), ["sky", "sand"], list("abcde")), "by b", "s")
+    assert found.data[0].meta["rows"] == ["sand", "sky"]
+    (frame,) = arranged(drawn, "by color", "sky").layout.shapes
+    assert (frame.x0, frame.x1, frame.y0) == (-0.5, len(scenes.kernels) - 0.5, -0.5)
+
+
+def test_a_pane_forgets_its_search_when_the_browser_does(scenes):
+    pane, counts = FigurePane(), counts_figure(scenes)
+    pane.show(counts)
+    pane.act("approach", [True, False])
+    for interrupt in (pane.clear, lambda: pane.show(notice("Scoring…"))):
+        pane.act("arrange", {"order": "name", "search": "sky"})
+        assert json.loads(pane.content["figure"])["data"][0]["meta"]["rows"] == ["sky"]
+        interrupt()
+        pane.show(counts)
+        assert json.loads(pane.content["figure"])["data"][0]["meta"]["rows"] == list(scenes.classes)

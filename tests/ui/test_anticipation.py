@@ -87,3 +87,24 @@ def test_it_stops_at_its_share_of_the_memory(fits, monkeypatch):
     anticipation.train_ahead(result)
     finish()
     assert len(fits) == 2
+
+
+@pytest.mark.parametrize("cause", ["its time is up", "the visitor leaves"])
+def test_it_gives_up_in_the_middle_of_a_run(fits, monkeypatch, cause):
+    def endless(training, *_):
+        began.set()
+        while not ended.wait(0.01):
+            training.progress("Fitting", 0.0)
+
+    began, ended, app = threading.Event(), threading.Event(), Workbench("digits", n_train=5)
+    app.state.wait()
+    monkeypatch.setattr(pipeline, "_fit", endless)
+    monkeypatch.setattr(anticipation, "_MOST_SECONDS", 2 if cause == "its time is up" else 1e9)
+    app._train_ahead()
+    try:
+        assert began.wait(60)
+        if cause == "the visitor leaves":
+            app.state.close()
+        finish()
+    finally:
+        ended.set()

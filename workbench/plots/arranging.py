@@ -45,8 +45,8 @@ def heatmap_orders(figure: go.Figure | str) -> dict[str, str]:
 def arranged(figure: go.Figure | str, order: str = "listed", search: str = "") -> go.Figure:
     """Sort a heatmap's classes, and keep those that a search finds.
 
-    The classes are whichever side is longer. A matrix of classes by classes has its columns sorted
-    as its rows are. A search keeps all columns, with the strongest in the found rows first.
+    A matrix of classes by classes has its columns sorted as its rows are. A search keeps all of
+    those columns, with the strongest in the found rows first. The figure's CSV stays whole.
 
     Parameters
     ----------
@@ -101,9 +101,8 @@ class _Heatmap:
     def __init__(self, traces: list[dict[str, Any]], layout: dict[str, Any]) -> None:
         self.traces, self.layout = traces, layout
         rows, columns = (list(map(str, traces[0]["meta"].get(s, ()))) for s in _SIDES.values())
-        self.is_square, self.axis = rows == columns, "y" if len(rows) >= len(columns) else "x"
-        if "y" in traces[0] and len(traces[0]["y"]) != len(rows):
-            self.axis = "y"
+        self.is_square = rows == columns
+        self.axis = "x" if traces[0]["meta"].get("classes") == "columns" or not rows else "y"
         self.names, self.across = (rows, columns) if self.axis == "y" else (columns, rows)
 
     @classmethod

@@ -282,7 +282,8 @@ def gain_matrix_figure(
         "xgap": 2,
         "ygap": 2,
         "colorbar": {"thickness": 8, "outlinewidth": 0},
-        "meta": {"rows": titles, "columns": list(gains), "value": "points gained"},
+        "meta": {"rows": titles, "columns": list(gains), "value": "points gained"}
+        | {"classes": "columns"},
     }
     yaxis = _named_axis(titles) | {"autorange": "reversed"}
     listed = table[["gain", "low", "high", "clear"]].dropna(subset="gain")

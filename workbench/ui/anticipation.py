@@ -7,8 +7,9 @@ depends on the data and the settings alone, so it is the same either way.
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Cancelled
@@ -50,45 +51,62 @@ def neighbours(study: Study, settings: Settings, known: set[str]) -> Iterator[Se
                 yield other
 
 
-def train_ahead(result: Result, earlier: Iterable[Result] = ()) -> threading.Thread:
+def train_ahead(
+    result: Result, earlier: Iterable[Result] = (), is_needed: Callable[[], bool] = lambda: True
+) -> threading.Thread:
     """Start on the neighbours of a run, in place of any others. `earlier` runs add kernels."""
     global _latest
-    _latest = turn = object()
-    study, runs = result.study, [result, *earlier]
-    known = {
-        name for each in runs if each.samples is result.samples for name in each.settings.kernels
-    }
+    study = result.study
     assert isinstance(study, Study)
-
-    def give_way(*_: object) -> None:
-        if _latest is not turn or is_anyone_waiting() or not threading.main_thread().is_alive():
-            raise Cancelled
-
-    def wait_for_quiet() -> None:
-        quiet_since = time.monotonic()
-        while _latest is turn and time.monotonic() - quiet_since < _QUIET_SECONDS:
-            quiet_since = time.monotonic() if is_anyone_waiting() else quiet_since
-            time.sleep(0.05)
-
-    def train() -> None:
-        wait_for_quiet()
-        seconds, room = _MOST_SECONDS, _SHARE_OF_MEMORY * MEMORY.limit
-        waiting = list(neighbours(study, result.settings, known))[:_MOST_RUNS]
-        while waiting and _latest is turn and seconds > 0 and room > 0:
-            began = time.monotonic()
-            try:
-                with _training:
-                    give_way()
-                    room -= heap_bytes(study.run(waiting[0], progress=give_way))
-            except Cancelled:
-                seconds -= time.monotonic() - began
-                wait_for_quiet()
-                continue
-            except Exception:  # it is reported if the visitor asks for this run
-                pass
-            seconds -= time.monotonic() - began
-            del waiting[0]
-
-    thread = threading.Thread(target=train, name="workbench-ahead", daemon=True)
+    runs = [each for each in (result, *earlier) if each.samples is result.samples]
+    known = {name for each in runs for name in each.settings.kernels}
+    _latest = turn = _Turn(is_needed)
+    waiting = islice(neighbours(study, result.settings, known), _MOST_RUNS)
+    thread = threading.Thread(
+        target=turn.train, args=(study, waiting), name="workbench-ahead", daemon=True
+    )
     thread.start()
     return thread
+
+
+class _Turn:
+    """The time and the memory that one run's neighbours may take."""
+
+    def __init__(self, is_needed: Callable[[], bool]) -> None:
+        self._is_needed = is_needed
+        self._seconds, self._bytes = _MOST_SECONDS, _SHARE_OF_MEMORY * MEMORY.limit
+
+    @property
+    def goes_on(self) -> bool:
+        is_wanted = _latest is self and self._is_needed() and threading.main_thread().is_alive()
+        return is_wanted and self._seconds > 0 and self._bytes > 0
+
+    def train(self, study: Study, waiting: Iterable[Settings]) -> None:
+        self._wait_for_quiet()
+        for settings in waiting:
+            while self.goes_on and not self._finishes(study, settings):
+                self._wait_for_quiet()
+
+    def _finishes(self, study: Study, settings: Settings) -> bool:
+        began = time.monotonic()
+
+        def give_way(*_: object) -> None:
+            if not self.goes_on or is_anyone_waiting() or time.monotonic() - began > self._seconds:
+                raise Cancelled
+
+        try:
+            with _training:
+                give_way()
+                result = study.run(settings, progress=give_way)
+            self._bytes -= heap_bytes((result, result.model))
+        except Exception as error:  # a fault is reported if the visitor asks for this run
+            return not isinstance(error, Cancelled)
+        finally:
+            self._seconds -= time.monotonic() - began
+        return True
+
+    def _wait_for_quiet(self) -> None:
+        quiet_since = time.monotonic()
+        while self.goes_on and time.monotonic() - quiet_since < _QUIET_SECONDS:
+            quiet_since = time.monotonic() if is_anyone_waiting() else quiet_since
+            time.sleep(0.05)

@@ -136,7 +136,8 @@ class FigurePane(_Pane):
     def clear(self) -> None:
         """Show nothing."""
         self._given, self._full = _BLANK, None
-        self.param.update(content={"figure": _BLANK, "facts": {}}, ring=[])
+        self.ring = []
+        self._present({})
 
     def act(self, action: str, value: Any) -> Any:
         """Do what a "click", "select", "hover", "arrange" or "download" in the browser does."""
@@ -150,6 +151,8 @@ class FigurePane(_Pane):
                 self._arrangement["order"] = "listed"
             drawn = arranged(self._given, **self._arrangement).to_json(validate=False)
             content |= {"figure": drawn, "orders": orders}
+        elif self._arrangement:  # the browser empties its boxes
+            self._arrangement = {}
         self.content = content
 
     def _approach(self, closeness: list[bool]) -> None:

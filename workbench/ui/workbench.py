@@ -129,7 +129,8 @@ class Workbench(View):
     def _train_ahead(self) -> None:
         state = self.state
         if state.settled is not None and not state.is_live:
-            anticipation.train_ahead(state.settled, state.history)
+            # A state that is closed has no history.
+            anticipation.train_ahead(state.settled, state.history, lambda: bool(state.history))
 
     def _show_message(self) -> None:
         words = self.state.message
