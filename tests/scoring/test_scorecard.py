@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, matthews_corrcoef
 
-from workbench.scoring.detection import IGNORED, RIGHT, WRONG, Boxes, average_precision, match
+from workbench.scoring.detection import IGNORED, RIGHT, WRONG, Boxes, average_precisions, match
 from workbench.scoring.scorecard import ClassifyScorecard, Tally
 
 
@@ -49,7 +49,7 @@ def test_matching_with_nothing_on_one_side():
 
 def test_eleven_point_average_precision():
     # Precision is 1 up to a recall of 1/4, then 2/3 up to 1/2, and nothing beyond.
-    found = average_precision(np.array([1, 0, 1, 0]), np.ones(4), 4)
+    (found,) = average_precisions(np.array([1, 0, 1, 0], bool), np.ones((4, 1)), np.array([4]))
     assert found == pytest.approx((3 * 1 + 3 * 2 / 3) / 11)
 
 

@@ -120,28 +120,6 @@ def last_of_ties(scores: Array) -> Array:
     return np.searchsorted(-scores, -scores, "right") - 1
 
 
-def average_precision(
-    right: Array, weights: Array, n_objects: float, scores: Array | None = None
-) -> float:
-    """One class's AP at eleven levels of recall.
-
-    Parameters
-    ----------
-    right, weights : ndarray
-        Whether each detection is right, and how often it counts, by falling score.
-    n_objects : float
-        How many objects there are to find.
-    scores : ndarray, optional
-        Those scores, if any may be equal.
-
-    Returns
-    -------
-    float
-        From 0 to 1.
-    """
-    return float(average_precisions(right > 0, weights[:, None], np.array([n_objects]), scores)[0])
-
-
 def average_precisions(
     right: Array, weights: Array, n_objects: Array, scores: Array | None = None
 ) -> Array:
