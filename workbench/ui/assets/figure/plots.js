@@ -1,9 +1,10 @@
 const CONFIG = {displayModeBar: false, doubleClick: "reset", showTips: false}
 const PLOTS_KEPT = 4
+const WEBGL_TRACE = '"type":"scattergl"', SVG_TRACE = '"type":"scatter"'
 
 let webGL
 
-// Remote desktops often lack it.
+// Remote desktops often lack it. Asking starts it up, so only a figure that needs it asks.
 function hasWebGL() {
   return webGL ??= Boolean(new OffscreenCanvas(1, 1).getContext("webgl"))
 }
@@ -20,7 +21,7 @@ class Plots {
 
   // `look` stands for all else that `layoutOf` depends on. Returns whether anything changed.
   async show(given, look, layoutOf) {
-    const text = hasWebGL() ? given : given.replaceAll('"type":"scattergl"', '"type":"scatter"')
+    const text = !given.includes(WEBGL_TRACE) || hasWebGL() ? given : given.replaceAll(WEBGL_TRACE, SVG_TRACE)
     const before = this.shown, entry = this.entryFor(text), {plot} = entry
     if (before && before !== plot) {
       Plotly.Fx.unhover(before)
@@ -45,7 +46,7 @@ class Plots {
     const known = this.kept.find((each) => each.text === text)
     if (known) return known
     // A browser allows only a few WebGL contexts.
-    if (this.kept.length && text.includes('"scattergl"')) return this.kept.at(-1)
+    if (this.kept.length && text.includes(WEBGL_TRACE)) return this.kept.at(-1)
     return this.kept.length < PLOTS_KEPT ? {plot: make("div.plot")} : this.kept[0]
   }
 
