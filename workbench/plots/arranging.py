@@ -2,7 +2,6 @@
 
 import json
 import re
-from base64 import b64decode
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import plotly.graph_objects as go
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.plots.matrix import band_edges, named_axis
+from workbench.plots.printing import decoded
 from workbench.plots.style import notice, short
 
 _SIDES = {"y": "rows", "x": "columns"}
@@ -108,7 +108,7 @@ class _Heatmap:
     @classmethod
     def of(cls, figure: go.Figure | str) -> "_Heatmap | None":
         text = figure if isinstance(figure, str) else figure.to_json(validate=False)
-        content = json.loads(text, object_hook=_decoded)
+        content = json.loads(text, object_hook=decoded)
         traces = content.get("data", [])
         named = (
             t.get("type") == "heatmap" and {*_SIDES.values()} & {*t.get("meta", ())} for t in traces
@@ -204,11 +204,3 @@ def _moved(shape: dict[str, Any], axis: str, places: list[int]) -> dict[str, Any
         return None
     shift = places.index(place) - place
     return shape | {f"{axis}0": first + shift, f"{axis}1": last + shift}
-
-
-def _decoded(value: dict[str, Any]) -> Any:
-    """Plotly's JSON has NumPy's arrays in Base64."""
-    if not isinstance(value.get("bdata"), str):
-        return value
-    shape = [int(each) for each in value.get("shape", "-1").split(",")]
-    return np.frombuffer(b64decode(value["bdata"]), value["dtype"]).reshape(shape)

@@ -3,16 +3,14 @@
 from itertools import cycle
 from typing import Any
 
-import cv2
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from workbench.base.arrays import Array
 from workbench.inspection.cues import NO_CUE, POOLING, SMOOTHING, CueMap, cue_map
 from workbench.inspection.explain.pixel_lookup import PixelLookup
 from workbench.inspection.explain.summary import percent
-from workbench.plots.photograph import OPACITY, backdrop, photo_figure, tinted
+from workbench.plots.photograph import OPACITY, backdrop, greyed, photo_figure, tinted
 from workbench.plots.printing import SCREEN_ONLY, for_print
 from workbench.plots.style import escape, short
 from workbench.study import Result
@@ -82,7 +80,7 @@ def cue_map_figure(
     table, own = cues.table, cycle(_OWN_COLOURS)
     colours = {cue: _COLOURS.get(cue) or next(own) for cue in cues.titles}
     picture = tinted(
-        _greyed(backdrop(result.samples, cues.photo, sharp), opacity),
+        greyed(backdrop(result.samples, cues.photo, sharp), opacity),
         pd.Index(list(colours)).get_indexer(table["cue"])[cues.regions],
         np.array([list(bytes.fromhex(each[1:])) for each in colours.values()], np.uint8),
         opacity,
@@ -157,12 +155,6 @@ def _table(cues: CueMap) -> dict[str, list[Any]]:
     evidence = cues.evidence.rename(columns=lambda cue: f"evidence of {cues.titles[cue]}")
     gains = cues.gains.rename(columns=lambda cue: f"gain from {cues.titles[cue]}")
     return pd.concat([table, evidence, gains], axis=1).reset_index().to_dict("list")
-
-
-def _greyed(image: Array, opacity: float) -> Array:
-    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    share = min(1, opacity / OPACITY)
-    return cv2.addWeighted(image, 1 - share, grey, share, 0)
 
 
 def _legend(keys: dict[str, str]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from workbench.base.palette import class_colours
 from workbench.inspection.explain.naming import index_among
 from workbench.inspection.explain.pixel_lookup import PixelLookup
 from workbench.inspection.pictures import item_mask, true_labels
-from workbench.plots.photograph import OPACITY, backdrop, photo_figure, stretched, tinted
+from workbench.plots.photograph import OPACITY, backdrop, greyed, photo_figure, stretched, tinted
 from workbench.plots.printing import for_print
 from workbench.plots.style import css_colours, escape, short
 from workbench.study import LocalizeResult, Result
@@ -238,10 +238,8 @@ def _tintable(result: LocalizeResult, labels: Array) -> Array:
 
 
 def _faded(image: Array, kept: Array, opacity: float) -> Array:
-    """Pale grey, except where `kept`. Like the tint, it is gone at an opacity of 0."""
-    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    share = min(1, opacity / OPACITY)
-    pale = cv2.addWeighted(image, 1 - share, grey, share * _FADED, share * (1 - _FADED) * 255)
+    """Pale grey, except where `kept`."""
+    pale = greyed(image, opacity, _FADED)
     return cv2.copyTo(image, stretched(kept, image).astype(np.uint8), pale)
 
 

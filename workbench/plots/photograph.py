@@ -32,6 +32,13 @@ def stretched(values: Array, image: Array) -> Array:
     return cv2.resize(values.astype(np.int32), size, interpolation=cv2.INTER_NEAREST_EXACT)
 
 
+def greyed(image: Array, opacity: float, contrast: float = 1.0) -> Array:
+    """The image in grey, paler with less `contrast`. Like the tint, it is gone at opacity 0."""
+    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    share = min(1, opacity / OPACITY)
+    return cv2.addWeighted(image, 1 - share, grey, share * contrast, share * (1 - contrast) * 255)
+
+
 def tinted(
     image: Array,
     regions: Array,

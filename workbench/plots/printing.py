@@ -1,8 +1,10 @@
 """What a figure must carry to be saved, since neither print nor a CSV file has hover."""
 
+from base64 import b64decode
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 SCREEN_ONLY = "screen only"
@@ -30,3 +32,11 @@ def long_form(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.D
     """A row for each cell of a matrix, under these three headings."""
     cells = pd.MultiIndex.from_product([table.index, table.columns], names=[rows, columns])
     return pd.DataFrame({values: table.to_numpy().ravel()}, cells).reset_index()
+
+
+def decoded(part: dict[str, Any]) -> Any:
+    """An `object_hook` for a figure's JSON: arrays come out of Base64, and nulls are left out."""
+    if not {"bdata", "dtype"} <= part.keys() or not isinstance(part["bdata"], str):
+        return {key: value for key, value in part.items() if value is not None}
+    values = np.frombuffer(b64decode(part["bdata"]), part["dtype"])
+    return values.reshape([int(size) for size in str(part.get("shape", -1)).split(",")])

@@ -1,7 +1,6 @@
 """A Plotly figure as plain dictionaries, with its arrays decoded and its defaults filled in."""
 
 import json
-from base64 import b64decode
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import plotly.graph_objects as go
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
 from workbench.export.figures.markup import plain
-from workbench.plots.printing import SCREEN_ONLY
+from workbench.plots.printing import SCREEN_ONLY, decoded
 
 Part = dict[str, Any]
 """A trace, a layout or anything within them."""
@@ -46,7 +45,7 @@ def read(figure: go.Figure | str) -> Spec:
         raise WorkbenchError(f"A Plotly figure is needed, not a {type(figure).__name__}.")
     text = figure if isinstance(figure, str) else figure.to_json(validate=False)
     try:
-        whole = json.loads(text, object_hook=_decoded)
+        whole = json.loads(text, object_hook=decoded)
         traces, layout = whole.get("data", []), whole.get("layout", {})
     except (ValueError, AttributeError) as error:
         raise WorkbenchError("That text is not a figure's to_json().") from error
@@ -116,13 +115,6 @@ def error_ends(trace: Part, letter: str) -> tuple[Array, Array] | None:
     sides = error.get("arrayminus", error["array"]), error["array"]
     below, above = (np.array(each_of(side, len(values)), float) for side in sides)
     return values - below, values + above
-
-
-def _decoded(part: Part) -> Any:
-    if not {"bdata", "dtype"} <= part.keys() or not isinstance(part["bdata"], str):
-        return {key: value for key, value in part.items() if value is not None}
-    values = np.frombuffer(b64decode(part["bdata"]), part["dtype"])
-    return values.reshape([int(size) for size in str(part.get("shape", -1)).split(",")])
 
 
 def _completed(trace: Part) -> Part:

@@ -100,6 +100,10 @@ class PhotoView(View):
     def __panel__(self) -> pn.Column:
         return self._column
 
+    @property
+    def _right_view(self) -> str:
+        return self.view if self.partition is None else "segments"
+
     def _refresh(self) -> None:
         state = self._state
         result, photo, item = state.result, state.photo, state.item
@@ -108,8 +112,7 @@ class PhotoView(View):
             self._redraw_truth.clear(self.truth)
             self._redraw_prediction.clear(self.prediction)
             return
-        step, partition = state.step, self.partition
-        view = self.view if partition is None else "segments"
+        step, partition, view = state.step, self.partition, self._right_view
         look = _Look(item, self.boxes, self.opacity, self._is_close)
         self._show_heading(result, photo)
         truth = partial(_figure, result, photo, "truth", None, None, look)
@@ -192,7 +195,7 @@ class PhotoView(View):
     def _hover(self, side: str, point: dict[str, Any]) -> str:
         state, partition, (x, y) = self._state, self.partition, point["pointer"]
         assert state.photo is not None
-        view = side if side == "truth" else self.view if partition is None else "segments"
+        view = side if side == "truth" else self._right_view
         step = state.step
         if view == "cues":
             return cue_note(state.result, state.photo, x, y, step=step)
