@@ -1,7 +1,6 @@
 """Sorting and searching the names of any heatmap, which its traces carry in `meta`."""
 
 import json
-import re
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import plotly.graph_objects as go
 
 from workbench.base.arrays import Array
 from workbench.base.errors import WorkbenchError
+from workbench.data.names import natural_order
 from workbench.plots.matrix import band_edges, named_axis
 from workbench.plots.printing import decoded
 from workbench.plots.style import notice, short
@@ -166,7 +166,9 @@ def _sorted(heatmap: _Heatmap, order: str) -> Array:
     if order == "listed" or len(names) < 2:
         return np.arange(len(names))
     if order == "name":
-        return np.array(sorted(range(len(names)), key=lambda place: _alphabetical(names[place])))
+        return np.array(
+            sorted(range(len(names)), key=lambda place: natural_order(names[place].casefold()))
+        )
     if order == "diagonal":
         return np.argsort(values.diagonal(), kind="stable")
     if order != "alike":
@@ -176,12 +178,6 @@ def _sorted(heatmap: _Heatmap, order: str) -> Array:
     values = values + values.T if heatmap.is_square else values
     profiles = values / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-12)
     return leaves_list(linkage(profiles, "average", optimal_ordering=True))
-
-
-def _alphabetical(name: str) -> list[Any]:
-    """With "class 2" before "class 10"."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def _bands(trace: dict[str, Any]) -> Array:
