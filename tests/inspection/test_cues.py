@@ -47,7 +47,7 @@ def cue_by_why(result, photo, x, y):
 )
 def test_each_kind_of_region_agrees_with_its_explanation(settings):
     result, rng = Study("scenes").run(**settings), np.random.default_rng(0)
-    maps = [cue_map(result, photo) for photo in result.samples.split.test[:6]]
+    maps = [cue_map(result, photo) for photo in result.samples.split.test]
     cues = max(maps, key=lambda each: each.table["cue"].nunique())
     table, evidence = cues.table, cues.evidence
     assert table["cue"].nunique() >= 3
