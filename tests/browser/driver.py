@@ -41,6 +41,12 @@ def reads(locator, text):
     expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
 
 
+def box_of(locator):
+    """Its place on the screen. A hidden page keeps its elements, so being there is not enough."""
+    locator.wait_for(state="visible")
+    return locator.bounding_box()
+
+
 @contextmanager
 def chromium(*flags):
     with sync_playwright() as playwright:
@@ -225,6 +231,7 @@ class App:
 
     def place(self, view, x, y):
         """Where a figure's data point is on the screen."""
+        self.view(view).wait_for(state="visible")
         return self.view(view).evaluate(_PLACE_OF_DATA, [x, y])
 
     def hover(self, view, x, y):

@@ -7,6 +7,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.driver import box_of
+
 BUTTONS = {"left": 1, "right": 2, "middle": 4}
 
 
@@ -33,12 +35,13 @@ class Painter:
         return self.page.locator(".class.chosen")
 
     def keys(self, *keys):
+        self.stage.wait_for(state="visible")  # a hidden canvas takes no keys
         for key in keys:
             self.page.keyboard.press(key)
 
     def at(self, across, down):
         """The place at these shares of the stage's width and height."""
-        box = self.stage.bounding_box()
+        box = box_of(self.stage)
         return round(box["x"] + across * box["width"]), round(box["y"] + down * box["height"])
 
     def drag(self, *places, pointer="mouse", button="left", lift=True):

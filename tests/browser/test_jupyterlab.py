@@ -9,7 +9,7 @@ import panel
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE_MS, ROOT, App, jupyterlab, reads
+from tests.browser.driver import PATIENCE_MS, ROOT, App, box_of, jupyterlab, reads
 from tests.browser.tour import use_every_page
 
 APP = "sift,ssim,color,phog"
@@ -97,7 +97,7 @@ def test_the_app_the_ipywidgets_and_python_share_one_state(open_lab):
     without = lab.settled(kernels=f"{APP},boundary")  # as the notebook's own request left it
     alone = lab.page.locator("[data-view=totals]").nth(1)
     expect(alone).to_contain_text("boundary", timeout=PATIENCE_MS)
-    assert alone.bounding_box()["height"] > 200
+    assert box_of(alone)["height"] > 200
 
     pi, ri = (lab.page.locator(".widget-toggle-button", has_text=name) for name in ("PI", "RI"))
     expect(ri).not_to_contain_class("mod-active")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import reads
+from tests.browser.driver import box_of, reads
 
 
 def test_the_two_sides_are_linked_and_the_page_fits_a_small_window(visit):
@@ -20,7 +20,7 @@ def test_the_two_sides_are_linked_and_the_page_fits_a_small_window(visit):
     expect(ring).to_be_visible()
     app.click("before", x[at], y[at])
     app.answered()
-    box = ring.bounding_box()
+    box = box_of(ring)
     centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     assert (
         max(abs(a - b) for a, b in zip(centre, app.place("after", u[at], v[at]), strict=True)) < 3

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE_MS, reads
+from tests.browser.driver import PATIENCE_MS, box_of, reads
 from tests.browser.files import TAG, link
 
 COLOURS = {"red": (200, 30, 30), "blue": (30, 30, 200)}
@@ -21,7 +21,7 @@ def swatch(path, colour, seed):
 
 
 def assert_apart(app, *views):
-    boxes = [app.view(view).bounding_box() for view in views]
+    boxes = [box_of(app.view(view)) for view in views]
     for a, b in combinations(boxes, 2):
         assert any(
             a[start] + a[size] <= b[start] or b[start] + b[size] <= a[start]

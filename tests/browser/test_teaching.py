@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import reads
+from tests.browser.driver import box_of, reads
 from workbench import Study
 
 RANGES = """(root) => ["xaxis", "yaxis"].map((name) =>
@@ -45,7 +45,7 @@ def ranges(app, view):
 def test_a_card_fills_the_window_with_larger_type_and_its_clicks_still_land(visit):
     app = visit()
     title = app.page.get_by_role("heading", name="Truth")
-    small = title.bounding_box()["height"]
+    small = box_of(title)["height"]
     card = app.enlarge("truth")
     app.view("truth", sharp=True)
     assert card.bounding_box() == pytest.approx({"x": 0, "y": 0, "width": 1440, "height": 900})
@@ -68,8 +68,7 @@ def test_a_card_fills_the_window_with_larger_type_and_its_clicks_still_land(visi
 
     app.click("prediction", 70, 130)
     ring = app.view("truth").locator(".ring")
-    expect(ring).to_be_visible()
-    box = ring.bounding_box()
+    box = box_of(ring)
     centre = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
     assert centre == pytest.approx(app.place("truth", 70, 130), abs=3)
 
