@@ -1,5 +1,7 @@
 """Class colours stay apart with each kind of colour vision. docs/colours.md has these figures."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -12,6 +14,7 @@ from workbench.base.palette import are_class_colours, class_colours
 from workbench.data.readers.msrc import CLASSES as MSRC
 from workbench.data.scenes.composition import CLASSES as SCENES
 from workbench.persistence.outputs import write_classes, write_json, write_label_map
+from workbench.plots.cues import CUE_COLOURS
 from workbench.plots.style import BAD, COLORWAY, GOOD
 
 CAMVID = (
@@ -144,6 +147,15 @@ def test_written_masks_are_read_back_by_their_indices(tmp_path, count):
     Image.new("RGB", (20, 20)).save(tmp_path / "images" / "a.png")
     dataset = load_dataset(tmp_path, ReadOptions(classes=dict(enumerate(classes))))
     np.testing.assert_array_equal(dataset.photos[0].truth().labels, labels)
+
+
+def test_no_shade_of_a_photograph_turns_one_cues_tint_into_anothers():
+    greys = np.linspace(0, 255, 9)[:, None]
+    colours = rgb(*(CUE_COLOURS[cue] for cue in ("app", "pi", "ri", "oi", "deep")))
+    tints = [simulated((0.55 * greys + 0.45 * each).round()) for each in colours]
+    differences = [deltaE_ciede2000(a[:, None], b[None]) for a, b in combinations(tints, 2)]
+    normal, *others = np.min(differences, axis=(0, 1, 2))
+    assert (normal, min(others)) == pytest.approx((17, 3.8), abs=0.1)
 
 
 def test_series_and_verdicts_are_told_apart_and_verdicts_can_be_read():

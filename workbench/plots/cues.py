@@ -16,12 +16,13 @@ from workbench.plots.style import escape, short
 from workbench.study import Result
 from workbench.study.settings import OI
 
-# Okabe and Ito's colours, which stay apart with any colour vision. What is no cue is grey.
-_COLOURS = {
-    "app": "#e69f00", "pi": "#56b4e9", "ri": "#009e73", OI: "#cc79a7", "deep": "#0072b2",
+# Okabe and Ito's colours, but for the network's: their two blues are one hue, so the photograph's
+# lightness would turn one into the other. What is no cue is grey.
+CUE_COLOURS = {
+    "app": "#e69f00", "pi": "#56b4e9", "ri": "#009e73", OI: "#cc79a7", "deep": "#6600ee",
     SMOOTHING: "#f0e442", POOLING: "#d9d9d9", NO_CUE: "#1a1a1a",
 }  # fmt: skip
-_OWN_COLOURS = ("#d55e00", "#332288", "#999933", "#882255", "#44aa99")
+_OWN_COLOURS = ("#d55e00", "#999933", "#882255", "#332288", "#44aa99")
 _KEYS_IN_A_LINE = 4
 _MOST_NOTED = 4  # groups in a tooltip
 
@@ -78,7 +79,7 @@ def cue_map_figure(
     """
     cues = cue_map(result, photo, step=step)
     table, own = cues.table, cycle(_OWN_COLOURS)
-    colours = {cue: _COLOURS.get(cue) or next(own) for cue in cues.titles}
+    colours = {cue: CUE_COLOURS.get(cue) or next(own) for cue in cues.titles}
     picture = tinted(
         greyed(backdrop(result.samples, cues.photo, sharp), opacity),
         pd.Index(list(colours)).get_indexer(table["cue"])[cues.regions],
