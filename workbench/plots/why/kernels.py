@@ -69,9 +69,11 @@ def looks_figure(why: Explanation, columns: int = 2) -> go.Figure:
         if len(names) > _LETTERS // columns:
             names = " ".join(dict.fromkeys(specs[kernel].group for kernel in look.kernels))
         kernels = escape(short(names, _LETTERS // columns))
+        # Side by side, whole titles would run into each other.
+        title = look.title if columns == 1 else look.title.removeprefix("the ").removeprefix("its ")
         captions.append(
             place
-            | {"text": f"{look.title}<br><span style='color:{MUTED}'>{kernels}</span>"}
+            | {"text": f"{title}<br><span style='color:{MUTED}'>{kernels}</span>"}
             | {"hovertext": "<br>".join(map(escape, look.kernels)), "font": {"size": 10}}
             | {"xanchor": "center", "yanchor": "top", "showarrow": False}
         )
