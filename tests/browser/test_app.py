@@ -129,6 +129,9 @@ def test_a_folder_of_tables_with_markup_for_class_names(visit, tmp_path):
     expect(app.view("data")).to_contain_text("seeded")
 
     counts = Study(tmp_path).run().confusion().to_numpy()
+    numbers = app.view("confusion").locator(".heatmap-label")
+    expect(numbers).to_have_count(int(np.count_nonzero(counts)))
+    expect(numbers.first).to_have_text(f"{counts[0, 0] / counts[0].sum():.0%}")
     true, called = np.unravel_index((counts - np.diag(counts.diagonal())).argmax(), counts.shape)
     app.click("confusion", int(called), int(true))
     app.view("gallery", count=int(counts[true, called])).locator(".tile").first.click()

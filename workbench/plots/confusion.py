@@ -9,6 +9,7 @@ from workbench.plots.style import BAD, SEQUENTIAL, escape, figure, notice
 from workbench.study import Result
 
 _MISTAKES = [[0, "#fbdcd5"], [0.25, "#ea7a68"], [1, BAD]]
+_MOST_NUMBERED = 10  # classes, whose cells still have room for a number in a laptop's card
 
 
 def confusion_figure(
@@ -17,7 +18,8 @@ def confusion_figure(
     """Draw the confusion matrix: which classes are taken for which.
 
     Rows are the true classes and columns the predicted ones. A cell is shaded by its share of the
-    row, in blue for right answers and red for mistakes.
+    row, in blue for right answers and red for mistakes. With up to ten classes, it also says
+    that share.
 
     Parameters
     ----------
@@ -80,6 +82,9 @@ def confusion_figure(
             ("share mistaken", ~right, _MISTAKES, 0.5),
         )
     ]
+    if len(names) <= _MOST_NUMBERED:
+        numbers = {"texttemplate": "%{z:.0%}", "textfont": {"size": 11 if len(names) < 7 else 9}}
+        traces = [trace | numbers for trace in traces]
     return figure(
         traces,
         xaxis=named_axis(result.classes) | {"title": {"text": "predicted"}},

@@ -85,6 +85,14 @@ def test_the_confusions(runs):
     assert table["items"].to_dict() == counts[counts > 0].to_dict()
 
 
+def test_a_small_confusion_matrix_prints_each_cells_share_of_its_row(runs):
+    words = Drawing(figure_file(confusion.confusion_figure(runs.run), "svg", "page")).words
+    counts = runs.run.confusion().to_numpy()
+    shares = (counts / counts.sum(axis=1, keepdims=True))[counts > 0]
+    printed = [each for each in words if re.fullmatch(r"\d+%", each)]
+    assert sorted(printed) == sorted(f"{each:.0%}" for each in shares)
+
+
 def test_the_scores_keep_every_digit(runs):
     table = csv_of(effects.class_score_figure(runs.run)).set_index("class").loc[CLASSES]
     expected = class_intervals(runs.run, "accuracy").loc[CLASSES, ["score", "low", "high"]]
