@@ -94,7 +94,7 @@ def caltech() -> Iterator[dict]:
     for changes in ({}, {"model": "fixed", "kernels": "pmk"}, {"model": "fixed", "kernels": "spk"}):
         results = [study.run(seed=seed, **changes) for seed in range(3)]
         yield _mean_row("caltech101, three seeds", changes, results)
-    cases = [{"model": "mklmnn"}, {"model": "svm"}, {"kernels": NO_NETWORK, "p": 1.33}]
+    cases = [{"model": "mklmnn"}, {"model": "svm"}, {"kernels": NO_NETWORK}]
     cases += [] if network.unavailable() else [{"kernels": "deep,spk"}]
     yield from _test_split("caltech101", *cases)
 
