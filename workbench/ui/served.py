@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 import panel as pn
+from panel.io import reload
 from panel.io.state import set_curdoc
 
 from workbench.ui.address import address_of, open_address
@@ -21,6 +22,7 @@ _LOOK_EVERY_MS = 50
 def visitors_page(data: str = "scenes") -> pn.Row:
     """Fills the window. The address chooses the data and the settings, or else `data` does."""
     hush_closed_tabs()
+    allow_imports_in_threads()
     state, arguments = State(), pn.state.session_args.items()
     query = {name: [each.decode(errors="replace") for each in all] for name, all in arguments}
     open_address(state, query, data)
@@ -60,6 +62,16 @@ def _link_for(state: State, data: str) -> Link:
     if pn.state.curdoc is not None:  # the link does both itself
         pn.state.curdoc.config.update(reconnect_session=False, notify_connection_status=False)
     return link
+
+
+def allow_imports_in_threads() -> None:
+    """Keep Panel from going through the modules that were imported while it made a page.
+
+    By then a job is running, and a module that it is importing can leave `sys.modules` meanwhile,
+    which fails the whole request. Panel needs its list only to reload changed code.
+    """
+    if not pn.config.autoreload:
+        reload.IGNORED_MODULES[:] = [""]  # the prefix of every name
 
 
 def hush_closed_tabs() -> None:
